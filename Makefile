@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+TORCH := torch==2.13.0
+CPU_BUILDS := https://download.pytorch.org/whl/cpu
+
+.PHONY: install demo test lint format
+
+install: $(INSTALLED)
+
+# On Linux the usual PyTorch brings several GB of CUDA libraries. Without an NVIDIA GPU, take the
+# CPU build instead: from pip's own sources if they have it, else from PyTorch's.
+$(INSTALLED): setup.cfg
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fac-bert needs Python 3.11 or later: run make with PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	if [ "$$(uname)" = Linux ] && ! nvidia-smi -L >/dev/null 2>&1; then \
+		$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' 2>/dev/null || \
+		$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' --index-url $(CPU_BUILDS); \
+	fi
+	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[dev]'
+	touch $@
+
+demo: $(INSTALLED)
+	@$(BIN)/fac-bert demo --out runs/demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format

@@ -1,0 +1,91 @@
+"""Everything that changes a FAC-BERT prediction. This file is copied into every saved model."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+from transformers.configuration_utils import SubConfigSpec
+
+FORMAT_VERSION = 1
+
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "phase": (1, 2),
+    "vote_source": ("token", "context"),
+    "highlight_rule": ("expected_f1", "top_attention", "above_mean_attention"),
+}
+
+
+class FacBertConfig(PreTrainedConfig):
+    """The settings of a `FacBertModel`. A field added later defaults to the earlier behaviour.
+
+    Args:
+        encoder_config: The shared encoder, whole, so that loading needs no other repository.
+        phase: 1 while only the tagger has been trained, 2 once the classifier has.
+        vote_source: A token votes from its own embedding ("token") or from its contextual state
+            ("context", as published).
+        highlight_rule: "expected_f1" takes the tagger's most probable words, as many as maximise
+            the expected Token-F1. "top_attention" takes the most attended words, as many as the
+            tagger puts above 0.5 (as published). "above_mean_attention" needs no tagger.
+        cut_attention: Whether words outside the highlight lose their vote.
+        normalize_text: Whether to apply NFKC, name emoji and split CamelCase hashtags.
+        silent_token_ids: Special tokens and the unknown token, which get no attention.
+        irrelevant_label: In a long post, the window least likely to have this label decides.
+            With None, the most confident window does.
+        window_tokens: The most tokens that the encoder sees at once, special tokens included.
+        max_characters: A longer post gets the status `too_long`.
+        temperature: Divides the logits before the pipeline's softmax. It changes no label.
+        full_confidence_words: With fewer distinct words than this, the pipeline's probabilities
+            are drawn towards chance. 0 turns that off.
+    """
+
+    model_type: ClassVar[str] = "fac-bert"
+    sub_configs_defaults: ClassVar[dict[str, SubConfigSpec]] = {
+        "encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
+    }
+
+    format_version: int = FORMAT_VERSION
+    encoder_config: Any = None
+    phase: int = 2
+    tagger_size: int = 128
+    tagger_bidirectional: bool = True
+    vote_source: str = "token"
+    vote_size: int = 256
+    head_dropout: float = 0.1
+    highlight_rule: str = "expected_f1"
+    cut_attention: bool = True
+    normalize_text: bool = True
+    silent_token_ids: list[int] | None = None
+    irrelevant_label: str | None = None
+    window_tokens: int = 64
+    max_characters: int = 20_000
+    temperature: float = 1.0
+    full_confidence_words: int = 3
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"the model has format version {self.format_version}, and this release reads up "
+                f"to {FORMAT_VERSION}. Upgrade fac-bert."
+            )
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of {choices}.")
+        if not self.temperature > 0:
+            raise ValueError(f"temperature is {self.temperature}. Use a number above 0.")
+        # Set here, not by the pipeline, so that every way of saving the model keeps it.
+        kwargs["custom_pipelines"] = {
+            "text-classification": {
+                "impl": "pipeline_fac_bert.FacBertPipeline",
+                "pt": ["AutoModel"],
+                "type": "text",
+            }
+        }
+        super().__post_init__(**kwargs)
+        self.label2id = {label: index for index, label in enumerate(self.labels)}
+
+    @property
+    def labels(self) -> list[str]:
+        """The label names, in the order of the logits."""
+        return [label for _, label in sorted((self.id2label or {}).items())]
+
+
+FacBertConfig.register_for_auto_class()

@@ -1,0 +1,61 @@
+"""Sort crisis posts into classes, and highlight the words that decided each.
+
+Only the names in `__all__` are public. They load on first use, so importing this is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fac_bert.errors import FacBertError
+
+if TYPE_CHECKING:
+    from configuration_fac_bert import FacBertConfig
+    from fac_bert.evaluation.hf_metrics import MacroF1, TokenF1
+    from fac_bert.inference.classification import classify
+    from fac_bert.inference.evaluation import evaluate
+    from fac_bert.training.arguments import FacBertTrainingArguments
+    from fac_bert.training.run import train
+    from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
+    from modeling_fac_bert import FacBertModel
+    from pipeline_fac_bert import FacBertPipeline
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "FacBertConfig",
+    "FacBertError",
+    "FacBertModel",
+    "FacBertPhase1Trainer",
+    "FacBertPhase2Trainer",
+    "FacBertPipeline",
+    "FacBertTrainingArguments",
+    "MacroF1",
+    "TokenF1",
+    "classify",
+    "evaluate",
+    "train",
+]
+
+_HOMES = {
+    "FacBertConfig": "configuration_fac_bert",
+    "FacBertModel": "modeling_fac_bert",
+    "FacBertPhase1Trainer": "fac_bert.training.trainers",
+    "FacBertPhase2Trainer": "fac_bert.training.trainers",
+    "FacBertPipeline": "pipeline_fac_bert",
+    "FacBertTrainingArguments": "fac_bert.training.arguments",
+    "MacroF1": "fac_bert.evaluation.hf_metrics",
+    "TokenF1": "fac_bert.evaluation.hf_metrics",
+    "classify": "fac_bert.inference.classification",
+    "evaluate": "fac_bert.inference.evaluation",
+    "train": "fac_bert.training.run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

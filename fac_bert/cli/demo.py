@@ -1,0 +1,46 @@
+"""Train on the bundled sample, and show some posts with their highlights."""
+
+import argparse
+import logging
+import shlex
+from pathlib import Path
+from typing import Any
+
+import fac_bert
+from fac_bert.cli import classify
+
+logger = logging.getLogger(__name__)
+
+# Invented, and not in the sample.
+POSTS = [
+    "Just got word from my cousin: two families are trapped on the school roof in Lower Teska",
+    "The river bridge has collapsed and power lines are down all along Mill Road #TeskaFloods",
+    "Officials now say 14 people were killed and dozens injured in last night's landslide",
+    "we need volunteers and blankets at the town hall tonight, pls share 🙏",
+    "UPDATE: flash flood warning until 9pm, stay away from the river https://example.org/alerts",
+    "A magnitude 5.8 aftershock was recorded 40 km north of the capital, says the survey office",
+    "finally tried that new noodle place, 10/10 would go again",
+]
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", default="runs/demo", metavar="DIR", help="for the model (default: %(default)s)")
+    add("--encoder", metavar="NAME", help="a BERT-like model's Hub id or folder")
+    add("--overwrite", action="store_true", help="train again, even if the model is there")
+
+
+def run(out: str, **options: Any) -> None:
+    from fac_bert.inference.loading import holds_model
+
+    if holds_model(Path(out)) and not options:
+        logger.info("Using the model in %s. Pass --overwrite to train it again.", out)
+    else:
+        scores = fac_bert.train("sample", out=out, **options)
+        logger.info(
+            "On held-out posts of the sample: Macro-F1 %.2f, Token-F1 %.2f. The sample is "
+            "invented, so this model is for trying the tool only.",
+            *(scores["macro_f1"], scores["token_f1"]),
+        )
+    classify.run([], out, text=POSTS)
+    logger.info('Try your own: fac-bert classify --model %s --text "..."', shlex.quote(out))

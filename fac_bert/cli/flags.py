@@ -1,0 +1,49 @@
+"""Flags that several commands share."""
+
+import argparse
+from typing import Any, NoReturn
+
+DATA_HELP = (
+    "a .csv, .tsv, .jsonl or .parquet file, a datasets folder, a Hub id, "
+    "or a corpus name: sample, nequake, thagupit"
+)
+
+
+class Parser(argparse.ArgumentParser):
+    """Leaves defaults to the library, and answers a mistake in one line."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**{"argument_default": argparse.SUPPRESS, "allow_abbrev": False, **kwargs})
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message}. See `{self.prog} --help`.\n")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", required=True, metavar="DIR", help="a model's folder or Hub id")
+
+
+def add_reading(parser: argparse.ArgumentParser, *roles: str) -> None:
+    group = parser.add_argument_group("reading the data")
+    for role in roles:
+        group.add_argument(f"--{role}-column", metavar="NAME", help="if it has no usual name")
+    group.add_argument("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+    group.add_argument("--split", metavar="NAME", help="of a dataset that has several")
+
+
+def add_job(parser: argparse.ArgumentParser) -> None:
+    """What `train` and the two scripts share."""
+    add = parser.add_argument
+    add("--recipe", choices=["default", "paper"], help="paper is FAC-BERT as published")
+    add("--encoder", metavar="NAME", help="a BERT-like model's Hub id or folder")
+    add(
+        "--rationale-budget",
+        type=float,
+        metavar="SHARE",
+        help="the share of posts whose rationales may be used, as in 0.5 (default: all there are)",
+    )
+    add("--validation-data", metavar="DATA", help="validate on this, and train on all of the data")
+    add("--validation-share", type=float, metavar="SHARE", help="of the data (default: 0.1)")
+    add("--irrelevant-label", metavar="LABEL", help="the class of posts that don't matter")
+    add("--overwrite", action="store_true", help="replace a model that is already there")
+    add_reading(parser, "text", "label", "rationale")

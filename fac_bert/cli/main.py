@@ -1,0 +1,34 @@
+"""The `fac-bert` command."""
+
+from collections.abc import Sequence
+
+from fac_bert import __version__
+from fac_bert.cli import classify, demo, evaluate, train
+from fac_bert.cli.flags import Parser
+from fac_bert.cli.process import run_command
+
+COMMANDS = {"demo": demo, "train": train, "classify": classify, "evaluate": evaluate}
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="fac-bert",
+        description="Sort crisis posts into classes, and highlight the words that decided each.",
+    )
+    parser.add_argument("--version", action="version", version=f"fac-bert {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_flags(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    flags = vars(parser.parse_args(arguments))
+    if "run" not in flags:
+        parser.print_help()
+        return 0
+    run = flags.pop("run")
+    return run_command(lambda: run(**flags))

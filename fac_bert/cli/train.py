@@ -1,0 +1,30 @@
+"""Train a model on labelled posts, some of them with rationales."""
+
+import argparse
+import logging
+from typing import Any
+
+import fac_bert
+from fac_bert.cli import flags
+from fac_bert.cli.display import show_scores
+
+logger = logging.getLogger(__name__)
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", nargs="+", metavar="DATA", help=flags.DATA_HELP)
+    add("--out", required=True, metavar="DIR", help="the folder to save the model in")
+    flags.add_job(parser)
+    add("--seed", type=int, metavar="N", help="of the split, budget and training (default: 0)")
+    add("--epochs", type=float, metavar="N", help="of each phase (default: the recipe's)")
+    add(
+        "--learning-rate", type=float, metavar="RATE", help="of the encoder (default: the recipe's)"
+    )
+    add("--batch-size", type=int, metavar="N", help="(default: 16)")
+
+
+def run(**options: Any) -> None:
+    scores = fac_bert.train(**options)
+    logger.info("Saved the model in %s.", options["out"])
+    show_scores(scores, "Validation")

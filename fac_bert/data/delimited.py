@@ -1,0 +1,112 @@
+"""CSV and TSV as people save them. Every cell stays text, and a doubtful row is an error."""
+
+import csv
+import io
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from fac_bert.data.table import Table, matching_columns, missing_column
+from fac_bert.errors import FacBertError, cause
+
+logger = logging.getLogger(__name__)
+
+SEPARATORS = ",;\t|"
+HEADER_SEARCH_LINES = 30  # Room for a title and a few notes.
+MAX_CELL_CHARACTERS = 2**31 - 1  # The csv module's own limit would stop at one huge cell.
+
+
+def read_delimited(name: str, text: str, usual_separator: str, text_column: str | None) -> Table:
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    lines = io.StringIO(text, newline="").readlines()
+    above, separator = _find_header(name, lines, usual_separator, text_column)
+    if any(line.strip(SEPARATORS + " \r\n") for line in lines[:above]):
+        logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
+    try:
+        return _parse(name, lines, above, separator, quoted=True)
+    except FacBertError:
+        # Many programs write tab-separated files with no quoting, where a quote is just a quote.
+        if separator == "\t":
+            with suppress(FacBertError):
+                return _parse(name, lines, above, separator, quoted=False)
+        raise
+
+
+def _find_header(
+    name: str, lines: list[str], usual_separator: str, text_column: str | None
+) -> tuple[int, str]:
+    """The first line that names a text column, if only narrower lines stand above it."""
+    widest: list[str] = []
+    for index, line in enumerate(islice(lines, HEADER_SEARCH_LINES)):
+        readings = {
+            separator: [cell for cell in next(csv.reader([line], delimiter=separator), []) if cell]
+            for separator in (usual_separator, *SEPARATORS)
+        }
+        for separator, cells in sorted(readings.items(), key=lambda item: -len(item[1])):
+            is_widest = len(cells) > len(widest) or len(widest) == 1
+            if is_widest and matching_columns(cells, "text", text_column):
+                return index, separator
+        widest = max(widest, *readings.values(), key=len)
+    raise missing_column(name, widest, "text", text_column)
+
+
+def _records(
+    name: str, lines: list[str], above: int, separator: str, quoted: bool
+) -> Iterator[tuple[int, list[str]]]:
+    """Each record's first line number and cells."""
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines[above:], delimiter=separator, quoting=quoting, strict=True)
+    first = above + 1
+    try:
+        for cells in reader:
+            last = above + reader.line_num
+            if last > first and _are_whole_rows(lines[first - 1 : last], separator, len(cells)):
+                raise csv.Error(f"it swallows the rows down to line {last}")
+            yield first, cells
+            first = last + 1
+    except csv.Error as error:
+        raise FacBertError(
+            f"{name}, line {first}: a stray quote ({cause(error)}). "
+            "Put the cell in quotes, and double the quotes inside it."
+        ) from error
+
+
+def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether a record's lines are really rows that lie between two stray quotes."""
+    # Commas are common in text, so there the rows must also start with ids.
+    has_ids = all(line.split(separator)[0].strip("'").isdigit() for line in lines)
+    is_full = all(line.count(separator) == width - 1 for line in lines)
+    return width > 1 and is_full and (separator == "\t" or has_ids)
+
+
+def _parse(name: str, lines: list[str], above: int, separator: str, *, quoted: bool) -> Table:
+    (_, header), *records = _records(name, lines, above, separator, quoted)
+    # In a file of one column, a quoted empty cell is a post. In any other it is an empty row.
+    kept = [
+        (line, cells)
+        for line, cells in records
+        if "".join(cells).strip() or len(cells) == len(header) == 1
+    ]
+    named = max(index for index, column in enumerate(header) if column.strip()) + 1
+    for line, cells in kept:
+        if len(cells) < named or "".join(cells[len(header) :]).strip():
+            raise FacBertError(
+                f"{name}, line {line}: {len(cells)} cell(s) where the header has {len(header)}. "
+                "Give every row all its cells, and quote those with a separator or a line break."
+            )
+        cells.extend([""] * (len(header) - len(cells)))
+    used = [
+        index
+        for index, column in enumerate(header)
+        if column.strip() or any(cells[index] for _, cells in kept)
+    ]
+    columns = [header[index] for index in used]
+    repeated, count = Counter(columns).most_common(1)[0]
+    if count > 1:
+        raise FacBertError(f"{name} has {count} columns named {repeated!r}. Rename all but one.")
+    if len(kept) < len(records):
+        logger.info("%s: skipped %d empty row(s).", name, len(records) - len(kept))
+    rows = [{header[index]: cells[index] for index in used} for _, cells in kept]
+    return Table(name, columns, rows, lines=[line for line, _ in kept])

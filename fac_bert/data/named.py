@@ -1,0 +1,97 @@
+"""Corpora that are asked for by name: the bundled sample, and the paper's two public ones."""
+
+import hashlib
+import http.client
+import logging
+import os
+import urllib.request
+from pathlib import Path
+from typing import NamedTuple
+
+from huggingface_hub import cached_assets_path, constants
+
+from fac_bert.data.writers import replacing
+from fac_bert.errors import FacBertError, cause
+
+logger = logging.getLogger(__name__)
+
+SAMPLE = Path(__file__).parent / "sample" / "posts.jsonl"
+SOURCE = (
+    "https://raw.githubusercontent.com/HPanTroG/tweet_interpret_sum/"
+    "54f746034ee73d178ccb5da72a6fa8e5a7fa0143/datasets/labeled_data"
+)
+TERMS = (
+    "Its posts come from CrisisNLP (Imran et al. 2016), and its rationales from Nguyen & Rudra. "
+    "CrisisNLP's terms allow research on humanitarian computing only, ask that the text stay "
+    "confidential (ids may be shared), and ask for a citation."
+)
+TIMEOUT_SECONDS = 30
+MAX_DOWNLOAD_BYTES = 10_000_000  # Each file is under 1 MB.
+
+
+class Download(NamedTuple):
+    file_name: str
+    sha256: str
+
+
+DOWNLOADS = {
+    "nequake": Download(
+        "2015_Nepal_Earthquake_en_CF_labeled_data_final.csv",
+        "df6a956d29278ddd73a399f8f17dd1be98cad8a7c25c0ecf2d8d74919a1cbfb5",
+    ),
+    "thagupit": Download(
+        "2014_Philippines_Typhoon_Hagupit_en_CF_labeled_data_final.csv",
+        "cb080aa5df5e63f0c68f8d6a9a82b85a72dadb4dda5e6061c2ac5603f36e3e31",
+    ),
+}
+NAMES = ("sample", *DOWNLOADS)
+
+
+def corpus_path(name: str) -> Path:
+    """The checked file of a named corpus, downloaded if need be."""
+    if name == "sample":
+        return SAMPLE
+    download = DOWNLOADS[name]
+    if folder := os.environ.get("FAC_BERT_DATA"):
+        return _find_in(Path(folder).expanduser(), name, download)
+    path = cached_assets_path("fac-bert", "corpora") / download.file_name
+    if not (path.is_file() and _is_intact(path.read_bytes(), download)):
+        logger.warning("Downloading %s. %s", name, TERMS)
+        content = _fetch(name, download)
+        with replacing(path) as temporary:
+            temporary.write_bytes(content)
+    return path
+
+
+def _is_intact(content: bytes, download: Download) -> bool:
+    return hashlib.sha256(content).hexdigest() == download.sha256
+
+
+def _find_in(folder: Path, name: str, download: Download) -> Path:
+    for path in (folder / "rationales" / download.file_name, folder / download.file_name):
+        if not path.is_file():
+            continue
+        if not _is_intact(path.read_bytes(), download):
+            raise FacBertError(
+                f"{path} fails the checksum of {name}. Restore it, or give its path as the data."
+            )
+        return path
+    raise FacBertError(
+        f"FAC_BERT_DATA ({folder}) has no {download.file_name}. "
+        f"Put the file there, or unset the variable to download {name}."
+    )
+
+
+def _fetch(name: str, download: Download) -> bytes:
+    url = f"{SOURCE}/{download.file_name}"
+    remedy = f"Save {url} in a folder, and set FAC_BERT_DATA to that folder."
+    if constants.HF_HUB_OFFLINE:
+        raise FacBertError(f"{name} can't be downloaded while HF_HUB_OFFLINE is set. {remedy}")
+    try:
+        with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+            content: bytes = response.read(MAX_DOWNLOAD_BYTES)
+    except (OSError, http.client.HTTPException) as error:
+        raise FacBertError(f"{name} can't be downloaded ({cause(error)}). {remedy}") from error
+    if not _is_intact(content, download):
+        raise FacBertError(f"the download of {name} fails its checksum, and was not kept. {remedy}")
+    return content

@@ -1,0 +1,1 @@
+"""Loading a saved model, and running it over posts."""

@@ -1,0 +1,48 @@
+"""What FAC-BERT adds to `TrainingArguments`."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from transformers import TrainingArguments
+
+
+@dataclass
+class FacBertTrainingArguments(TrainingArguments):
+    """The new fields default to the published method; a recipe sets its own values."""
+
+    head_learning_rate: float | None = field(
+        default=None, metadata={"help": "The rate of the new layers, if not the encoder's."}
+    )
+    freeze_word_embeddings: bool = field(
+        default=False, metadata={"help": "Keep the encoder's word embeddings as pretrained."}
+    )
+    alignment_weight: float = field(
+        default=0.5, metadata={"help": "Phase 2: the weight of the alignment loss, lambda."}
+    )
+    tagging_weight: float = field(
+        default=0.0, metadata={"help": "Phase 2: the tagging loss's weight. 0 freezes the tagger."}
+    )
+    context_weight: float = field(
+        default=0.0,
+        metadata={"help": "Phase 2: the weight of a second class loss, on the contextual states."},
+    )
+
+
+def hardware_settings(given: dict[str, Any]) -> dict[str, Any]:
+    """Use the accelerator and mixed precision that are there, unless `given` says otherwise."""
+    # Without use_cpu, several processes on a CPU would each train alone, with no error.
+    on_cpu = given.get("use_cpu", not torch.accelerator.is_available())
+    settings: dict[str, Any] = {"use_cpu": on_cpu, "dataloader_pin_memory": not on_cpu}
+    if given.keys() & {"bf16", "fp16"} or os.getenv("ACCELERATE_MIXED_PRECISION", "no") != "no":
+        return settings
+    if on_cpu:
+        # Emulated bfloat16 is several times slower than float32.
+        capabilities = torch.cpu.get_capabilities()
+        settings["bf16"] = bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+    elif torch.cuda.is_available():
+        settings["bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"] = (
+            True
+        )
+    return settings

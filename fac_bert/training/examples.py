@@ -1,0 +1,125 @@
+"""A corpus to the token-level examples that the trainers batch."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from datasets import Dataset
+
+from fac_bert.data.corpus import without_rows
+from fac_bert.errors import FacBertError, listing
+from fac_bert.training.losses import NO_TARGET
+from modeling_fac_bert import FacBertModel
+from pipeline_fac_bert import run_windows
+from processing_fac_bert import EncodedPost, PostEncoder, Window, pad, pad_windows, words_in_spans
+
+Example = dict[str, Any]
+
+
+def readable_only(corpus: Dataset, model: FacBertModel) -> tuple[Dataset, list[EncodedPost]]:
+    posts = list(map(PostEncoder(model.tokenizer, model.config), corpus["text"][:]))
+    unusable = [index for index, post in enumerate(posts) if post.status != "ok"]
+    statuses = " or ".join(sorted({posts[index].status for index in unusable}))
+    if len(unusable) == len(posts):
+        raise FacBertError(
+            f"every post is {statuses}. Check --text-column, and that --encoder knows the language."
+        )
+    corpus = without_rows(corpus, unusable, f"whose status is {statuses}")
+    return corpus, [post for post in posts if post.status == "ok"]
+
+
+def tagging_examples(corpus: Dataset, model: FacBertModel) -> list[Example]:
+    """For phase 1: every window of every post, with the human targets where there are any."""
+    corpus, posts = readable_only(corpus, model)
+    return [
+        _example(window, targets)
+        for post, spans in zip(posts, corpus["rationale"][:], strict=True)
+        for window, targets in zip(post.windows, _human_targets(post, spans, model), strict=True)
+    ]
+
+
+def class_examples(corpus: Dataset, model: FacBertModel, *, use_tagger: bool) -> list[Example]:
+    """For phase 2: each post's window with the most rationale in it, which the label is about.
+
+    The tagger's probabilities are taken once, here, and don't follow the encoder as it moves on.
+    """
+    corpus, posts = readable_only(corpus, model)
+    if unknown := sorted(set(corpus["label"][:]).difference(model.config.labels)):
+        raise FacBertError(f"the model has no class {listing(unknown)}. Add it to its labels.")
+    windows = [window for post in posts for window in post.windows]
+    tagged = iter(_tag(windows, model) if use_tagger else [_no_targets(w) for w in windows])
+    examples = []
+    for row, post in zip(corpus.to_list(), posts, strict=True):
+        human = _human_targets(post, row["rationale"], model)
+        probabilities = [next(tagged) for _ in post.windows]
+        targets = human if any(1.0 in window for window in human) else probabilities
+        # Of windows that hold as much, the longest is the most like a whole post.
+        best = max(
+            range(len(targets)), key=lambda i: (np.clip(targets[i], 0, 1).sum(), len(targets[i]))
+        )
+        label = model.config.label2id[row["label"]]
+        examples.append(
+            _example(post.windows[best], targets[best])
+            | {"rationale_probability": probabilities[best], "labels": label}
+        )
+    return examples
+
+
+def is_annotated(example: Example) -> bool:
+    return any(target != NO_TARGET for target in example["rationale_targets"])
+
+
+def _example(window: Window, targets: list[float]) -> Example:
+    return {
+        "input_ids": window.input_ids,
+        "word_ids": window.word_ids,
+        "rationale_targets": targets,
+    }
+
+
+def _no_targets(window: Window) -> list[float]:
+    return [NO_TARGET] * len(window.input_ids)
+
+
+def _human_targets(post: EncodedPost, spans: Any, model: FacBertModel) -> list[list[float]]:
+    """For each window, 1 on the tokens of the rationale's words and 0 on the other words'."""
+    marked = words_in_spans(post.words, spans or [])
+    silent = model.config.silent_token_ids or []
+    return [
+        [
+            float(window.first_word + word in marked)
+            if marked and token not in silent
+            else NO_TARGET
+            for token, word in zip(window.input_ids, window.word_ids, strict=True)
+        ]
+        for window in post.windows
+    ]
+
+
+def _tag(windows: list[Window], model: FacBertModel) -> list[list[float]]:
+    was_training = model.training
+    probabilities = list(map(_no_targets, windows))
+    for index, output in run_windows(model.eval(), windows, model.tokenizer.pad_token_id):
+        tokens = windows[index].input_ids
+        found = torch.from_numpy(output["rationale_logits"][: len(tokens)]).sigmoid().numpy()
+        silent = np.isin(tokens, model.config.silent_token_ids or [])
+        probabilities[index] = np.where(silent, NO_TARGET, found).tolist()
+    model.train(was_training)
+    return probabilities
+
+
+@dataclass
+class Collator:
+    """Pads examples to the longest of their batch."""
+
+    pad_token_id: int
+
+    def __call__(self, examples: list[Example]) -> dict[str, torch.Tensor]:
+        columns = {name: [example[name] for example in examples] for name in examples[0]}
+        batch = pad_windows(columns["input_ids"], columns["word_ids"], self.pad_token_id)
+        for name in columns.keys() & {"rationale_targets", "rationale_probability"}:
+            batch[name] = pad(columns[name], NO_TARGET).astype(np.float32)
+        if "labels" in columns:
+            batch["labels"] = np.array(columns["labels"])
+        return {name: torch.from_numpy(array) for name, array in batch.items()}

@@ -1,0 +1,78 @@
+"""The folder that a model is saved in. Nothing is replaced unasked, and other files stay."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from fac_bert.data.writers import check_destination, unwritable
+from fac_bert.errors import FacBertError, listing
+from fac_bert.inference.loading import PHASE1_FOLDER, holds_model
+
+RECORD_FILE = "training.json"
+MODEL_FILES = (
+    *("config.json", "model.safetensors", "*_fac_bert.py", RECORD_FILE, PHASE1_FOLDER),
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
+    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes", "checkpoint-[0-9]*"),
+)
+
+
+def model_files(folder: Path, keep: Path | None = None) -> list[Path]:
+    found = (path for pattern in MODEL_FILES for path in sorted(folder.glob(pattern)))
+    return [path for path in found if keep is None or path.resolve() != keep.resolve()]
+
+
+def check_model_folder(folder: Path, *, overwrite: bool, keep: Path | None = None) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise FacBertError(f"{folder} is a file. Give a folder to save the model in.")
+    found = model_files(folder, keep)
+    is_ours = holds_model(folder) or holds_model(folder / PHASE1_FOLDER) or read_record(folder)
+    if found and not is_ours:
+        raise FacBertError(
+            f"{folder} has files that a model would replace ({listing(f.name for f in found)}), "
+            "and is not a fac-bert model. Choose another folder."
+        )
+    if found and not overwrite:
+        raise FacBertError(
+            f"{folder} already holds a model. Choose another folder, or pass --overwrite."
+        )
+
+
+def remove_model(folder: Path, keep: Path | None = None) -> None:
+    for path in model_files(folder, keep):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """Where to build a model, so that a failed training leaves `folder` as it was."""
+    check_destination(folder / RECORD_FILE, [])
+    try:
+        with tempfile.TemporaryDirectory(prefix=".training-", dir=folder) as staging:
+            yield Path(staging)
+            remove_model(folder)
+            # The config goes last, so that the folder is a model only when it is whole.
+            for path in sorted(Path(staging).iterdir(), key=lambda p: p.name == "config.json"):
+                path.replace(folder / path.name)
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
+def write_record(folder: Path, record: dict[str, Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / RECORD_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    """How the model in `folder` was trained, or {} if it doesn't say."""
+    try:
+        record = json.loads((folder / RECORD_FILE).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) and "training_sha256" in record else {}

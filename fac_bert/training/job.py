@@ -1,0 +1,193 @@
+"""What to train on, and all the checks that can be made before any training."""
+
+import hashlib
+import json
+import logging
+import os
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from datasets import Dataset
+from transformers import set_seed
+
+from fac_bert.data.corpus import labelled_only, load_corpus, respell_labels
+from fac_bert.data.sources import Sources
+from fac_bert.data.splits import apply_budget, hold_out
+from fac_bert.data.table import ReadOptions, plain_name
+from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.inference.loading import ModelSource, load_model
+from fac_bert.training.examples import readable_only
+from fac_bert.training.recipes import RECIPES
+from modeling_fac_bert import FacBertModel
+
+logger = logging.getLogger(__name__)
+
+IRRELEVANT_NAMES = (
+    "not_related_or_irrelevant",
+    "not_humanitarian",
+    "irrelevant",
+    "not_relevant",
+    "not_related",
+    "unrelated",
+    "off_topic",
+)
+MAX_WINDOW_TOKENS = 512
+WINDOW_QUANTILE = 0.99  # The share of training posts that one window should hold whole.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(ReadOptions):
+    data: Sources
+    validation_data: Sources | None = None
+    validation_share: float = 0.1
+    rationale_budget: float | None = None
+    recipe: str = "default"
+    encoder: ModelSource | None = None
+    irrelevant_label: str | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.recipe not in RECIPES:
+            raise FacBertError(f"there is no recipe {self.recipe!r}. Use {' or '.join(RECIPES)}.")
+        if self.rationale_budget is not None and not 0 <= self.rationale_budget <= 1:
+            raise FacBertError(
+                f"--rationale-budget is {self.rationale_budget:g}. Give a share from 0 to 1, as in 0.5."
+            )
+        if not 0 < self.validation_share < 1:
+            raise FacBertError(
+                f"--validation-share is {self.validation_share:g}. Give a share between 0 and 1."
+            )
+        if not 0 <= self.seed < 2**32:
+            raise FacBertError(f"--seed is {self.seed}. Give a number from 0 to {2**32 - 1}.")
+
+    @property
+    def encoder_name(self) -> str:
+        return os.fspath(self.encoder or RECIPES[self.recipe].encoder)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A job that is ready to train."""
+
+    job: Job
+    model: FacBertModel
+    train: Dataset
+    validation: Dataset
+
+    @property
+    def rationales(self) -> int:
+        return sum(map(bool, self.train["rationale"][:]))
+
+    def record(self) -> dict[str, Any]:
+        """How the model was made, with no post and no local path in it."""
+        job, name = self.job, self.job.encoder_name
+        seen = json.dumps([self.train[column][:] for column in ("text", "label", "rationale")])
+        return {
+            "recipe": job.recipe,
+            "encoder": os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name,
+            "seed": job.seed,
+            "rationale_budget": job.rationale_budget,
+            "validation_share": job.validation_share,
+            "training_posts": len(self.train),
+            "training_rationales": self.rationales,
+            "training_sha256": hashlib.sha256(seen.encode()).hexdigest(),
+        }
+
+
+def prepare(job: Job, phase1: ModelSource | None = None) -> Prepared:
+    """Read, check and split the data, and build the model or open the one that phase 1 made."""
+    corpus = labelled_only(load_corpus(job.data, job))
+    labels = _checked_labels(corpus, job)
+    validation = None if job.validation_data is None else _validation_corpus(job, labels)
+    irrelevant = _irrelevant_label(labels, job.irrelevant_label)
+    set_seed(job.seed)
+    if phase1 is None:
+        model = _new_model(job, labels, irrelevant)
+    else:
+        model = _phase1_model(phase1, labels, irrelevant)
+
+    corpus, posts = readable_only(corpus, model)
+    _checked_labels(corpus, job, labels)
+    if phase1 is None:
+        lengths = [max(len(window.input_ids) for window in post.windows) for post in posts]
+        fitting = max(RECIPES[job.recipe].min_window_tokens, np.quantile(lengths, WINDOW_QUANTILE))
+        model.config.window_tokens = min(model.config.window_tokens, int(fitting))
+
+    corpus = apply_budget(corpus, job.rationale_budget, job.seed)
+    if validation is None:
+        corpus, validation = hold_out(corpus, job.validation_share, job.seed)
+    else:
+        validation, _ = readable_only(validation, model)
+        validation = apply_budget(validation, job.rationale_budget, job.seed)
+    return Prepared(job, model, corpus, validation)
+
+
+def _checked_labels(corpus: Dataset, job: Job, expected: list[str] | None = None) -> list[str]:
+    counts = Counter(corpus["label"][:])
+    labels = expected or sorted(counts)
+    if len(labels) == 1:
+        raise FacBertError(
+            f"every post has the label {labels[0]!r}. Add posts of another class, "
+            "or name the column of classes with --label-column."
+        )
+    needed = 2 if job.validation_data is None else 1
+    if rare := [repr(label) for label in labels if counts[label] < needed]:
+        raise FacBertError(
+            f"too few usable posts in the class {listing(rare)}: each needs one to train on and "
+            "one to validate on. Add posts, or merge or remove the class."
+        )
+    return labels
+
+
+def _validation_corpus(job: Job, labels: list[str]) -> Dataset:
+    assert job.validation_data is not None
+    options = ReadOptions(
+        text_column=job.text_column, label_column=job.label_column, encoding=job.encoding
+    )
+    corpus = labelled_only(load_corpus(job.validation_data, options, usual_split="validation"))
+    corpus = respell_labels(corpus, labels)
+    if unknown := sorted(set(corpus["label"][:]).difference(labels)):
+        raise FacBertError(
+            f"the validation data has the class {listing(unknown)}, which the training data "
+            "lacks. Add such posts to it, or remove them."
+        )
+    return corpus
+
+
+def _irrelevant_label(labels: list[str], chosen: str | None) -> str | None:
+    plain = {plain_name(label): label for label in labels}
+    if chosen is None:
+        return next((plain[name] for name in IRRELEVANT_NAMES if name in plain), None)
+    if plain_name(chosen) not in plain:
+        raise FacBertError(f"--irrelevant-label is {chosen!r}. Give one of {listing(labels)}.")
+    return plain[plain_name(chosen)]
+
+
+def _new_model(job: Job, labels: list[str], irrelevant: str | None) -> FacBertModel:
+    try:
+        return FacBertModel.from_encoder(
+            job.encoder_name,
+            labels=labels,
+            irrelevant_label=irrelevant,
+            window_tokens=MAX_WINDOW_TOKENS,
+            **RECIPES[job.recipe].config,
+        )
+    except Exception as error:  # Each file format and transport has errors of its own.
+        raise FacBertError(
+            f"the encoder {job.encoder_name} can't be loaded ({cause(error)}). Check its name and "
+            "the connection, or give --encoder another BERT-like model or a local folder."
+        ) from error
+
+
+def _phase1_model(source: ModelSource, labels: list[str], irrelevant: str | None) -> FacBertModel:
+    # Phase 1 leaves the classifier untrained, so phase 2 is free to have other classes.
+    model = load_model(source, id2label=dict(enumerate(labels)), ignore_mismatched_sizes=True)
+    if model.config.phase != 1:
+        raise FacBertError(f"{source} has had phase 2 already. Give --phase1_dir a phase-1 folder.")
+    model.config.label2id = {label: index for index, label in enumerate(labels)}
+    model.config.irrelevant_label = irrelevant or model.config.irrelevant_label
+    if model.config.irrelevant_label not in labels:
+        model.config.irrelevant_label = None
+    return model

@@ -1,0 +1,104 @@
+"""Running one phase of a prepared job."""
+
+import logging
+import math
+from pathlib import Path
+from typing import Any
+
+from transformers import PrinterCallback, ProgressCallback
+
+from fac_bert.errors import FacBertError, cause
+from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
+from fac_bert.training.folders import write_record
+from fac_bert.training.job import Job, Prepared
+from fac_bert.training.progress import PhaseProgress
+from fac_bert.training.recipes import RECIPES
+from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
+
+logger = logging.getLogger(__name__)
+
+PHASES = {
+    1: (FacBertPhase1Trainer, "Phase 1, rationales"),
+    2: (FacBertPhase2Trainer, "Phase 2, classes"),
+}
+MAX_ADDED_EPOCHS = 30  # However few the posts, they are known by heart after this many.
+RECORDED_ARGUMENTS = (
+    *("num_train_epochs", "max_steps", "learning_rate", "head_learning_rate", "bf16", "fp16"),
+    *("per_device_train_batch_size", "gradient_accumulation_steps", "world_size"),
+    *("alignment_weight", "tagging_weight", "context_weight", "freeze_word_embeddings"),
+)
+
+
+def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrainingArguments:
+    """The recipe's settings for this machine, under those that the user gave."""
+    recipe = RECIPES[job.recipe]
+    settings = {
+        "num_train_epochs": recipe.epochs[phase],
+        "seed": job.seed,
+        "logging_strategy": "steps" if "logging_steps" in given else "epoch",
+        "disable_tqdm": False,
+        "ddp_find_unused_parameters": False,  # Each phase freezes what it doesn't use.
+    }
+    try:
+        return FacBertTrainingArguments(
+            **settings | recipe.arguments | hardware_settings(given) | given
+        )
+    except (ValueError, ImportError) as error:
+        raise FacBertError(f"the training arguments are refused: {cause(error)}.") from error
+
+
+def announce(prepared: Prepared) -> None:
+    logger.info(
+        "Training on %d posts in %d classes, %d with rationales; validating on %d. Encoder: %s.",
+        len(prepared.train),
+        prepared.model.config.num_labels,
+        prepared.rationales,
+        len(prepared.validation),
+        prepared.record()["encoder"],
+    )
+
+
+def skip_phase1(prepared: Prepared) -> None:
+    logger.warning(
+        "No training post has a rationale, so phase 1 is skipped. The highlights will be the "
+        "words that the model attends to, untaught by people."
+    )
+    prepared.model.config.highlight_rule = "above_mean_attention"
+
+
+def run_phase(
+    prepared: Prepared, phase: int, given: dict[str, Any], *, resume: str | None = None
+) -> dict[str, Any]:
+    """Train the job's model in place, and save it in `given["output_dir"]`. Returns its record."""
+    model, (trainer_class, title) = prepared.model, PHASES[phase]
+    trainer = trainer_class(
+        model,
+        phase_arguments(prepared.job, phase, given),
+        train_dataset=prepared.train,
+        eval_dataset=prepared.validation,
+        callbacks=[PhaseProgress(title)],
+    )
+    trainer.remove_callback(PrinterCallback)
+    trainer.remove_callback(ProgressCallback)
+    args, folder = trainer.args, Path(given["output_dir"])
+    if "num_train_epochs" not in given:
+        batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
+        epochs = RECIPES[prepared.job.recipe].min_steps / math.ceil(
+            len(trainer.train_dataset) / batch
+        )
+        args.num_train_epochs = max(args.num_train_epochs, min(math.ceil(epochs), MAX_ADDED_EPOCHS))
+    record = prepared.record() | {"arguments": {k: getattr(args, k) for k in RECORDED_ARGUMENTS}}
+    if args.should_save:
+        write_record(folder, record)
+
+    trainer.train(resume_from_checkpoint=resume)
+    trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)  # Takes autocast off forward.
+    if not all(weight.isfinite().all() for weight in model.parameters()):
+        raise FacBertError(f"phase {phase} diverged. Lower the learning rate.")
+    record["log_history"] = trainer.state.log_history
+    trainer.save_model()
+    if args.should_save:
+        (folder / "training_args.bin").unlink()  # A pickle, with local paths in it.
+        write_record(folder, record)
+    trainer.accelerator.wait_for_everyone()
+    return record

@@ -1,0 +1,53 @@
+"""The two recipes: settings of one model class and one pair of trainers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    encoder: str
+    config: dict[str, Any]  # Fields of FacBertConfig.
+    arguments: dict[str, Any]  # Fields of FacBertTrainingArguments, for both phases.
+    epochs: dict[int, int]  # By phase.
+    min_window_tokens: int  # Windows grow beyond this to fit the training posts.
+    min_steps: int = 0  # Of a phase. A small corpus gets more epochs, to reach this.
+
+
+RECIPES = {
+    "default": Recipe(
+        encoder="sentence-transformers/all-MiniLM-L6-v2",
+        config={},
+        arguments={
+            "learning_rate": 1e-4,
+            "head_learning_rate": 1e-3,
+            "per_device_train_batch_size": 16,
+            "warmup_steps": 0.1,
+            "weight_decay": 0.01,
+            "train_sampling_strategy": "group_by_length",
+            "freeze_word_embeddings": True,
+            "tagging_weight": 1.0,
+            "context_weight": 1.0,
+        },
+        epochs={1: 4, 2: 3},
+        min_window_tokens=64,
+        min_steps=120,
+    ),
+    "paper": Recipe(
+        encoder="vinai/bertweet-base",
+        config={
+            "tagger_bidirectional": False,
+            "vote_source": "context",
+            "highlight_rule": "top_attention",
+            "cut_attention": False,
+            "normalize_text": False,
+        },
+        arguments={
+            "learning_rate": 2e-5,
+            "lr_scheduler_type": "constant",
+            "per_device_train_batch_size": 16,
+        },
+        epochs={1: 10, 2: 10},
+        min_window_tokens=128,
+    ),
+}

@@ -1,0 +1,86 @@
+"""Both phases, from data to a saved model."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from fac_bert.data.sources import Sources
+from fac_bert.errors import FacBertError
+from fac_bert.inference.evaluation import score_saved_model
+from fac_bert.inference.loading import PHASE1_FOLDER, ModelSource
+from fac_bert.training.folders import check_model_folder, staged, write_record
+from fac_bert.training.job import Job, prepare
+from fac_bert.training.phases import announce, run_phase, skip_phase1
+
+
+def train(
+    data: Sources,
+    *,
+    out: str | os.PathLike[str],
+    recipe: str = "default",
+    encoder: ModelSource | None = None,
+    rationale_budget: float | None = None,
+    seed: int = 0,
+    validation_data: Sources | None = None,
+    validation_share: float = 0.1,
+    irrelevant_label: str | None = None,
+    epochs: float | None = None,
+    learning_rate: float | None = None,
+    batch_size: int | None = None,
+    overwrite: bool = False,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    rationale_column: str | None = None,
+    encoding: str | None = None,
+    split: str | None = None,
+) -> dict[str, Any]:
+    """Train a model, save it in the folder `out`, and return its validation scores.
+
+    Args:
+        data: A file, corpus name, `datasets` folder, Hub id or `Dataset`, or a list of them.
+        rationale_budget: The share of posts whose rationales may be used, validation included.
+            By default, all that the data has.
+        validation_data: Posts to validate on, instead of `validation_share` of `data`.
+        irrelevant_label: The class of posts that don't matter, if it has none of the usual names.
+        epochs: Of each phase. Like `encoder`, `learning_rate` (the encoder's) and `batch_size`,
+            it defaults to the recipe's.
+        overwrite: Whether to replace a model that is already in `out`.
+    """
+    job = Job(
+        data=data,
+        validation_data=validation_data,
+        validation_share=validation_share,
+        rationale_budget=rationale_budget,
+        recipe=recipe,
+        encoder=encoder,
+        irrelevant_label=irrelevant_label,
+        seed=seed,
+        text_column=text_column,
+        label_column=label_column,
+        rationale_column=rationale_column,
+        encoding=encoding,
+        split=split,
+    )
+    given: dict[str, Any] = {"save_strategy": "no"}
+    for flag, name, value in (
+        ("--epochs", "num_train_epochs", epochs),
+        ("--learning-rate", "learning_rate", learning_rate),
+        ("--batch-size", "per_device_train_batch_size", batch_size),
+    ):
+        if value is not None:
+            if not 0 < value < float("inf"):
+                raise FacBertError(f"{flag} is {value:g}. Give a number above 0.")
+            given[name] = value
+    check_model_folder(Path(out), overwrite=overwrite)
+    prepared = prepare(job)
+
+    with staged(Path(out)) as folder:
+        announce(prepared)
+        if prepared.rationales:
+            run_phase(prepared, 1, given | {"output_dir": str(folder / PHASE1_FOLDER)})
+        else:
+            skip_phase1(prepared)
+        record = run_phase(prepared, 2, given | {"output_dir": str(folder)})
+        scores = score_saved_model(folder, prepared.validation)
+        write_record(folder, record | {"validation": scores})
+    return scores

@@ -1,0 +1,242 @@
+"""The two phases, as `Trainer` subclasses that take posts with their labels and rationales."""
+
+import copy
+import dataclasses
+from collections import defaultdict
+from typing import Any
+
+import torch
+from datasets import Dataset
+from torch import Tensor
+from torch.utils.data import SequentialSampler
+from transformers import Trainer, TrainingArguments
+
+from fac_bert.data.corpus import FEATURES, labelled_only, load_corpus, respell_labels
+from fac_bert.errors import FacBertError
+from fac_bert.inference.evaluation import score_predictions
+from fac_bert.inference.predict import predict_texts
+from fac_bert.training.arguments import FacBertTrainingArguments
+from fac_bert.training.examples import (
+    Collator,
+    Example,
+    class_examples,
+    is_annotated,
+    tagging_examples,
+)
+from fac_bert.training.losses import (
+    NO_TARGET,
+    alignment_loss,
+    class_loss,
+    inverse_frequency_weights,
+    tagging_loss,
+)
+from modeling_fac_bert import FacBertModel, FacBertOutput
+
+LOGGED_SCORES = ("macro_f1", "token_f1", "token_f1_informative")
+
+
+class _PhaseTrainer(Trainer):
+    """What the phases share: encoding, learning rates, and the logs of each part of the loss."""
+
+    loss_is_scaled_for_ga = False  # compute_loss returns a mean, for Trainer to divide.
+    model: FacBertModel
+    args: FacBertTrainingArguments
+
+    def __init__(
+        self,
+        model: FacBertModel,
+        args: TrainingArguments | None = None,
+        *,
+        train_dataset: Dataset | None = None,
+        eval_dataset: Dataset | None = None,
+        processing_class: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        if processing_class is not None:
+            model.tokenizer = processing_class
+        if model.tokenizer is None:
+            raise FacBertError("the model has no tokenizer. Pass one as processing_class.")
+        args = copy.copy(args) if args else FacBertTrainingArguments()
+        for field in dataclasses.fields(FacBertTrainingArguments):
+            if not hasattr(args, field.name):  # Plain TrainingArguments get the paper's values.
+                setattr(args, field.name, field.default)
+        args.remove_unused_columns = False
+        args.label_names = ["rationale_targets"]  # In every batch, so evaluation has a loss.
+        kwargs.setdefault("data_collator", Collator(model.tokenizer.pad_token_id))
+        super().__init__(
+            model, args, eval_dataset=eval_dataset, processing_class=model.tokenizer, **kwargs
+        )
+        self._loss_parts: defaultdict[str, list[Tensor]] = defaultdict(list)
+        self._evaluation: tuple[Any, Dataset, list[Example]] | None = None
+        self._scored: Dataset | None = None
+        self._begin_phase(None if train_dataset is None else self._corpus(train_dataset))
+        if self.args.freeze_word_embeddings:
+            model.get_input_embeddings().requires_grad_(False)
+        if eval_dataset is not None and not isinstance(eval_dataset, dict):
+            self._evaluation = (eval_dataset, *self._encoded(eval_dataset))
+
+    def _begin_phase(self, corpus: Dataset | None) -> None:
+        """Mark the model's phase, choose what learns, and set `train_dataset`."""
+        raise NotImplementedError
+
+    def _examples(self, corpus: Dataset) -> list[Example]:
+        raise NotImplementedError
+
+    def _corpus(self, dataset: Dataset) -> Dataset:
+        is_corpus = isinstance(dataset, Dataset) and dataset.features == FEATURES
+        corpus = labelled_only(dataset if is_corpus else load_corpus(dataset))
+        return respell_labels(corpus, self.model.config.labels)
+
+    def _encoded(self, dataset: Dataset) -> tuple[Dataset, list[Example]]:
+        if self._evaluation and self._evaluation[0] is dataset:
+            return self._evaluation[1:]
+        corpus = self._corpus(dataset)
+        return corpus, self._examples(corpus)
+
+    def _run(self, model: Any, inputs: dict[str, Any]) -> FacBertOutput:
+        return model(**{name: inputs[name] for name in ("input_ids", "attention_mask", "word_ids")})
+
+    def _record(self, parts: dict[str, Tensor]) -> None:
+        if self.model.training:
+            for name, value in parts.items():
+                self._loss_parts[name].append(value.detach())
+
+    def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
+        if "loss" in logs:
+            for name, values in self._loss_parts.items():
+                logs[name] = self.accelerator.reduce(torch.stack(values).mean(), "mean").item()
+            self._loss_parts.clear()
+        super().log(logs, start_time)
+
+    def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
+        is_new = self.optimizer is None
+        optimizer = super().create_optimizer(model)
+        if is_new and self.args.head_learning_rate is not None:
+            encoder = set(self.model.encoder.parameters())
+            for group in list(optimizer.param_groups):
+                heads = [weight for weight in group["params"] if weight not in encoder]
+                group["params"] = [weight for weight in group["params"] if weight in encoder]
+                optimizer.add_param_group(
+                    group | {"params": heads, "lr": self.args.head_learning_rate}
+                )
+        return optimizer
+
+    def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:
+        dataset: Any = self.eval_dataset if eval_dataset is None else eval_dataset
+        if isinstance(dataset, str):
+            dataset = self.eval_dataset[dataset]  # type: ignore[index]
+        if dataset is None:
+            raise FacBertError("there is nothing to evaluate on. Pass an eval_dataset.")
+        self._scored, examples = self._encoded(dataset)
+        return super().get_test_dataloader(examples)
+
+    def get_test_dataloader(self, test_dataset: Any) -> Any:
+        raise FacBertError("a trainer doesn't predict. Use FacBertPipeline(trainer.model).")
+
+    def _get_eval_sampler(self, eval_dataset: Any) -> Any:
+        return SequentialSampler(eval_dataset)
+
+    def evaluation_loop(self, *args: Any, metric_key_prefix: str = "eval", **kwargs: Any) -> Any:
+        """Add the scores that `fac-bert evaluate` gives: of whole posts, and in words."""
+        output = super().evaluation_loop(*args, metric_key_prefix=metric_key_prefix, **kwargs)
+        assert self._scored is not None and output.metrics is not None
+        predictions = list(predict_texts(self.model, self._scored["text"][:]))
+        scores = score_predictions(self.model, self._scored, predictions)
+        for name in LOGGED_SCORES:
+            if scores[name] is not None:
+                output.metrics[f"{metric_key_prefix}_{name}"] = scores[name]
+        return output
+
+
+class FacBertPhase1Trainer(_PhaseTrainer):
+    """Trains the encoder and the tagger on the posts that have rationales (Eq. 1).
+
+    The datasets have a text, a label and a rationale column, in any form that `train` reads.
+    """
+
+    def _begin_phase(self, corpus: Dataset | None) -> None:
+        self.model.config.phase = 1
+        self.model.requires_grad_(False)
+        self.model.encoder.requires_grad_(True)
+        self.model.tagger.requires_grad_(True)
+        if corpus is not None:
+            # The other posts add nothing to this loss, and would leave some batches with none.
+            self.train_dataset: Any = list(filter(is_annotated, self._examples(corpus)))
+            if not self.train_dataset:
+                raise FacBertError(
+                    "no training post has a rationale, which phase 1 learns from. "
+                    "Add some, raise the budget, or train phase 2 alone."
+                )
+
+    def _examples(self, corpus: Dataset) -> list[Example]:
+        return tagging_examples(corpus, self.model)
+
+    def compute_loss(
+        self,
+        model: Any,
+        inputs: dict[str, Any],
+        return_outputs: bool = False,
+        num_items_in_batch: Any = None,
+    ) -> Any:
+        output, targets = self._run(model, inputs), inputs["rationale_targets"]
+        annotated = (targets != NO_TARGET).any(-1).sum().clamp(min=1)
+        loss = tagging_loss(output["rationale_logits"], targets).sum() / annotated
+        self._record({"tagging_loss": loss})
+        return (loss, output) if return_outputs else loss
+
+
+class FacBertPhase2Trainer(_PhaseTrainer):
+    """Trains the classifier, with its attention aligned to the phase-1 tagger (Eq. 4 and 5).
+
+    Give it the model that phase 1 trained. One whose `highlight_rule` is "above_mean_attention"
+    needs no phase 1, and learns from the labels alone.
+    """
+
+    def _begin_phase(self, corpus: Dataset | None) -> None:
+        model = self.model
+        self._class_weights = torch.ones(model.config.num_labels)
+        if corpus is not None:
+            self.train_dataset: Any = self._examples(corpus)
+            labels = [example["labels"] for example in self.train_dataset]
+            self._class_weights = inverse_frequency_weights(labels, model.config.num_labels)
+        model.config.phase = 2
+        model.requires_grad_(True)
+        model.tagger.requires_grad_(self._uses_tagger and self.args.tagging_weight > 0)
+        model.context_voter.requires_grad_(
+            model.token_voter is None or self.args.context_weight > 0
+        )
+
+    @property
+    def _uses_tagger(self) -> bool:
+        return self.model.config.highlight_rule != "above_mean_attention"
+
+    def _examples(self, corpus: Dataset) -> list[Example]:
+        return class_examples(corpus, self.model, use_tagger=self._uses_tagger)
+
+    def compute_loss(
+        self,
+        model: Any,
+        inputs: dict[str, Any],
+        return_outputs: bool = False,
+        num_items_in_batch: Any = None,
+    ) -> Any:
+        output, labels, args = self._run(model, inputs), inputs["labels"], self.args
+        terms = {"class_loss": (1.0, class_loss(output["logits"], labels, self._class_weights))}
+        if self._uses_tagger:
+            terms["alignment_loss"] = (
+                args.alignment_weight,
+                alignment_loss(output["attention_before_cut"], inputs["rationale_probability"]),
+            )
+        if self._uses_tagger and args.tagging_weight:
+            terms["tagging_loss"] = (
+                args.tagging_weight,
+                tagging_loss(output["rationale_logits"], inputs["rationale_targets"]),
+            )
+        if args.context_weight:
+            terms["context_loss"] = (
+                args.context_weight,
+                class_loss(output["context_logits"], labels, self._class_weights),
+            )
+        self._record({name: losses.mean() for name, (_, losses) in terms.items()})
+        loss = sum(weight * losses.mean() for weight, losses in terms.values())
+        return (loss, output) if return_outputs else loss

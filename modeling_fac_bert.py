@@ -1,0 +1,286 @@
+"""FAC-BERT: a shared encoder, a rationale tagger and an attention classifier.
+
+Nguyen & Rudra, "Learning Faithful Attention for Interpretable Classification of Crisis-Related
+Microblogs under Constrained Human Budget", WWW 2023. This file is copied into every saved model.
+"""
+
+import copy
+import inspect
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers import MODEL_MAPPING, AutoModel, AutoTokenizer, PreTrainedModel
+from transformers.models.auto.tokenization_auto import get_tokenizer_config
+from transformers.utils import ModelOutput
+
+# Relative in a saved model, absolute when installed. Saving copies each file that is named here,
+# which is why the pipeline is.
+try:
+    from .configuration_fac_bert import FacBertConfig
+    from .pipeline_fac_bert import FacBertPipeline
+    from .processing_fac_bert import NO_WORD, prepare_tokenizer
+except ImportError:
+    from configuration_fac_bert import FacBertConfig
+    from pipeline_fac_bert import FacBertPipeline  # noqa: F401
+    from processing_fac_bert import NO_WORD, prepare_tokenizer
+
+HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
+RESERVED_POSITIONS = 2  # RoBERTa and its kin keep two rows of their position table for padding.
+
+
+@dataclass
+class FacBertOutput(ModelOutput):
+    """What `FacBertModel` returns. Always `logits == (attention[..., None] * votes).sum(1)`.
+
+    Args:
+        loss: Plain cross-entropy, when `labels` are given.
+        logits: (batch, labels).
+        attention: (batch, tokens), after any cut. Zero on padding, special and unknown tokens.
+        votes: (batch, tokens, labels), bias included.
+        rationale_logits: (batch, tokens), from the tagger.
+        highlight: (batch, tokens), true on the tokens of the highlighted words.
+        attention_before_cut: (batch, tokens), which the alignment loss sees.
+        context_logits: (batch, labels), from the published classifier on the contextual states.
+    """
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    attention: Tensor | None = None
+    votes: Tensor | None = None
+    rationale_logits: Tensor | None = None
+    highlight: Tensor | None = None
+    attention_before_cut: Tensor | None = None
+    context_logits: Tensor | None = None
+
+
+class RationaleTagger(nn.Module):
+    """A GRU and a linear layer that say how likely each token is to be in the rationale."""
+
+    def __init__(self, config: FacBertConfig) -> None:
+        super().__init__()
+        self.gru = nn.GRU(
+            config.encoder_config.hidden_size,
+            config.tagger_size,
+            batch_first=True,
+            bidirectional=config.tagger_bidirectional,
+        )
+        self.output = nn.Linear(config.tagger_size * (1 + config.tagger_bidirectional), 1)
+
+    def forward(self, states: Tensor, attention_mask: Tensor) -> Tensor:
+        # (batch, tokens, hidden), (batch, tokens) -> (batch, tokens)
+        # Packed, or the backward direction would carry padding into the post.
+        lengths = attention_mask.sum(-1).clamp(min=1).cpu()
+        states = states.to(self.output.weight.dtype)
+        packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
+        # A GRU's many small products are slower in mixed precision than without it.
+        with torch.autocast(states.device.type, enabled=False):
+            tagged, _ = pad_packed_sequence(
+                self.gru(packed)[0], batch_first=True, total_length=states.shape[1]
+            )
+            return self.output(tagged).squeeze(-1)
+
+
+def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
+    """Softmax over the tokens in `mask`, and exactly zero elsewhere, even if it holds none."""
+    return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1) * mask
+
+
+def choose_highlight(
+    rule: str, probability: Tensor, attention: Tensor, word_ids: Tensor, readable: Tensor
+) -> Tensor:
+    """Mark the tokens of the highlighted words: at least one word, if any is readable.
+
+    `FacBertConfig` describes the rules. "threshold" is the published phase 1, which has no
+    attention yet: the words that the tagger puts above 0.5.
+    """
+    # All arguments and the result are (batch, tokens); what lies between is (batch, words).
+    slots = word_ids.clamp(min=0)
+    nothing = probability.new_zeros(len(slots), int(slots.max()) + 1)
+
+    def pool(values: Tensor) -> Tensor:
+        return nothing.scatter_reduce(1, slots, values * readable, "amax")
+
+    present = pool(torch.ones_like(probability)) > 0
+    probability, attention = pool(probability), pool(attention)
+    merit = attention if rule in ("top_attention", "above_mean_attention") else probability
+    ranked, order = merit.masked_fill(~present, -1).sort(dim=-1, descending=True, stable=True)
+    if rule == "expected_f1":
+        sizes = torch.arange(1, ranked.shape[1] + 1, device=ranked.device)
+        expected_f1 = 2 * ranked.cumsum(-1) / (sizes + probability.sum(-1, keepdim=True))
+        count = expected_f1.argmax(-1) + 1
+    elif rule == "above_mean_attention":
+        count = (attention * present.sum(-1, keepdim=True) > attention.sum(-1, keepdim=True)).sum(
+            -1
+        )
+    else:
+        count = (probability > 0.5).sum(-1)
+    chosen = order.argsort(-1) < count.clamp(min=1)[:, None]
+    return chosen.gather(1, slots) & readable
+
+
+class FacBertModel(PreTrainedModel):
+    """Classifies a post by an attention-weighted sum of its tokens' votes.
+
+    The model carries its `tokenizer`, so that whatever saves it writes a complete folder.
+    """
+
+    config_class = FacBertConfig
+    config: FacBertConfig
+    base_model_prefix = "encoder"
+    supports_gradient_checkpointing = True
+    _supports_sdpa = True
+
+    def __init__(self, config: FacBertConfig) -> None:
+        super().__init__(config)
+        self.tokenizer: Any = None
+        self.encoder = AutoModel.from_config(
+            config.encoder_config, **_without_pooler(config.encoder_config)
+        )
+        hidden_size = config.encoder_config.hidden_size
+        self.tagger = RationaleTagger(config)
+        self.attention_scorer = nn.Sequential(
+            nn.Linear(hidden_size, hidden_size, bias=False),
+            nn.Tanh(),
+            nn.Linear(hidden_size, 1, bias=False),
+        )
+        self.dropout = nn.Dropout(config.head_dropout)
+        self.context_voter = nn.Linear(hidden_size, config.num_labels)
+        self.token_voter: nn.Module | None = None
+        if config.vote_source == "token":
+            embedding_size = self.encoder.get_input_embeddings().embedding_dim
+            self.token_voter = nn.Sequential(
+                nn.LayerNorm(embedding_size),
+                nn.Dropout(config.head_dropout),
+                nn.Linear(embedding_size, config.vote_size),
+                nn.GELU(),
+                nn.Linear(config.vote_size, config.num_labels),
+            )
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        # The inherited method skips a GRU, which would leave it as uninitialised memory.
+        if isinstance(module, nn.GRU):
+            module.reset_parameters()
+        else:
+            super()._init_weights(module)
+
+    @classmethod
+    def from_encoder(
+        cls, encoder: str | os.PathLike[str], *, labels: Sequence[str], **settings: Any
+    ) -> Self:
+        """A pretrained encoder under new heads. `settings` are fields of `FacBertConfig`."""
+        pretrained = AutoModel.from_pretrained(
+            encoder, dtype=torch.float32, trust_remote_code=False
+        )
+        tokenizer = prepare_tokenizer(
+            AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
+        )
+        encoder_config = copy.deepcopy(pretrained.config)
+        encoder_config.name_or_path = ""  # It may be a local path, and configs get published.
+        config = FacBertConfig(
+            encoder_config=encoder_config,
+            id2label=dict(enumerate(labels)),
+            silent_token_ids=sorted(tokenizer.all_special_ids),
+            **settings,
+        )
+        positions = getattr(encoder_config, "max_position_embeddings", 512) - RESERVED_POSITIONS
+        config.window_tokens = min(config.window_tokens, positions)
+        tokenizer.model_max_length = min(tokenizer.model_max_length, positions)
+        model = cls(config)
+        weights = pretrained.state_dict()
+        model.encoder.load_state_dict({name: weights[name] for name in model.encoder.state_dict()})
+        model.tokenizer = tokenizer
+        return model
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        source = pretrained_model_name_or_path
+        options = {name: kwargs[name] for name in HUB_OPTIONS if name in kwargs}
+        loaded: Any = super().from_pretrained(source, *args, **kwargs)
+        model = loaded[0] if isinstance(loaded, tuple) else loaded  # output_loading_info
+        if source is not None and get_tokenizer_config(source, **options):
+            # Given a config, AutoTokenizer doesn't stop to ask about this folder's code.
+            tokenizer = AutoTokenizer.from_pretrained(source, config=model.config, **options)
+            model.tokenizer = prepare_tokenizer(tokenizer)
+        return loaded
+
+    def save_pretrained(
+        self, save_directory: Any, is_main_process: bool = True, *args: Any, **kwargs: Any
+    ) -> None:
+        if self.tokenizer is not None and is_main_process:
+            self.tokenizer.save_pretrained(save_directory)
+        super().save_pretrained(save_directory, is_main_process, *args, **kwargs)
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor | None = None,
+        token_type_ids: Tensor | None = None,
+        word_ids: Tensor | None = None,
+        labels: Tensor | None = None,
+        return_dict: bool = True,
+    ) -> Any:
+        """Classify a right-padded batch, and return a `FacBertOutput`.
+
+        `word_ids` (batch, tokens) number the words from 0, with -1 on special tokens and padding;
+        without them each token is a word. `token_type_ids` are ignored: a post is one segment.
+        """
+        if attention_mask is None:
+            attention_mask = torch.ones_like(input_ids)
+        if word_ids is None:
+            word_ids = torch.arange(input_ids.shape[1], device=input_ids.device).expand_as(
+                input_ids
+            )
+        silent = torch.isin(input_ids, input_ids.new_tensor(self.config.silent_token_ids or []))
+        readable = attention_mask.bool() & ~silent & (word_ids != NO_WORD)
+
+        # (batch, tokens, hidden)
+        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
+        # From here on float32, so that the sum of votes is exact under mixed precision too.
+        rationale_logits = self.tagger(states, attention_mask).float()
+        scores = self.attention_scorer(states).squeeze(-1).float()
+        before_cut = masked_softmax(scores, readable)  # Eq. 2
+        highlight = choose_highlight(
+            self._highlight_rule(),
+            rationale_logits.detach().sigmoid(),
+            before_cut.detach(),
+            word_ids,
+            readable,
+        )
+        attention = masked_softmax(scores, highlight) if self.config.cut_attention else before_cut
+
+        # One dropout mask for a whole post equals the published dropout on the pooled vector.
+        votes = self.context_voter(states * self.dropout(torch.ones_like(states[:, :1]))).float()
+        context_logits = (before_cut[..., None] * votes).sum(1)  # Eq. 3
+        if self.token_voter is not None:
+            votes = self.token_voter(self.encoder.get_input_embeddings()(input_ids)).float()
+        logits = (attention[..., None] * votes).sum(1)
+
+        output = FacBertOutput(
+            loss=None if labels is None else nn.functional.cross_entropy(logits, labels),
+            logits=logits,
+            attention=attention,
+            votes=votes,
+            rationale_logits=rationale_logits,
+            highlight=highlight,
+            attention_before_cut=before_cut,
+            context_logits=context_logits,
+        )
+        return output if return_dict else output.to_tuple()
+
+    def _highlight_rule(self) -> str:
+        rule = self.config.highlight_rule
+        return "threshold" if self.config.phase == 1 and rule != "expected_f1" else rule
+
+
+def _without_pooler(encoder_config: Any) -> dict[str, bool]:
+    parameters = inspect.signature(MODEL_MAPPING[type(encoder_config)].__init__).parameters
+    return {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
+
+
+FacBertModel.register_for_auto_class("AutoModel")
