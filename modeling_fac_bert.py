@@ -204,8 +204,9 @@ class FacBertModel(PreTrainedModel):
         loaded: Any = super().from_pretrained(source, *args, **kwargs)
         model = loaded[0] if isinstance(loaded, tuple) else loaded  # output_loading_info
         if source is not None and get_tokenizer_config(source, **options):
-            # Given a config, AutoTokenizer doesn't stop to ask about this folder's code.
-            tokenizer = AutoTokenizer.from_pretrained(source, config=model.config, **options)
+            tokenizer = AutoTokenizer.from_pretrained(
+                source, config=model.config, trust_remote_code=False, **options
+            )
             model.tokenizer = prepare_tokenizer(tokenizer)
         return loaded
 
@@ -279,7 +280,8 @@ class FacBertModel(PreTrainedModel):
 
 
 def _without_pooler(encoder_config: Any) -> dict[str, bool]:
-    parameters = inspect.signature(MODEL_MAPPING[type(encoder_config)].__init__).parameters
+    encoder_class: Any = MODEL_MAPPING[type(encoder_config)]
+    parameters = inspect.signature(encoder_class.__init__).parameters
     return {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
 
 

@@ -151,11 +151,11 @@ class FacBertPipeline(Pipeline):
     stock pipeline's shapes, of which the first entry explains its label.
     """
 
-    _load_processor = False
-    _load_image_processor = False
-    _load_video_processor = False
-    _load_feature_extractor = False
-    _load_tokenizer = True
+    _load_processor: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
+    _load_feature_extractor: Any = False
+    _load_tokenizer: Any = True
 
     def __init__(self, model: Any, tokenizer: Any = None, **kwargs: Any) -> None:
         if model.config.phase == 1:
@@ -186,9 +186,7 @@ class FacBertPipeline(Pipeline):
         unknown = parameters.keys() - {"top_k", "truncation", "padding", "max_length"}
         if unknown:
             raise TypeError(f"FacBertPipeline has no option {', '.join(sorted(unknown))}.")
-        if "top_k" not in parameters:
-            return {}, {}, {}
-        return {}, {}, {"top_k": parameters["top_k"], "as_list": True}
+        return {}, {}, {"top_k": parameters["top_k"]} if "top_k" in parameters else {}
 
     def preprocess(self, input_: Any, **_: Any) -> dict[str, Any]:
         text = input_["text"] if isinstance(input_, dict) else input_
@@ -210,11 +208,9 @@ class FacBertPipeline(Pipeline):
         predictions = predict(self.model, posts if is_batch else [posts], pad_token_id)
         return {"prediction": predictions if is_batch else predictions[0]}
 
-    def postprocess(
-        self, model_outputs: Any, top_k: int | None = 1, as_list: bool = False, **_: Any
-    ) -> Any:
+    def postprocess(self, model_outputs: Any, **parameters: Any) -> Any:
         prediction = model_outputs["prediction"]
         ranking = [*prediction.probabilities.items()] or [(None, None)]
         entries = [{"label": label, "score": score} for label, score in ranking]
         entries[0] |= _explain(prediction)
-        return entries[:top_k] if as_list else entries[0]
+        return entries[: parameters["top_k"]] if "top_k" in parameters else entries[0]

@@ -20,6 +20,7 @@ Span = tuple[int, int]
 NO_WORD = -1  # The word id of special tokens and padding.
 CACHED_WORDS = 200_000  # About 40 MB, and more than the vocabulary of a large event.
 MIN_SENTENCE_TOKENS = 5  # Anything shorter ("Ok.", "St.") is read with the next sentence.
+RUN_ON_TOKENS = 16  # Text that goes on without a full stop is read in parts as long as a sentence.
 
 # `re` knows no Unicode categories, so the patterns run on the text's *shape*: a string of the same
 # length, in which ASCII stands for itself and any other character is one of these, or é, É or ¶.
@@ -33,7 +34,7 @@ _FLAG_LETTERS = re.compile("[\U0001f1e6-\U0001f1ff]")
 _INVISIBLE = re.compile("[\u00ad\u2060\u20e3\ufe0e\ufe0f]")
 
 _LEFT_OUT = re.compile(
-    r"""(?:https?:|\bwww\.|\bpic\.twitter\.com/)[!-\[\]-~…]* | \bht{1,2}p?s?…   # links, whole or cut
+    r"""(?:https?:|\bwww\.|\bpic\.twitter\.com/)[!-\[\]-~…]* | \bht{1,2}p?s?…   # links, cut or not
     | \bRT:?(?=\ *@) | ^RT\b(?!\ *\d)                                         # but not "Rt 9"
     | (?<![\w\x01])@(?!\d+(?:[ap]m)?\b)\w+(?:@[\w-]+(?:\.[\w-]+)+)?:?         # but not "@5pm"
     | \\(?-i:[nr])                                                            # escaped line breaks
@@ -220,18 +221,16 @@ class PostEncoder:
         if all(word.is_punctuation for word in words):
             return EncodedPost(text, "empty")
         pieces = self._tokenize([word.reading for word in words])
-        known = {
-            index: word.reading
-            for index, word in enumerate(words)
-            if not word.is_punctuation and not self._silent.issuperset(pieces[index])
-        }
         tokens = [token for piece in pieces for token in piece]
         owners = [index for index, piece in enumerate(pieces) for _ in piece]
+        readable = [
+            token not in self._silent and not words[owner].is_punctuation
+            for token, owner in zip(tokens, owners, strict=True)
+        ]
         windows = [
-            self._window(tokens[start:end], owners[start:end], known)
+            self._window(tokens[start:end], owners[start:end], words, pieces)
             for start, end in self._window_ranges(text, words, owners)
-            if not known.keys().isdisjoint(owners[start:end])
-            and not self._silent.issuperset(tokens[start:end])
+            if any(readable[start:end])
         ]
         return EncodedPost(text, "ok" if windows else "unreadable", words, windows)
 
@@ -246,12 +245,25 @@ class PostEncoder:
             tokens.update(zip(new, encoded["input_ids"], strict=True))
         return [tokens[reading] for reading in readings]
 
-    def _window(self, tokens: list[int], owners: list[int], known: dict[int, str]) -> Window:
+    def _window(
+        self, tokens: list[int], owners: list[int], words: list[Word], pieces: list[list[int]]
+    ) -> Window:
         # A word without tokens leaves a gap in the ids, which may so exceed the window's length.
         word_ids = [NO_WORD, *(owner - owners[0] for owner in owners), NO_WORD]
-        readings = {known[owner] for owner in owners if owner in known}
-        known_words = sum(any(map(str.isalpha, reading)) for reading in readings)
-        return Window([self._edges[0], *tokens, self._edges[1]], word_ids, owners[0], known_words)
+        known = self._count_known({words[owner].reading: pieces[owner] for owner in owners})
+        return Window([self._edges[0], *tokens, self._edges[1]], word_ids, owners[0], known)
+
+    def _count_known(self, pieces: dict[str, list[int]]) -> int:
+        """The words that the vocabulary has, or none if they are the few among many that it lacks.
+
+        An English vocabulary can spell many scripts letter by letter, which is not reading them.
+        """
+        is_known = [
+            self._silent.isdisjoint(piece) and len(piece) < max(letters, 2)
+            for reading, piece in pieces.items()
+            if (letters := sum(map(str.isalpha, reading)))
+        ]
+        return sum(is_known) if 2 * sum(is_known) >= len(is_known) else 0
 
     def _window_ranges(self, text: str, words: list[Word], owners: list[int]) -> list[Span]:
         """Token ranges: the whole post if it fits, else overlapping windows and each sentence.
@@ -261,8 +273,11 @@ class PostEncoder:
         size = self.config.window_tokens - len(self._edges)
         if len(owners) <= size:
             return [(0, len(owners))]
-        sentences = (span for span in _sentences(text, words, owners) if span[1] - span[0] <= size)
-        return sorted({*_overlapping(owners, size), *sentences})
+        ranges = set(_overlapping(owners, size))
+        for start, end in _sentences(text, words, owners):
+            part = size if end - start <= size else min(size, RUN_ON_TOKENS)
+            ranges.update((start + a, start + b) for a, b in _overlapping(owners[start:end], part))
+        return sorted(ranges)
 
 
 def _overlapping(owners: list[int], size: int) -> Iterator[Span]:

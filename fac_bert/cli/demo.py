@@ -36,7 +36,7 @@ def run(out: str, **options: Any) -> None:
     if holds_model(Path(out)) and not options:
         logger.info("Using the model in %s. Pass --overwrite to train it again.", out)
     else:
-        scores = fac_bert.train("sample", out=out, **options)
+        scores = fac_bert.train("sample", out=out, rationale_budget=0.5, **options)
         logger.info(
             "On held-out posts of the sample: Macro-F1 %.2f, Token-F1 %.2f. The sample is "
             "invented, so this model is for trying the tool only.",

@@ -20,7 +20,7 @@ def _run(phase: int, arguments: Sequence[str]) -> None:
     from fac_bert.training.arguments import FacBertTrainingArguments
     from fac_bert.training.launch import launch
 
-    stock = HfArgumentParser(FacBertTrainingArguments, add_help=False)
+    stock = HfArgumentParser(FacBertTrainingArguments, add_help=False)  # type: ignore[arg-type]
     # Only what was typed is wanted from the parser: the defaults are the recipe's.
     for action in stock._actions:
         action.default = argparse.SUPPRESS

@@ -6,7 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from fac_bert.data.table import Table, matching_columns, missing_column
 from fac_bert.errors import FacBertError, cause
@@ -22,7 +22,7 @@ def read_delimited(name: str, text: str, usual_separator: str, text_column: str 
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     lines = io.StringIO(text, newline="").readlines()
     above, separator = _find_header(name, lines, usual_separator, text_column)
-    if any(line.strip(SEPARATORS + " \r\n") for line in lines[:above]):
+    if not all(map(_is_blank, lines[:above])):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     try:
         return _parse(name, lines, above, separator, quoted=True)
@@ -34,20 +34,26 @@ def read_delimited(name: str, text: str, usual_separator: str, text_column: str 
         raise
 
 
+def _is_blank(line: str) -> bool:
+    return not line.strip(SEPARATORS + " \r\n")
+
+
 def _find_header(
     name: str, lines: list[str], usual_separator: str, text_column: str | None
 ) -> tuple[int, str]:
-    """The first line that names a text column, if only narrower lines stand above it."""
+    """The first line that names a text column, and can't be a row with the word "text" in it."""
     widest: list[str] = []
+    stands_apart = False
     for index, line in enumerate(islice(lines, HEADER_SEARCH_LINES)):
         readings = {
             separator: [cell for cell in next(csv.reader([line], delimiter=separator), []) if cell]
             for separator in (usual_separator, *SEPARATORS)
         }
         for separator, cells in sorted(readings.items(), key=lambda item: -len(item[1])):
-            is_widest = len(cells) > len(widest) or len(widest) == 1
-            if is_widest and matching_columns(cells, "text", text_column):
+            could_be_header = text_column or stands_apart or len(cells) > len(widest)
+            if could_be_header and matching_columns(cells, "text", text_column):
                 return index, separator
+        stands_apart = _is_blank(line)
         widest = max(widest, *readings.values(), key=len)
     raise missing_column(name, widest, "text", text_column)
 
@@ -56,8 +62,8 @@ def _records(
     name: str, lines: list[str], above: int, separator: str, quoted: bool
 ) -> Iterator[tuple[int, list[str]]]:
     """Each record's first line number and cells."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines[above:], delimiter=separator, quoting=quoting, strict=True)
+    quote = '"' if quoted else None
+    reader = csv.reader(lines[above:], delimiter=separator, quotechar=quote, strict=True)
     first = above + 1
     try:
         for cells in reader:
@@ -75,10 +81,15 @@ def _records(
 
 def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether a record's lines are really rows that lie between two stray quotes."""
-    # Commas are common in text, so there the rows must also start with ids.
-    has_ids = all(line.split(separator)[0].strip("'").isdigit() for line in lines)
-    is_full = all(line.count(separator) == width - 1 for line in lines)
-    return width > 1 and is_full and (separator == "\t" or has_ids)
+    if width == 1 or any(line.count(separator) < width - 1 for line in lines):
+        return False
+    if separator == "\t":
+        return True
+    # Other separators are common in text, so the lines must also start with ids: long or in order.
+    ids = [line.split(separator)[0].strip("'") for line in lines]
+    if not all(id_.isdecimal() and len(id_) < 30 for id_ in ids):
+        return False
+    return min(map(len, ids)) > 5 or all(int(b) == int(a) + 1 for a, b in pairwise(ids))
 
 
 def _parse(name: str, lines: list[str], above: int, separator: str, *, quoted: bool) -> Table:

@@ -86,8 +86,9 @@ def _read_jsonl(name: str, text: str) -> Table:
             if not isinstance(rows[-1], dict):
                 raise ValueError(f"found a {type(rows[-1]).__name__}")
         except (ValueError, RecursionError) as error:
+            reason = error.msg if isinstance(error, json.JSONDecodeError) else cause(error)
             raise FacBertError(
-                f"{name}, line {number}: not a JSON object ({getattr(error, 'msg', cause(error))}). "
+                f"{name}, line {number}: not a JSON object ({reason}). "
                 'Put one object on each line, as in {"text": "..."}.'
             ) from error
         lines.append(number)

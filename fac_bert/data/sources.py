@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import datasets
 from datasets import Dataset, DatasetDict
@@ -16,8 +17,8 @@ from fac_bert.errors import FacBertError, cause, listing
 
 logger = logging.getLogger(__name__)
 
-Source = str | os.PathLike[str] | Dataset | DatasetDict
-Sources = Source | Sequence[Source]
+Source: TypeAlias = str | os.PathLike[str] | Dataset | DatasetDict
+Sources: TypeAlias = Source | Sequence[Source]
 
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 

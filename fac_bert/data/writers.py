@@ -91,8 +91,8 @@ def _as_text(value: Any) -> str:
 def _write_delimited(table: Table, file: TextIO, separator: str) -> None:
     writer = csv.writer(file, delimiter=separator)
     escaped = 0
-    for values in (table.columns, *([row.get(c) for c in table.columns] for row in table.rows)):
-        cells = list(map(_as_text, values))
+    for row in ({column: column for column in table.columns}, *table.rows):
+        cells = [_as_text(row.get(column)) for column in table.columns]
         formulas = [bool(FORMULA.match(cell)) for cell in cells]
         escaped += sum(formulas)
         writer.writerow("'" * formula + cell for formula, cell in zip(formulas, cells, strict=True))

@@ -22,7 +22,8 @@ def rationale_scores(
     The "informative" figures leave out the irrelevant class, whose rationale is usually the whole
     post.
     """
-    gold, predicted, every_word, informative = [], [], [], []
+    gold: list[set[int]] = []
+    predicted, every_word, informative = [], [], []
     for row, spans in zip(corpus.to_list(), highlights, strict=True):
         words = split_words(row["text"]) if row["rationale"] else []
         if marked := words_in_spans(words, row["rationale"] or []):

@@ -1,6 +1,5 @@
 """A corpus to the token-level examples that the trainers batch."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from fac_bert.errors import FacBertError, listing
 from fac_bert.training.losses import NO_TARGET
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import run_windows
-from processing_fac_bert import EncodedPost, PostEncoder, Window, pad, pad_windows, words_in_spans
+from processing_fac_bert import EncodedPost, PostEncoder, Window, words_in_spans
 
 Example = dict[str, Any]
 
@@ -107,19 +106,3 @@ def _tag(windows: list[Window], model: FacBertModel) -> list[list[float]]:
         probabilities[index] = np.where(silent, NO_TARGET, found).tolist()
     model.train(was_training)
     return probabilities
-
-
-@dataclass
-class Collator:
-    """Pads examples to the longest of their batch."""
-
-    pad_token_id: int
-
-    def __call__(self, examples: list[Example]) -> dict[str, torch.Tensor]:
-        columns = {name: [example[name] for example in examples] for name in examples[0]}
-        batch = pad_windows(columns["input_ids"], columns["word_ids"], self.pad_token_id)
-        for name in columns.keys() & {"rationale_targets", "rationale_probability"}:
-            batch[name] = pad(columns[name], NO_TARGET).astype(np.float32)
-        if "labels" in columns:
-            batch["labels"] = np.array(columns["labels"])
-        return {name: torch.from_numpy(array) for name, array in batch.items()}

@@ -53,7 +53,7 @@ class Job(ReadOptions):
             raise FacBertError(f"there is no recipe {self.recipe!r}. Use {' or '.join(RECIPES)}.")
         if self.rationale_budget is not None and not 0 <= self.rationale_budget <= 1:
             raise FacBertError(
-                f"--rationale-budget is {self.rationale_budget:g}. Give a share from 0 to 1, as in 0.5."
+                f"--rationale-budget is {self.rationale_budget:g}. Give a share from 0 to 1."
             )
         if not 0 < self.validation_share < 1:
             raise FacBertError(

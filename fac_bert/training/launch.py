@@ -87,12 +87,11 @@ def _checkpointing(given: dict[str, Any]) -> dict[str, Any]:
 def _checkpoint(value: str | None, folder: Path) -> str | None:
     if value is None or value.lower() == "false":
         return None
-    found = value
-    if value.lower() == "true":
-        found = folder.is_dir() and get_last_checkpoint(folder)
+    wants_last = value.lower() == "true"
+    found = get_last_checkpoint(folder) if wants_last and folder.is_dir() else value
     if not found or not Path(found, "trainer_state.json").is_file():
         raise FacBertError(
-            f"there is no checkpoint to resume in {folder if value.lower() == 'true' else value}. "
+            f"there is no checkpoint to resume in {folder if wants_last else value}. "
             "Name a checkpoint-N folder, or leave out --resume_from_checkpoint."
         )
     return found

@@ -32,8 +32,7 @@ RECORDED_ARGUMENTS = (
 def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrainingArguments:
     """The recipe's settings for this machine, under those that the user gave."""
     recipe = RECIPES[job.recipe]
-    settings = {
-        "num_train_epochs": recipe.epochs[phase],
+    settings: dict[str, Any] = {
         "seed": job.seed,
         "logging_strategy": "steps" if "logging_steps" in given else "epoch",
         "disable_tqdm": False,
@@ -41,7 +40,7 @@ def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrain
     }
     try:
         return FacBertTrainingArguments(
-            **settings | recipe.arguments | hardware_settings(given) | given
+            **settings | recipe.arguments | recipe.phases[phase] | hardware_settings(given) | given
         )
     except (ValueError, ImportError) as error:
         raise FacBertError(f"the training arguments are refused: {cause(error)}.") from error

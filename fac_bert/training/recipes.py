@@ -9,18 +9,16 @@ class Recipe:
     encoder: str
     config: dict[str, Any]  # Fields of FacBertConfig.
     arguments: dict[str, Any]  # Fields of FacBertTrainingArguments, for both phases.
-    epochs: dict[int, int]  # By phase.
+    phases: dict[int, dict[str, Any]]  # Those that differ by phase.
     min_window_tokens: int  # Windows grow beyond this to fit the training posts.
     min_steps: int = 0  # Of a phase. A small corpus gets more epochs, to reach this.
 
 
 RECIPES = {
     "default": Recipe(
-        encoder="sentence-transformers/all-MiniLM-L6-v2",
+        encoder="intfloat/e5-small-v2",
         config={},
         arguments={
-            "learning_rate": 1e-4,
-            "head_learning_rate": 1e-3,
             "per_device_train_batch_size": 16,
             "warmup_steps": 0.1,
             "weight_decay": 0.01,
@@ -29,9 +27,13 @@ RECIPES = {
             "tagging_weight": 1.0,
             "context_weight": 1.0,
         },
-        epochs={1: 4, 2: 3},
+        phases={
+            1: {"num_train_epochs": 4, "learning_rate": 2e-4, "head_learning_rate": 1e-3},
+            # The token votes start from nothing, and have few steps in which to learn.
+            2: {"num_train_epochs": 2, "learning_rate": 1.5e-4, "head_learning_rate": 4e-3},
+        },
         min_window_tokens=64,
-        min_steps=120,
+        min_steps=80,
     ),
     "paper": Recipe(
         encoder="vinai/bertweet-base",
@@ -47,7 +49,7 @@ RECIPES = {
             "lr_scheduler_type": "constant",
             "per_device_train_batch_size": 16,
         },
-        epochs={1: 10, 2: 10},
+        phases={1: {"num_train_epochs": 10}, 2: {"num_train_epochs": 10}},
         min_window_tokens=128,
     ),
 }

@@ -16,8 +16,8 @@ from fac_bert.errors import FacBertError
 from fac_bert.inference.evaluation import score_predictions
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.arguments import FacBertTrainingArguments
+from fac_bert.training.batches import Collator, SeededLengthSampler
 from fac_bert.training.examples import (
-    Collator,
     Example,
     class_examples,
     is_annotated,
@@ -41,6 +41,7 @@ class _PhaseTrainer(Trainer):
     loss_is_scaled_for_ga = False  # compute_loss returns a mean, for Trainer to divide.
     model: FacBertModel
     args: FacBertTrainingArguments
+    train_dataset: Any
 
     def __init__(
         self,
@@ -128,23 +129,33 @@ class _PhaseTrainer(Trainer):
         if dataset is None:
             raise FacBertError("there is nothing to evaluate on. Pass an eval_dataset.")
         self._scored, examples = self._encoded(dataset)
-        return super().get_test_dataloader(examples)
+        return super().get_test_dataloader(examples)  # type: ignore[arg-type]
 
     def get_test_dataloader(self, test_dataset: Any) -> Any:
         raise FacBertError("a trainer doesn't predict. Use FacBertPipeline(trainer.model).")
 
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        if self.args.train_sampling_strategy != "group_by_length":
+            return super()._get_train_sampler(train_dataset)
+        args = self.args
+        return SeededLengthSampler(
+            [len(example["input_ids"]) for example in train_dataset or self.train_dataset],
+            batch_size=args.train_batch_size * args.gradient_accumulation_steps,
+            seed=args.seed if args.data_seed is None else args.data_seed,
+        )
+
     def _get_eval_sampler(self, eval_dataset: Any) -> Any:
         return SequentialSampler(eval_dataset)
 
-    def evaluation_loop(self, *args: Any, metric_key_prefix: str = "eval", **kwargs: Any) -> Any:
+    def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         """Add the scores that `fac-bert evaluate` gives: of whole posts, and in words."""
-        output = super().evaluation_loop(*args, metric_key_prefix=metric_key_prefix, **kwargs)
-        assert self._scored is not None and output.metrics is not None
+        output: Any = super().evaluation_loop(*args, **kwargs)
+        assert self._scored is not None
         predictions = list(predict_texts(self.model, self._scored["text"][:]))
         scores = score_predictions(self.model, self._scored, predictions)
         for name in LOGGED_SCORES:
             if scores[name] is not None:
-                output.metrics[f"{metric_key_prefix}_{name}"] = scores[name]
+                output.metrics[f"{kwargs.get('metric_key_prefix', 'eval')}_{name}"] = scores[name]
         return output
 
 
@@ -161,7 +172,7 @@ class FacBertPhase1Trainer(_PhaseTrainer):
         self.model.tagger.requires_grad_(True)
         if corpus is not None:
             # The other posts add nothing to this loss, and would leave some batches with none.
-            self.train_dataset: Any = list(filter(is_annotated, self._examples(corpus)))
+            self.train_dataset = list(filter(is_annotated, self._examples(corpus)))
             if not self.train_dataset:
                 raise FacBertError(
                     "no training post has a rationale, which phase 1 learns from. "
@@ -196,7 +207,7 @@ class FacBertPhase2Trainer(_PhaseTrainer):
         model = self.model
         self._class_weights = torch.ones(model.config.num_labels)
         if corpus is not None:
-            self.train_dataset: Any = self._examples(corpus)
+            self.train_dataset = self._examples(corpus)
             labels = [example["labels"] for example in self.train_dataset]
             self._class_weights = inverse_frequency_weights(labels, model.config.num_labels)
         model.config.phase = 2

@@ -1,0 +1,85 @@
+import os
+import shutil
+from pathlib import Path
+
+# Before the libraries are imported, and inherited by every process that a test starts.
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["CUDA_VISIBLE_DEVICES"] = ""
+os.environ["OMP_NUM_THREADS"] = "1"  # Tiny models are slower on several threads.
+os.environ.pop("FAC_BERT_DATA", None)
+
+import pytest
+from hypothesis import settings
+
+import fac_bert
+from fac_bert.cli.main import main
+from tests import toy
+
+STORED = Path(__file__).parent / "fixtures" / "format_1"
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return toy.save_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def posts_file(tmp_path_factory):
+    return toy.write_jsonl(tmp_path_factory.mktemp("data") / "posts.jsonl", toy.posts(240))
+
+
+@pytest.fixture(scope="session", params=["default", "paper"])
+def trained_folder(request, tmp_path_factory, posts_file):
+    """Trained now, by each recipe. The paper's has an encoder with BERTweet's tokenizer."""
+    recipe, folder = request.param, tmp_path_factory.mktemp(request.param)
+    kind = "bertweet" if recipe == "paper" else "bert"
+    encoder = toy.save_encoder(tmp_path_factory.mktemp(kind), kind)
+    options = {"recipe": recipe, "rationale_budget": 0.5, "learning_rate": 3e-3, "epochs": 12}
+    fac_bert.train(posts_file, out=folder, encoder=encoder, **options)
+    return folder
+
+
+# Tests of exact labels and spans use the stored models, whose weights don't vary with the CPU.
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    return shutil.copytree(STORED / "default", tmp_path_factory.mktemp("stored") / "default")
+
+
+@pytest.fixture(scope="session")
+def paper_folder(tmp_path_factory):
+    return shutil.copytree(STORED / "paper", tmp_path_factory.mktemp("stored") / "paper")
+
+
+@pytest.fixture(scope="session", params=["model_folder", "paper_folder"])
+def either_folder(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def model(model_folder):
+    return fac_bert.FacBertModel.from_pretrained(model_folder)
+
+
+@pytest.fixture(scope="session")
+def classifier(model_folder):
+    return fac_bert.FacBertPipeline(fac_bert.FacBertModel.from_pretrained(model_folder))
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `fac-bert` in this process, and returns its exit status, output and errors."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,70 @@
+import pytest
+from datasets import Dataset
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fac_bert import MacroF1, TokenF1
+from fac_bert.data.corpus import load_corpus
+from fac_bert.evaluation.metrics import macro_f1, per_class, token_f1
+from fac_bert.evaluation.scores import rationale_scores
+
+GOLD = [[0, 1], [0, 1, 2, 3], [0, 1]]
+PREDICTED = [[0], [1, 2, 3, 4, 5], []]
+word_sets = st.frozensets(st.integers(0, 6))
+
+
+@pytest.mark.parametrize(
+    ("posts", "average", "expected"),
+    [(3, "macro", 4 / 9), (3, "micro", 4 / 7), (2, "macro", 2 / 3), (2, "micro", 2 / 3)],
+)
+def test_token_f1_of_the_worked_example(posts, average, expected):
+    gold, predicted = GOLD[:posts], PREDICTED[:posts]
+    assert token_f1(gold, predicted, average) == pytest.approx(expected)
+    wrapped = TokenF1().compute(references=gold, predictions=predicted, average=average)
+    assert wrapped == {"token_f1": pytest.approx(expected)}
+
+
+@pytest.mark.parametrize(("a", "b"), [("a", "b"), (0, 1)])
+def test_macro_f1_of_the_worked_example(a, b):
+    scores = MacroF1().compute(references=[a, a, b, b], predictions=[a, b, b, b])
+    assert scores["macro_f1"] == pytest.approx(11 / 15)
+    assert scores["per_class"][b] == {"precision": 2 / 3, "recall": 1, "f1": 0.8, "posts": 2}
+
+
+def test_an_undefined_score_is_none_and_no_prediction_is_a_miss():
+    assert macro_f1([], []) is token_f1([[]], [[]]) is None
+    assert per_class(["a"], [None]) == {"a": {"precision": None, "recall": 0, "f1": 0, "posts": 1}}
+
+
+def test_a_class_that_is_only_predicted_is_not_averaged_in():
+    assert macro_f1(["a", "a"], ["a", "z"]) == pytest.approx(2 / 3)
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abcd")), min_size=1))
+def test_macro_f1_is_1_only_when_all_is_right_and_ignores_order(pairs):
+    gold, predicted = zip(*pairs, strict=True)
+    assert 0 <= macro_f1(gold, predicted) == macro_f1(gold[::-1], predicted[::-1]) <= 1
+    assert (macro_f1(gold, predicted) == 1) == (gold == predicted)
+
+
+@given(st.lists(st.tuples(word_sets.filter(bool), word_sets), min_size=1))
+def test_token_f1_is_symmetric_and_1_only_for_equal_sets(pairs):
+    gold, predicted = zip(*pairs, strict=True)
+    assert 0 <= token_f1(gold, predicted) == token_f1(predicted, gold) <= 1
+    assert (token_f1(gold, predicted) == 1) == (gold == predicted)
+
+
+def test_token_f1_stands_beside_its_floor_with_and_without_the_irrelevant_class():
+    rows = [
+        {"text": "@ann_demo road gone near town", "label": "roads", "rationale": "road gone"},
+        {"text": "nice day", "label": "chat", "rationale": "nice day"},
+        {"text": "nobody annotated this", "label": "roads", "rationale": None},
+    ]
+    highlights = [[(10, 14)], [(0, 8)], [(0, 6)]]
+    assert rationale_scores(load_corpus(Dataset.from_list(rows)), highlights, "chat") == {
+        "rationales_scored": 2,
+        "token_f1": pytest.approx((2 / 3 + 1) / 2),
+        "token_f1_informative": pytest.approx(2 / 3),
+        "all_words_floor": pytest.approx((4 / 6 + 1) / 2),
+        "all_words_floor_informative": pytest.approx(4 / 6),
+    }

@@ -1,0 +1,114 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from transformers import AutoTokenizer
+
+from configuration_fac_bert import FORMAT_VERSION
+from fac_bert import FacBertModel, FacBertPipeline, classify
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+TEXTS = ["footbridge gone, two people trapped", "@relief_demo can't cross 🌊 #RiverFlood"]
+
+
+def test_a_copied_folder_predicts_offline_without_this_project(trained_folder, tmp_path):
+    sources = [trained_folder, FIXTURES / "format_1" / "default"]
+    folders = [shutil.copytree(source, tmp_path / f"m{i}") for i, source in enumerate(sources)]
+    finished = subprocess.run(
+        [
+            sys.executable,
+            Path(__file__).with_name("without_project.py"),
+            json.dumps(TEXTS),
+            *folders,
+        ],
+        cwd=tmp_path,
+        env=os.environ | {"HF_HOME": str(tmp_path / "empty")},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert finished.returncode == 0, finished.stderr
+    for source, found in zip(sources, json.loads(finished.stdout), strict=True):
+        model = FacBertModel.from_pretrained(source)
+        logits = model(**model.tokenizer(TEXTS, padding=True, return_tensors="pt")).logits
+        torch.testing.assert_close(torch.tensor(found["logits"]), logits)
+        for remote, local in zip(found["results"], FacBertPipeline(model)(TEXTS), strict=True):
+            assert (remote["label"], remote["score"]) == (
+                local["label"],
+                pytest.approx(local["score"]),
+            )
+            assert [s["text"] for s in remote["rationale"]] == [
+                s["text"] for s in local["rationale"]
+            ]
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_model_of_every_format_version_gives_its_recorded_outputs(version, recipe):
+    folder = FIXTURES / f"format_{version}"
+    expected = json.loads((folder / "expected.json").read_bytes())[recipe]
+    found = classify([row["text"] for row in expected], model=folder / recipe)
+    for row in expected:
+        row["confidence"] = row["confidence"] and pytest.approx(row["confidence"], abs=1e-4)
+    assert found == expected
+
+
+def test_loading_changes_no_tensor(trained_folder):
+    saved = load_file(trained_folder / "model.safetensors")
+    torch.testing.assert_close(
+        dict(FacBertModel.from_pretrained(trained_folder).state_dict()), saved, rtol=0, atol=0
+    )
+
+
+def test_gru_weights_that_share_one_buffer_are_all_saved(model, tmp_path):
+    # As cuDNN leaves them after a run on a GPU.
+    weights = list(model.tagger.gru.parameters())
+    buffer = torch.cat([weight.detach().flatten() for weight in weights])
+    for weight, part in zip(weights, buffer.split([w.numel() for w in weights]), strict=True):
+        weight.data = part.view_as(weight)
+    model.save_pretrained(tmp_path)
+    torch.testing.assert_close(load_file(tmp_path / "model.safetensors"), dict(model.state_dict()))
+
+
+def test_a_gru_that_the_file_lacks_is_initialised(model, tmp_path):
+    model.save_pretrained(tmp_path)
+    weights = {name: value for name, value in model.state_dict().items() if ".gru." not in name}
+    save_file(weights, tmp_path / "model.safetensors", {"format": "pt"})
+    torch.use_deterministic_algorithms(True)  # Fills uninitialised memory with NaN.
+    try:
+        gru = FacBertModel.from_pretrained(tmp_path).tagger.gru
+    finally:
+        torch.use_deterministic_algorithms(False)
+    assert all(0 < weight.abs().max() < 1 for weight in gru.parameters())
+
+
+def test_bertweet_pieces_survive_every_way_of_saving(paper_folder, tmp_path):
+    FacBertModel.from_pretrained(paper_folder).save_pretrained(tmp_path / "model")
+    classifier = FacBertPipeline(FacBertModel.from_pretrained(tmp_path / "model"))
+    classifier.save_pretrained(tmp_path / "pipeline")
+    for folder in (tmp_path / "model", tmp_path / "pipeline"):
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        assert type(tokenizer).__name__ == "BertweetTokenizer"
+        assert tokenizer.tokenize("footbridge trapped") == ["footbridge", "trapped"]
+
+
+def test_damaged_bertweet_merges_are_refused(paper_folder, tmp_path):
+    folder = shutil.copytree(paper_folder, tmp_path / "model")
+    merges = folder / "bpe.codes"
+    merges.write_text(merges.read_text().replace(" 1\n", "\n"))
+    with pytest.raises(ValueError, match=r"bpe\.codes was damaged"):
+        FacBertModel.from_pretrained(folder)
+
+
+def test_a_folder_holds_no_pickle_local_path_or_post(trained_folder):
+    files = [path for path in trained_folder.rglob("*") if path.is_file()]
+    assert {path.suffix for path in files} <= {".json", ".py", ".safetensors", ".txt", ".codes"}
+    for path in files:
+        assert str(trained_folder.parent).encode() not in path.read_bytes(), path
+        assert b"footbridge gone" not in path.read_bytes(), path

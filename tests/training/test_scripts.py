@@ -1,0 +1,129 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+import fac_bert
+from fac_bert.cli.scripts import main
+from tests import toy
+
+ROOT = Path(__file__).parents[2]
+
+
+def launch(folder, *arguments):
+    finished = subprocess.run(
+        [sys.executable, "-m", "accelerate.commands.launch", *map(str, arguments)],
+        cwd=folder,
+        env=os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"},
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+    assert finished.returncode == 0, finished.stderr
+    return finished
+
+
+def record(folder):
+    return json.loads(Path(folder, "training.json").read_bytes())
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch, encoder, posts_file):
+    monkeypatch.chdir(tmp_path)
+
+    def run(phase, flags):
+        usual = ["--data", str(posts_file), "--encoder", str(encoder), "--num_train_epochs", "2"]
+        return main(phase, usual + flags.split())
+
+    return run
+
+
+def test_a_script_needs_no_data_or_folder(tmp_path, encoder):
+    finished = launch(tmp_path, ROOT / "train_phase1.py", "--encoder", encoder, "--max_steps", 2)
+    assert "the bundled sample is used" in finished.stderr
+    assert finished.stdout.startswith("Validation: 70 posts")
+    assert record(tmp_path / "runs" / "phase1")["training_posts"] == 630
+
+
+def test_two_ranks_end_with_equal_weights(tmp_path, encoder):
+    # Three posts have rationales, so most of a rank's batches have none.
+    rows = [row | ({"rationale": None} if i > 2 else {}) for i, row in enumerate(toy.posts(48))]
+    data = toy.write_jsonl(tmp_path / "posts.jsonl", rows)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    finished = launch(
+        tmp_path,
+        *("--multi_gpu", "--num_processes", 2),
+        *("--main_process_ip", "127.0.0.1", "--main_process_port", port),
+        *(Path(__file__).with_name("one_rank.py"), "--data", data, "--encoder", encoder),
+        *("--num_train_epochs", 2, "--per_device_train_batch_size", 2, "--logging_steps", 3),
+        *("--gradient_accumulation_steps", 2),
+    )
+    assert finished.stderr.count("phase 1 runs first") == 1
+    for phase, folder in ((1, "runs/phase2/phase1"), (2, "runs/phase2")):
+        saved = load_file(tmp_path / folder / "model.safetensors")
+        assert record(tmp_path / folder)["arguments"]["world_size"] == 2
+        for rank in (0, 1):
+            weights = dict(torch.load(tmp_path / f"phase{phase}-rank{rank}.pt"))
+            torch.testing.assert_close(weights, saved, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("phase", [1, 2])
+def test_a_resumed_run_ends_like_an_unbroken_one(script, phase, capsys):
+    assert script(phase, "--output_dir whole --save_steps 19") == 0
+    shutil.copytree("whole", "broken", ignore=shutil.ignore_patterns("checkpoint-28"))
+    Path("broken/model.safetensors").unlink()
+    capsys.readouterr()
+    assert script(phase, "--output_dir broken --save_steps 19 --resume_from_checkpoint true") == 0
+    assert "epoch 1:" not in capsys.readouterr().err
+    torch.testing.assert_close(
+        load_file("broken/model.safetensors"), load_file("whole/model.safetensors")
+    )
+
+
+def test_phase_2_takes_the_split_and_recipe_of_phase_1_and_keeps_it(script):
+    assert script(1, "--output_dir one --recipe paper --rationale_budget 0.3 --seed 7") == 0
+    assert script(2, "--output_dir two --phase1_dir one --alignment-weight=0.25") == 0
+    assert record("two")["training_sha256"] == record("one")["training_sha256"]
+    assert (record("two")["recipe"], record("two")["arguments"]["alignment_weight"]) == (
+        "paper",
+        0.25,
+    )
+    torch.testing.assert_close(
+        load_file("two/phase1/model.safetensors"), load_file("one/model.safetensors")
+    )
+    assert fac_bert.classify(["road collapsed"], model="two/checkpoint-14")[0]["status"] == "ok"
+
+
+def test_phase_2_may_have_other_classes_than_phase_1(script, model_folder, capsys):
+    rows = [row for row in toy.posts(60) if row["label"] != toy.IRRELEVANT]
+    toy.write_jsonl(Path("two.jsonl"), rows)
+    assert script(2, f"--data two.jsonl --phase1_dir {model_folder / 'phase1'}") == 0
+    config = fac_bert.FacBertConfig.from_pretrained("runs/phase2")
+    assert (config.label2id, config.irrelevant_label) == ({"rescue": 0, "roads": 1}, None)
+    assert "Phase 1 had other training posts" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--output_dir {model}", "already holds a model"),
+        ("--resume_from_checkpoint true", "no checkpoint to resume"),
+        ("--phase1_dir {model}", "has had phase 2 already"),
+        ("--phase1_dir {model}/phase1 --recipe paper", "Leave out --recipe"),
+        ("--phase1_dir nowhere", "was not found"),
+        ("--load_best_model_at_end --eval_strategy no", "training arguments are refused"),
+    ],
+)
+def test_a_scripts_mistake_is_one_line(script, model_folder, capsys, flags, message):
+    capsys.readouterr()
+    assert script(2, flags.format(model=model_folder)) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line

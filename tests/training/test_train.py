@@ -1,0 +1,82 @@
+import json
+import shutil
+
+import pytest
+from datasets import Dataset
+
+import fac_bert
+from tests import toy
+
+
+@pytest.fixture
+def train(encoder, tmp_path):
+    def run(rows, **options):
+        usual = {"out": tmp_path / "model", "encoder": encoder, "epochs": 1}
+        return fac_bert.train(Dataset.from_list(rows), **usual | options)
+
+    return run
+
+
+def test_both_recipes_learn_classes_and_rationales(trained_folder):
+    scores = fac_bert.evaluate(Dataset.from_list(toy.posts(60, seed=1)), model=trained_folder)
+    assert scores["macro_f1"] > 0.95
+    assert min(scores["token_f1"], scores["phase1"]["token_f1"]) > scores["all_words_floor"] + 0.2
+
+
+def test_the_budget_covers_training_and_validation_together(trained_folder):
+    record = json.loads((trained_folder / "training.json").read_bytes())
+    assert record["training_posts"] + record["validation"]["posts"] == 240
+    assert record["training_rationales"] + record["validation"]["rationales_scored"] == 120
+
+
+def test_a_seed_gives_the_same_model_again(train, tmp_path):
+    weights = []
+    for seed in (1, 1, 2):
+        train(toy.posts(30), seed=seed, overwrite=True)
+        weights.append((tmp_path / "model" / "model.safetensors").read_bytes())
+    assert weights[0] == weights[1] != weights[2]
+
+
+def test_with_no_rationales_it_says_so_and_still_highlights(train, tmp_path, caplog):
+    scores = train(toy.posts(90), rationale_budget=0, epochs=25, learning_rate=3e-3)
+    assert "phase 1 is skipped" in caplog.text
+    assert scores["macro_f1"] > 0.8
+    assert scores["token_f1"] is None
+    [row] = fac_bert.classify(["so we hear family stranded today"], model=tmp_path / "model")
+    assert 0 < len(row["rationale_text"]) < len(row["text"])
+
+
+def test_validation_data_may_have_labels_only(train):
+    validation = Dataset.from_list(toy.posts(9, seed=1)).remove_columns("rationale")
+    scores = train(toy.posts(30), validation_data=validation)
+    assert (scores["posts"], len(scores["per_class"]), scores["token_f1"]) == (9, 3, None)
+
+
+def test_posts_that_cannot_be_learned_from_are_reported_once(train, caplog):
+    unusable = [{"text": text, "label": "roads", "rationale": []} for text in ("", "a" * 20_001)]
+    train([*unusable, *toy.posts(30)])
+    assert caplog.text.count("2 post(s) whose status is empty or too_long: row 1, row 2") == 1
+
+
+def test_windows_grow_to_hold_the_training_posts_up_to_the_encoders_limit(train, tmp_path):
+    train([row | {"text": row["text"] + " today" * 200} for row in toy.posts(9)])
+    assert fac_bert.FacBertConfig.from_pretrained(tmp_path / "model").window_tokens == 128
+
+
+def test_overwriting_replaces_the_model_and_nothing_else(train, paper_folder, tmp_path):
+    folder = shutil.copytree(paper_folder, tmp_path / "model")
+    (folder / "notes.txt").write_text("mine")
+    train(toy.posts(30), overwrite=True)
+    assert (folder / "notes.txt").read_text() == "mine"
+    assert not (folder / "bpe.codes").exists()
+    assert fac_bert.FacBertConfig.from_pretrained(folder).vote_source == "token"
+
+
+def test_a_failed_training_leaves_the_old_model(train, model_folder, tmp_path):
+    folder = shutil.copytree(model_folder, tmp_path / "model")
+    with pytest.raises(fac_bert.FacBertError, match="diverged"):
+        train(toy.posts(60), overwrite=True, learning_rate=1e30, epochs=2)
+    assert {path.name for path in folder.iterdir()} == {
+        path.name for path in model_folder.iterdir()
+    }
+    assert (folder / "training.json").read_bytes() == (model_folder / "training.json").read_bytes()
