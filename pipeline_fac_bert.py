@@ -88,31 +88,33 @@ def predict(model: Any, posts: Sequence[EncodedPost], pad_token_id: int) -> list
     owners = [owner for owner, post in enumerate(posts) for _ in post.windows]
     irrelevant = config.label2id.get(config.irrelevant_label)
     predictions = [Prediction(post) for post in posts]
-    best = [(np.inf, 0)] * len(posts)
+    best: dict[int, tuple[bool, float, int]] = {}
     for index, output in run_windows(model, windows, pad_token_id):
         window, owner = windows[index], owners[index]
-        probabilities = _probabilities(output["logits"], window.known_words, config)
-        doubt = -probabilities.max() if irrelevant is None else probabilities[irrelevant]
-        if (doubt, index) < best[owner]:
-            best[owner] = (doubt, index)
-            predictions[owner] = _read_window(posts[owner], window, output, probabilities, config)
+        plain = _softmax(output["logits"])  # What only changes confidence must not choose a window.
+        doubt = -plain.max() if irrelevant is None else plain[irrelevant]
+        rank = (window.known_words == 0, doubt, index)
+        if owner not in best or rank < best[owner]:
+            best[owner] = rank
+            predictions[owner] = _read_window(posts[owner], window, output, config)
     return predictions
 
 
+def _softmax(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
+    odds = np.exp((logits.astype(np.float64) - logits.max()) / temperature)
+    return odds / odds.sum()
+
+
 def _probabilities(logits: np.ndarray, known_words: int, config: Any) -> np.ndarray:
-    odds = np.exp((logits.astype(np.float64) - logits.max()) / config.temperature)
     # Attention sums to 1 however little there is to read, so a lone token would look certain.
     trust = min(1.0, (known_words + 1) / (config.full_confidence_words + 1))
-    return trust * odds / odds.sum() + (1 - trust) / len(odds)
+    return trust * _softmax(logits, config.temperature) + (1 - trust) / len(logits)
 
 
 def _read_window(
-    post: EncodedPost,
-    window: Window,
-    output: dict[str, np.ndarray],
-    probabilities: np.ndarray,
-    config: Any,
+    post: EncodedPost, window: Window, output: dict[str, np.ndarray], config: Any
 ) -> Prediction:
+    probabilities = _probabilities(output["logits"], window.known_words, config)
     ranking = np.argsort(-output["logits"], kind="stable").tolist()
     result = Prediction(post, {config.id2label[i]: float(probabilities[i]) for i in ranking})
     attention, votes = output["attention"].tolist(), output["votes"][:, ranking[0]].tolist()

@@ -10,7 +10,7 @@ from datasets import Dataset, Features, List, Value
 
 from fac_bert.data.rationales import locate_rationale
 from fac_bert.data.sources import Sources, read_tables
-from fac_bert.data.table import ReadOptions, Row, Table, is_missing, plain_name
+from fac_bert.data.table import ReadOptions, Row, Table, is_missing, matching_columns, plain_name
 from fac_bert.errors import FacBertError, listing
 
 logger = logging.getLogger(__name__)
@@ -25,12 +25,16 @@ HALF_EMOJI = re.compile("[\ud800-\udfff]")  # Left by tools that cut text. Arrow
 
 
 def load_corpus(
-    sources: Sources, options: ReadOptions | None = None, *, usual_split: str = "train"
+    sources: Sources,
+    options: ReadOptions | None = None,
+    *,
+    usual_split: str = "train",
+    may_lack_rationales: bool = False,
 ) -> Dataset:
     """One row for each row of the sources, in order."""
     options = options or ReadOptions()
     tables = read_tables(sources, options, usual_split=usual_split)
-    rows = [row for table in tables for row in _labelled_rows(table, options)]
+    rows = [row for table in tables for row in _labelled_rows(table, options, may_lack_rationales)]
     spellings = Counter(row["label"] for row in rows if row["label"] is not None)
     corpus = Dataset.from_list(rows, features=FEATURES)
     return respell_labels(corpus, [label for label, _ in spellings.most_common()])
@@ -73,10 +77,13 @@ def labelled_only(corpus: Dataset) -> Dataset:
     return without_rows(corpus, unlabelled, "with no label")
 
 
-def _labelled_rows(table: Table, options: ReadOptions) -> Iterator[Row]:
+def _labelled_rows(table: Table, options: ReadOptions, may_lack_rationales: bool) -> Iterator[Row]:
     texts = table.texts(options.text_column)
     label_column = table.require("label", options.label_column)
-    rationale_column = table.find("rationale", options.rationale_column) or _span_column(table)
+    chosen = options.rationale_column
+    if may_lack_rationales and not matching_columns(table.columns, "rationale", chosen):
+        chosen = None
+    rationale_column = table.find("rationale", chosen) or _span_column(table)
     unmatched: Counter[str] = Counter()
     for index, (row, text) in enumerate(zip(table.rows, texts, strict=True)):
         origin = f"{table.name}, {table.place(index)}"

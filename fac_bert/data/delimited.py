@@ -6,10 +6,10 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from fac_bert.data.table import Table, matching_columns, missing_column
-from fac_bert.errors import FacBertError, cause
+from fac_bert.errors import FacBertError, cause, listing
 
 logger = logging.getLogger(__name__)
 
@@ -44,18 +44,24 @@ def _find_header(
     """The first line that names a text column, and can't be a row with the word "text" in it."""
     widest: list[str] = []
     stands_apart = False
-    for index, line in enumerate(islice(lines, HEADER_SEARCH_LINES)):
-        readings = {
-            separator: [cell for cell in next(csv.reader([line], delimiter=separator), []) if cell]
-            for separator in (usual_separator, *SEPARATORS)
-        }
+    for index, line in enumerate(lines[:HEADER_SEARCH_LINES]):
+        following = lines[index : index + HEADER_SEARCH_LINES]  # A name may hold a line break.
+        readings = {each: _first_record(following, each) for each in (usual_separator, *SEPARATORS)}
         for separator, cells in sorted(readings.items(), key=lambda item: -len(item[1])):
-            could_be_header = text_column or stands_apart or len(cells) > len(widest)
+            is_set_off = stands_apart and not any(cell.strip().isdecimal() for cell in cells)
+            could_be_header = text_column or is_set_off or len(cells) > len(widest)
             if could_be_header and matching_columns(cells, "text", text_column):
                 return index, separator
         stands_apart = _is_blank(line)
         widest = max(widest, *readings.values(), key=len)
-    raise missing_column(name, widest, "text", text_column)
+    raise missing_column(name, [cell for cell in widest if cell], "text", text_column)
+
+
+def _first_record(lines: list[str], separator: str) -> list[str]:
+    cells = next(csv.reader(lines, delimiter=separator), [])
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _records(
@@ -64,12 +70,15 @@ def _records(
     """Each record's first line number and cells."""
     quote = '"' if quoted else None
     reader = csv.reader(lines[above:], delimiter=separator, quotechar=quote, strict=True)
-    first = above + 1
+    first, doubtful = above + 1, []
     try:
         for cells in reader:
             last = above + reader.line_num
-            if last > first and _are_whole_rows(lines[first - 1 : last], separator, len(cells)):
-                raise csv.Error(f"it swallows the rows down to line {last}")
+            spanned = lines[first - 1 : last]
+            if last > first and all(line.count(separator) >= len(cells) - 1 for line in spanned):
+                if len(cells) > 1 and _are_surely_rows(spanned, separator):
+                    raise csv.Error(f"it swallows the rows down to line {last}")
+                doubtful.append(f"{first}-{last}")
             yield first, cells
             first = last + 1
     except csv.Error as error:
@@ -77,12 +86,16 @@ def _records(
             f"{name}, line {first}: a stray quote ({cause(error)}). "
             "Put the cell in quotes, and double the quotes inside it."
         ) from error
+    if doubtful:
+        logger.warning(
+            "%s: quotes join lines %s into one row each. If they are separate posts, double the "
+            "stray quotes.",
+            *(name, listing(doubtful)),
+        )
 
 
-def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
+def _are_surely_rows(lines: list[str], separator: str) -> bool:
     """Whether a record's lines are really rows that lie between two stray quotes."""
-    if width == 1 or any(line.count(separator) < width - 1 for line in lines):
-        return False
     if separator == "\t":
         return True
     # Other separators are common in text, so the lines must also start with ids: long or in order.

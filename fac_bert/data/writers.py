@@ -21,16 +21,20 @@ logger = logging.getLogger(__name__)
 EXTENSIONS = (".csv", ".tsv", ".jsonl", ".parquet")
 # What a spreadsheet would run: a formula, a function call, or a request to another program.
 # "@handle need water" and "-5" can run nothing, and stay as they are.
-FORMULA = re.compile(r"\s*(?:=|[-+@](?:.*[\w.]\(|[^|]*\|.*!))", re.DOTALL)
+FORMULA = re.compile(r"\s*(?:=|[-+@](?:.*[\w.]\(|[^|]*\|.*!\S))", re.DOTALL)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary file that becomes `path` only once it is whole."""
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    if path.exists() and not path.is_file():  # A device or a pipe is written to, not replaced.
+        yield path
+        return
+    target = path.resolve()
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         yield temporary
-        temporary.replace(path)
+        temporary.replace(target)
     except OSError as error:
         raise unwritable(path, error) from error
     finally:
@@ -53,7 +57,7 @@ def check_destination(path: Path, inputs: Iterable[Any]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise unwritable(path, error) from error
-    if not os.access(path.parent, os.W_OK):
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise unwritable(path, PermissionError("Permission denied"))
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+from datasets import Dataset, DatasetDict
 
 from fac_bert.data.rationales import SNIPPET_JOINER
-from fac_bert.data.readers import table_from_rows
+from fac_bert.data.readers import EXTENSIONS, table_from_rows
 from fac_bert.data.sources import Sources, read_tables
-from fac_bert.data.table import ReadOptions, Row, Table, is_missing
+from fac_bert.data.table import ReadOptions, Row, Table
 from fac_bert.data.writers import check_destination, check_extension, write_table
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.loading import ModelSource, load_model, to_best_device
@@ -104,13 +105,13 @@ def _given_posts(posts: Any, text_column: str | None) -> list[Table]:
     """Posts that are in the argument itself, not named by it."""
     if not isinstance(posts, list | tuple):
         return []
-    if all(isinstance(post, str) or is_missing(post) for post in posts):
-        if posts and all(isinstance(post, str) and os.path.isfile(post) for post in posts):
-            raise FacBertError("a list of strings is read as posts. Give files as Path objects.")
-        return [table_of_texts(posts, text_column)]
-    if all(isinstance(post, dict) for post in posts):
+    if any(isinstance(post, os.PathLike | Dataset | DatasetDict) for post in posts):
+        return []
+    if posts and all(isinstance(post, dict) for post in posts):
         return [table_from_rows("the list", list(posts))]
-    return []
+    if posts and all(str(post).lower().endswith(EXTENSIONS) for post in posts):
+        raise FacBertError("a list of strings is read as posts. Give files as Path objects.")
+    return [table_of_texts(posts, text_column)]
 
 
 def _result(prediction: Prediction, prefix: str) -> Row:

@@ -1,7 +1,8 @@
 """What FAC-BERT adds to `TrainingArguments`."""
 
+import copy
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import torch
@@ -21,13 +22,26 @@ class FacBertTrainingArguments(TrainingArguments):
     alignment_weight: float = field(
         default=0.5, metadata={"help": "Phase 2: the weight of the alignment loss, lambda."}
     )
-    tagging_weight: float = field(
-        default=0.0, metadata={"help": "Phase 2: the tagging loss's weight. 0 freezes the tagger."}
+    tagging_weight: float | None = field(
+        default=None,
+        metadata={
+            "help": "Phase 2: the tagging loss's weight. 0 freezes the tagger. By default 1 if the "
+            "tagger chooses the highlight, else 0."
+        },
     )
     context_weight: float = field(
         default=0.0,
         metadata={"help": "Phase 2: the weight of a second class loss, on the contextual states."},
     )
+
+
+def own_arguments(args: TrainingArguments | None) -> FacBertTrainingArguments:
+    """A copy that a trainer may change. Plain `TrainingArguments` gain the new fields."""
+    copied: Any = copy.copy(args) if args else FacBertTrainingArguments()
+    for each in fields(FacBertTrainingArguments):
+        if not hasattr(copied, each.name):
+            setattr(copied, each.name, each.default)
+    return copied
 
 
 def hardware_settings(given: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def check_model_folder(folder: Path, *, overwrite: bool, keep: Path | None = Non
     if folder.exists() and not folder.is_dir():
         raise FacBertError(f"{folder} is a file. Give a folder to save the model in.")
     found = model_files(folder, keep)
-    is_ours = holds_model(folder) or holds_model(folder / PHASE1_FOLDER) or read_record(folder)
+    is_ours = any(holds_model(f) or read_record(f) for f in (folder, folder / PHASE1_FOLDER))
     if found and not is_ours:
         raise FacBertError(
             f"{folder} has files that a model would replace ({listing(f.name for f in found)}), "
@@ -50,15 +50,21 @@ def remove_model(folder: Path, keep: Path | None = None) -> None:
 
 
 @contextmanager
-def staged(folder: Path) -> Iterator[Path]:
+def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
     """Where to build a model, so that a failed training leaves `folder` as it was."""
     check_destination(folder / RECORD_FILE, [])
     try:
-        with tempfile.TemporaryDirectory(prefix=".training-", dir=folder) as staging:
-            yield Path(staging)
+        with tempfile.TemporaryDirectory(prefix=".training-", dir=folder) as name:
+            staging = Path(name)
+            yield staging
+            if model_files(folder) and not overwrite:
+                kept = staging.rename(staging.with_name(staging.name.lstrip(".")))
+                raise FacBertError(
+                    f"another model was saved in {folder} meanwhile. This one is in {kept}."
+                )
             remove_model(folder)
             # The config goes last, so that the folder is a model only when it is whole.
-            for path in sorted(Path(staging).iterdir(), key=lambda p: p.name == "config.json"):
+            for path in sorted(staging.iterdir(), key=lambda path: path.name == "config.json"):
                 path.replace(folder / path.name)
     except OSError as error:
         raise unwritable(folder, error) from error

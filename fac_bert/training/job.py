@@ -5,7 +5,7 @@ import json
 import logging
 import os
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -143,10 +143,12 @@ def _checked_labels(corpus: Dataset, job: Job, expected: list[str] | None = None
 
 def _validation_corpus(job: Job, labels: list[str]) -> Dataset:
     assert job.validation_data is not None
-    options = ReadOptions(
-        text_column=job.text_column, label_column=job.label_column, encoding=job.encoding
+    options = replace(job, split=None)
+    corpus = labelled_only(
+        load_corpus(
+            job.validation_data, options, usual_split="validation", may_lack_rationales=True
+        )
     )
-    corpus = labelled_only(load_corpus(job.validation_data, options, usual_split="validation"))
     corpus = respell_labels(corpus, labels)
     if unknown := sorted(set(corpus["label"][:]).difference(labels)):
         raise FacBertError(

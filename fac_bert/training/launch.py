@@ -7,12 +7,20 @@ from typing import Any
 
 from transformers.trainer_utils import get_last_checkpoint
 
+from fac_bert.data.writers import check_destination
 from fac_bert.errors import FacBertError
 from fac_bert.inference.evaluation import score_saved_model
 from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model
-from fac_bert.training.folders import check_model_folder, read_record, remove_model, write_record
+from fac_bert.training.folders import (
+    RECORD_FILE,
+    check_model_folder,
+    read_record,
+    remove_model,
+    write_record,
+)
 from fac_bert.training.job import Job, Prepared, prepare
 from fac_bert.training.phases import announce, phase_arguments, run_phase, skip_phase1
+from fac_bert.training.trainers import NO_RATIONALES
 
 logger = logging.getLogger(__name__)
 
@@ -27,31 +35,37 @@ def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
     given = {name: value for name, value in flags.items() if name not in JOB_FLAGS}
     overwrite, source = given.pop("overwrite", False), given.pop("phase1_dir", None)
     folder = Path(given.setdefault("output_dir", f"runs/phase{phase}"))
-    resume = _checkpoint(given.pop("resume_from_checkpoint", None), folder)
-    kept_phase1 = folder / PHASE1_FOLDER
-    if phase == 2 and resume and source is None and holds_model(kept_phase1):
-        source = kept_phase1
+    resume = _checkpoint(given.pop("resume_from_checkpoint", None), folder, phase)
+    resumed_run = None if resume is None else Path(resume).resolve().parent
+    if phase == 2 and source is None and resumed_run and holds_model(resumed_run / PHASE1_FOLDER):
+        source = resumed_run / PHASE1_FOLDER
     source = None if source is None else Path(source)
-    if resume is None:
+    is_new_folder = resumed_run != folder.resolve()
+    if is_new_folder:
         check_model_folder(folder, overwrite=overwrite, keep=source)
 
-    earlier = {} if source is None else read_record(source) or read_record(source.parent)
+    earlier = _record_of(resume or source)
     job = _job(flags, earlier)
     given = _checkpointing(given) | given
     args = phase_arguments(job, phase, given)  # Also where the processes meet.
     with args.main_process_first(desc="downloads"):
         prepared = prepare(job, source)
     if earlier and earlier["training_sha256"] != prepared.record()["training_sha256"]:
+        if resume:
+            raise FacBertError(f"{resume} had other training posts. Repeat that run's flags.")
         logger.warning("Phase 1 had other training posts. For the same, repeat its --data.")
     if resume and source is None and phase == 2 and prepared.rationales:
-        raise FacBertError(f"{kept_phase1} is missing. Name phase 1's folder with --phase1_dir.")
+        raise FacBertError("the run's phase 1 is missing. Name its folder with --phase1_dir.")
+    if phase == 1 and not prepared.rationales:
+        raise FacBertError(NO_RATIONALES)
 
+    check_destination(folder / RECORD_FILE, [])
     with args.main_process_first(desc="the output folder"):
-        if args.should_save and resume is None:
+        if args.should_save and is_new_folder:
             _start_afresh(folder, source)
     announce(prepared)
     if phase == 2 and source is None:
-        _run_phase1_first(prepared, given, kept_phase1)
+        _run_phase1_first(prepared, given, folder / PHASE1_FOLDER)
     record = run_phase(prepared, phase, given, resume=resume)
     if not args.should_save:
         return None
@@ -61,8 +75,13 @@ def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
     return scores
 
 
+def _record_of(folder: str | Path | None) -> dict[str, Any]:
+    """A model's record. That of a checkpoint is in the folder above."""
+    return {} if folder is None else read_record(Path(folder)) or read_record(Path(folder).parent)
+
+
 def _job(flags: dict[str, Any], earlier: dict[str, Any]) -> Job:
-    """Phase 2 takes phase 1's split and budget, or it would validate on posts already learned."""
+    """A run keeps the split and budget of the one it follows, or would validate on known posts."""
     inherited = {name: earlier[name] for name in INHERITED if name in earlier}
     chosen = {name: value for name, value in flags.items() if name in JOB_FLAGS}
     if "data" not in chosen:
@@ -71,20 +90,25 @@ def _job(flags: dict[str, Any], earlier: dict[str, Any]) -> Job:
     if not earlier:
         return job
     if job.recipe != earlier["recipe"]:
-        raise FacBertError(f"phase 1 had the recipe {earlier['recipe']!r}. Leave out --recipe.")
+        raise FacBertError(
+            f"the earlier run had the recipe {earlier['recipe']!r}. Leave out --recipe."
+        )
     if job.encoder and Path(job.encoder).name != Path(earlier["encoder"]).name:
-        raise FacBertError(f"phase 1 had the encoder {earlier['encoder']}. Leave out --encoder.")
-    return replace(job, seed=earlier["seed"], encoder=earlier["encoder"])
+        raise FacBertError(
+            f"the earlier run had the encoder {earlier['encoder']}. Leave out --encoder."
+        )
+    return replace(job, seed=earlier["seed"], encoder=job.encoder or earlier["encoder"])
 
 
 def _checkpointing(given: dict[str, Any]) -> dict[str, Any]:
     return {
         "save_strategy": "steps" if "save_steps" in given else "epoch",
         "eval_strategy": "steps" if "eval_steps" in given else "epoch",
+        "hub_strategy": "end",  # Pushing a checkpoint would publish the arguments' pickle.
     }
 
 
-def _checkpoint(value: str | None, folder: Path) -> str | None:
+def _checkpoint(value: str | None, folder: Path, phase: int) -> str | None:
     if value is None or value.lower() == "false":
         return None
     wants_last = value.lower() == "true"
@@ -93,6 +117,10 @@ def _checkpoint(value: str | None, folder: Path) -> str | None:
         raise FacBertError(
             f"there is no checkpoint to resume in {folder if wants_last else value}. "
             "Name a checkpoint-N folder, or leave out --resume_from_checkpoint."
+        )
+    if load_model(found).config.phase != phase:
+        raise FacBertError(
+            f"{found} is a checkpoint of the other phase. Resume it with that script."
         )
     return found
 

@@ -26,10 +26,12 @@ def alignment_loss(attention: Tensor, rationale_probability: Tensor) -> Tensor:
     return (1 - similarity).clamp(min=0) * known.any(-1)
 
 
-def class_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
+def class_loss(logits: Tensor, labels: Tensor, weights: Tensor, smoothing: float = 0.0) -> Tensor:
     """Weighted cross-entropy (Eq. 5). PyTorch's own mean divides by each batch's weights."""
     # (batch, labels), (batch,), (labels,) -> (batch,)
-    return cross_entropy(logits, labels, weight=weights.to(logits), reduction="none")
+    return cross_entropy(
+        logits, labels, weights.to(logits), reduction="none", label_smoothing=smoothing
+    )
 
 
 def inverse_frequency_weights(labels: Sequence[int], class_count: int) -> Tensor:

@@ -95,9 +95,8 @@ def run_phase(
     if not all(weight.isfinite().all() for weight in model.parameters()):
         raise FacBertError(f"phase {phase} diverged. Lower the learning rate.")
     record["log_history"] = trainer.state.log_history
-    trainer.save_model()
     if args.should_save:
-        (folder / "training_args.bin").unlink()  # A pickle, with local paths in it.
         write_record(folder, record)
+    trainer.save_model()
     trainer.accelerator.wait_for_everyone()
     return record

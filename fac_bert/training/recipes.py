@@ -24,7 +24,6 @@ RECIPES = {
             "weight_decay": 0.01,
             "train_sampling_strategy": "group_by_length",
             "freeze_word_embeddings": True,
-            "tagging_weight": 1.0,
             "context_weight": 1.0,
         },
         phases={

@@ -74,7 +74,7 @@ def train(
     check_model_folder(Path(out), overwrite=overwrite)
     prepared = prepare(job)
 
-    with staged(Path(out)) as folder:
+    with staged(Path(out), overwrite=overwrite) as folder:
         announce(prepared)
         if prepared.rationales:
             run_phase(prepared, 1, given | {"output_dir": str(folder / PHASE1_FOLDER)})

@@ -1,8 +1,7 @@
 """The two phases, as `Trainer` subclasses that take posts with their labels and rationales."""
 
-import copy
-import dataclasses
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,12 +9,13 @@ from datasets import Dataset
 from torch import Tensor
 from torch.utils.data import SequentialSampler
 from transformers import Trainer, TrainingArguments
+from transformers.trainer import TRAINING_ARGS_NAME
 
 from fac_bert.data.corpus import FEATURES, labelled_only, load_corpus, respell_labels
 from fac_bert.errors import FacBertError
 from fac_bert.inference.evaluation import score_predictions
 from fac_bert.inference.predict import predict_texts
-from fac_bert.training.arguments import FacBertTrainingArguments
+from fac_bert.training.arguments import FacBertTrainingArguments, own_arguments
 from fac_bert.training.batches import Collator, SeededLengthSampler
 from fac_bert.training.examples import (
     Example,
@@ -33,6 +33,10 @@ from fac_bert.training.losses import (
 from modeling_fac_bert import FacBertModel, FacBertOutput
 
 LOGGED_SCORES = ("macro_f1", "token_f1", "token_f1_informative")
+NO_RATIONALES = (
+    "no training post has a rationale, which phase 1 learns from. "
+    "Add some, raise the budget, or train phase 2 alone."
+)
 
 
 class _PhaseTrainer(Trainer):
@@ -42,6 +46,7 @@ class _PhaseTrainer(Trainer):
     model: FacBertModel
     args: FacBertTrainingArguments
     train_dataset: Any
+    _target_name: str  # What `compute_metrics` gets as labels. Every batch has it.
 
     def __init__(
         self,
@@ -57,12 +62,13 @@ class _PhaseTrainer(Trainer):
             model.tokenizer = processing_class
         if model.tokenizer is None:
             raise FacBertError("the model has no tokenizer. Pass one as processing_class.")
-        args = copy.copy(args) if args else FacBertTrainingArguments()
-        for field in dataclasses.fields(FacBertTrainingArguments):
-            if not hasattr(args, field.name):  # Plain TrainingArguments get the paper's values.
-                setattr(args, field.name, field.default)
+        args = own_arguments(args)
         args.remove_unused_columns = False
-        args.label_names = ["rationale_targets"]  # In every batch, so evaluation has a loss.
+        args.label_names = [self._target_name]
+        if args.tagging_weight is None:
+            args.tagging_weight = float(model.config.highlight_rule == "expected_f1")
+        if kwargs.get("compute_loss_func"):
+            raise FacBertError("compute_loss_func is not used. Override compute_loss instead.")
         kwargs.setdefault("data_collator", Collator(model.tokenizer.pad_token_id))
         super().__init__(
             model, args, eval_dataset=eval_dataset, processing_class=model.tokenizer, **kwargs
@@ -108,6 +114,12 @@ class _PhaseTrainer(Trainer):
                 logs[name] = self.accelerator.reduce(torch.stack(values).mean(), "mean").item()
             self._loss_parts.clear()
         super().log(logs, start_time)
+
+    def _save(self, output_dir: Any = None, state_dict: Any = None) -> None:
+        output_dir = output_dir or self.args.output_dir
+        super()._save(output_dir, state_dict)
+        # Nothing reads this pickle back, and it would publish local paths and any Hub token.
+        Path(output_dir, TRAINING_ARGS_NAME).unlink(missing_ok=True)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         is_new = self.optimizer is None
@@ -165,6 +177,8 @@ class FacBertPhase1Trainer(_PhaseTrainer):
     The datasets have a text, a label and a rationale column, in any form that `train` reads.
     """
 
+    _target_name = "rationale_targets"
+
     def _begin_phase(self, corpus: Dataset | None) -> None:
         self.model.config.phase = 1
         self.model.requires_grad_(False)
@@ -174,10 +188,7 @@ class FacBertPhase1Trainer(_PhaseTrainer):
             # The other posts add nothing to this loss, and would leave some batches with none.
             self.train_dataset = list(filter(is_annotated, self._examples(corpus)))
             if not self.train_dataset:
-                raise FacBertError(
-                    "no training post has a rationale, which phase 1 learns from. "
-                    "Add some, raise the budget, or train phase 2 alone."
-                )
+                raise FacBertError(NO_RATIONALES)
 
     def _examples(self, corpus: Dataset) -> list[Example]:
         return tagging_examples(corpus, self.model)
@@ -203,6 +214,8 @@ class FacBertPhase2Trainer(_PhaseTrainer):
     needs no phase 1, and learns from the labels alone.
     """
 
+    _target_name = "labels"
+
     def _begin_phase(self, corpus: Dataset | None) -> None:
         model = self.model
         self._class_weights = torch.ones(model.config.num_labels)
@@ -212,7 +225,7 @@ class FacBertPhase2Trainer(_PhaseTrainer):
             self._class_weights = inverse_frequency_weights(labels, model.config.num_labels)
         model.config.phase = 2
         model.requires_grad_(True)
-        model.tagger.requires_grad_(self._uses_tagger and self.args.tagging_weight > 0)
+        model.tagger.requires_grad_(self._uses_tagger and bool(self.args.tagging_weight))
         model.context_voter.requires_grad_(
             model.token_voter is None or self.args.context_weight > 0
         )
@@ -232,7 +245,8 @@ class FacBertPhase2Trainer(_PhaseTrainer):
         num_items_in_batch: Any = None,
     ) -> Any:
         output, labels, args = self._run(model, inputs), inputs["labels"], self.args
-        terms = {"class_loss": (1.0, class_loss(output["logits"], labels, self._class_weights))}
+        weights, smoothing = self._class_weights, args.label_smoothing_factor
+        terms = {"class_loss": (1.0, class_loss(output["logits"], labels, weights, smoothing))}
         if self._uses_tagger:
             terms["alignment_loss"] = (
                 args.alignment_weight,
@@ -246,7 +260,7 @@ class FacBertPhase2Trainer(_PhaseTrainer):
         if args.context_weight:
             terms["context_loss"] = (
                 args.context_weight,
-                class_loss(output["context_logits"], labels, self._class_weights),
+                class_loss(output["context_logits"], labels, weights, smoothing),
             )
         self._record({name: losses.mean() for name, (_, losses) in terms.items()})
         loss = sum(weight * losses.mean() for weight, losses in terms.values())

@@ -33,6 +33,7 @@ def read(tmp_path):
         "id\ttext\r1\troof, gone\r2\tcafé shut\r",
         "id|text\n1|roof, gone\n2|café shut\n",
         '\ufeff"ID"," Tweet Text"\n1,"roof, gone"\n2,café shut\n',
+        '"Report\nid",text\n1,"roof, gone"\n2,café shut\n',
         "sep=;\nid;text\n1;roof, gone\n2;café shut\n",
         'Flood posts,\nExported Monday, 3 May\n\nid,text\n1,"roof, gone"\n2,café shut\n',
         'id,text,,\n\n1,"roof, gone",,\n,,,\n2,café shut,,\n,,,\n',
@@ -59,6 +60,11 @@ def test_a_stray_quote_in_tsv_swallows_no_row(read, last):
     assert table.texts(None) == ["dry", '"levee is giving way', last]
 
 
+def test_a_quoted_cell_that_may_be_several_rows_is_reported(read, caplog):
+    read('text,label\n"levee gone,a\nall well,b\na gap of 3",a\n"two\nlines",b\n')
+    assert "quotes join lines 2-4 into" in caplog.text
+
+
 def test_skipped_lines_are_reported(read, caplog):
     with caplog.at_level(logging.INFO):
         read("My posts\nid,text\n\n1,help\n")
@@ -76,6 +82,8 @@ def test_a_huge_cell_is_read(read):
         ("a.csv", " \n", "is empty"),
         ("a.csv", "id,body_en\n1,help\n", r"no text column \(found: id, body_en\).*--text-column"),
         ("a.csv", "id,kind,words\n1,text,help\n", "no text column"),
+        ("a.csv", ",kind,words\n0,post,help\n", "no text column"),
+        ("a.csv", "id,kind,words\r\r\n1,text,help\r\r\n", "no text column"),
         ("a.csv", "words\nhelp\nmessage\nroof gone\n", "no text column"),
         ("a.csv", "text,full_text\na,b\n", "several likely text columns.*--text-column"),
         ("a.csv", "text,id,id\na,1,2\n", "2 columns named 'id'"),
@@ -114,7 +122,7 @@ def test_what_a_csv_writer_wrote_is_read_back(texts, separator):
 @pytest.mark.parametrize("extension", ["csv", "tsv", "jsonl", "parquet"])
 def test_every_format_gives_back_the_same_cells(tmp_path, extension):
     ids = ["1900000000000000001", "1900000000000000002", ""]
-    texts = ['"a",\tb\nc', "@ann_demo 🌊 (east) -5", "line\u2028break"]
+    texts = ['"a",\tb\nc', "@ann_demo 🌊 (east) | stay safe!", "line\u2028break"]
     rows = [{"id": id_, "text": text} for id_, text in zip(ids, texts, strict=True)]
     write_table(table_from_rows("posts", rows), tmp_path / f"out.{extension}")
     assert read_file(tmp_path / f"out.{extension}", ReadOptions()).rows == rows
@@ -149,6 +157,12 @@ def test_a_spreadsheet_runs_no_post(tmp_path, text, caplog):
     write_table(table_from_rows("posts", [{"text": text}]), tmp_path / "out.csv")
     assert read_file(tmp_path / "out.csv", ReadOptions()).texts(None) == [f"'{text}"]
     assert "leading apostrophe" in caplog.text
+
+
+def test_a_link_is_written_through(tmp_path):
+    (tmp_path / "link.csv").symlink_to("real.csv")
+    write_table(table_from_rows("posts", [{"text": "help"}]), tmp_path / "link.csv")
+    assert (tmp_path / "real.csv").read_text() == "text\nhelp\n"
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from datasets import Dataset
 from hypothesis import given
@@ -29,6 +30,13 @@ def test_macro_f1_of_the_worked_example(a, b):
     scores = MacroF1().compute(references=[a, a, b, b], predictions=[a, b, b, b])
     assert scores["macro_f1"] == pytest.approx(11 / 15)
     assert scores["per_class"][b] == {"precision": 2 / 3, "recall": 1, "f1": 0.8, "posts": 2}
+
+
+def test_the_wrapper_takes_missing_predictions_and_arrays():
+    metric = MacroF1()
+    metric.add(prediction=None, reference=1)
+    metric.add_batch(predictions=np.array([1]), references=np.array([1]))
+    assert metric.compute()["macro_f1"] == pytest.approx(2 / 3)
 
 
 def test_an_undefined_score_is_none_and_no_prediction_is_a_miss():

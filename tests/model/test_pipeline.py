@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fac_bert import FacBertModel, FacBertPipeline
-from pipeline_fac_bert import BATCH_TOKENS
+from pipeline_fac_bert import BATCH_TOKENS, predict
+from processing_fac_bert import PostEncoder
+from tests import toy
 
 EMERGENCY = "Two people trapped under the roof."
 
@@ -127,11 +129,21 @@ def test_bare_numbers_and_unknown_words_are_never_certain(classifier, text):
 
 
 def test_temperature_changes_confidence_only(model):
-    [before] = FacBertPipeline(model)(EMERGENCY)
-    model.config.temperature = 3.0
-    [after] = FacBertPipeline(model)(EMERGENCY)
-    assert after.pop("score") < before.pop("score")
-    assert after == before
+    posts = [row["text"].rstrip(".!") + "." for row in toy.posts(200)]
+    texts = [EMERGENCY, *(" ".join(posts[start : start + 20]) for start in range(0, 200, 20))]
+    before = FacBertPipeline(model)(texts)
+    model.config.temperature = 30.0
+    for warm, plain in zip(FacBertPipeline(model)(texts), before, strict=True):
+        assert warm.pop("score") < plain.pop("score")
+        assert warm == plain
+
+
+def test_a_window_of_bare_numbers_does_not_decide_a_long_post(model):
+    encode = PostEncoder(model.tokenizer, model.config)
+    chat, numbers = encode("lovely pizza today"), encode("12 12 12")
+    both = chat._replace(windows=[*numbers.windows, *chat.windows])
+    found = predict(model, [numbers, both], model.tokenizer.pad_token_id)
+    assert [prediction.label for prediction in found] == ["rescue", "irrelevant"]
 
 
 def test_batches_are_bounded_by_tokens_not_rows(model):

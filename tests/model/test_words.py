@@ -27,6 +27,7 @@ def readings(text, normalize=True):
         ("Food &amp; water (7.8) at 10:30, U.S. aid", "food & water ( 7.8 ) at 10:30 , u.s. aid"),
         ("RTE says AT&T down", "rte says at & t down"),
         ("RT 9 closed", "rt 9 closed"),
+        ("Rt. 9 needs water\\rice", "rt . 9 needs water \\ rice"),
         ("safe.in town,all well", "safe . in town , all well"),
         ("trapped@12 Elm St", "trapped @ 12 elm st"),
         ("meet @5pm @ann@example.org", "meet @ 5pm"),

@@ -36,3 +36,9 @@ def test_a_class_weighs_the_inverse_of_its_frequency():
     assert weights[:2].tolist() == pytest.approx([2 / 3, 2])
     losses = class_loss(torch.zeros(2, 3), torch.tensor([0, 1]), weights)
     assert losses.tolist() == pytest.approx([2 / 3 * math.log(3), 2 * math.log(3)])
+
+
+def test_label_smoothing_moves_part_of_the_target():
+    logits, label = torch.tensor([[math.log(3), 0]]), torch.tensor([0])
+    loss = class_loss(logits, label, torch.ones(2), smoothing=0.2)
+    assert loss.item() == pytest.approx(-0.9 * math.log(0.75) - 0.1 * math.log(0.25))

@@ -39,7 +39,9 @@ def script(tmp_path, monkeypatch, encoder, posts_file):
     monkeypatch.chdir(tmp_path)
 
     def run(phase, flags):
-        usual = ["--data", str(posts_file), "--encoder", str(encoder), "--num_train_epochs", "2"]
+        usual = ["--data", str(posts_file), "--num_train_epochs", "2"]
+        if "--phase1_dir" not in flags:
+            usual += ["--encoder", str(encoder)]
         return main(phase, usual + flags.split())
 
     return run
@@ -52,7 +54,8 @@ def test_a_script_needs_no_data_or_folder(tmp_path, encoder):
     assert record(tmp_path / "runs" / "phase1")["training_posts"] == 630
 
 
-def test_two_ranks_end_with_equal_weights(tmp_path, encoder):
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_two_ranks_end_with_equal_weights(tmp_path, encoder, recipe):
     # Three posts have rationales, so most of a rank's batches have none.
     rows = [row | ({"rationale": None} if i > 2 else {}) for i, row in enumerate(toy.posts(48))]
     data = toy.write_jsonl(tmp_path / "posts.jsonl", rows)
@@ -64,7 +67,7 @@ def test_two_ranks_end_with_equal_weights(tmp_path, encoder):
         *("--main_process_ip", "127.0.0.1", "--main_process_port", port),
         *(Path(__file__).with_name("one_rank.py"), "--data", data, "--encoder", encoder),
         *("--num_train_epochs", 2, "--per_device_train_batch_size", 2, "--logging_steps", 3),
-        *("--gradient_accumulation_steps", 2),
+        *("--gradient_accumulation_steps", 2, "--recipe", recipe),
     )
     assert finished.stderr.count("phase 1 runs first") == 1
     for phase, folder in ((1, "runs/phase2/phase1"), (2, "runs/phase2")):
@@ -77,15 +80,44 @@ def test_two_ranks_end_with_equal_weights(tmp_path, encoder):
 
 @pytest.mark.parametrize("phase", [1, 2])
 def test_a_resumed_run_ends_like_an_unbroken_one(script, phase, capsys):
-    assert script(phase, "--output_dir whole --save_steps 19") == 0
+    assert script(phase, "--output_dir whole --save_steps 19 --bf16 false") == 0
     shutil.copytree("whole", "broken", ignore=shutil.ignore_patterns("checkpoint-28"))
     Path("broken/model.safetensors").unlink()
     capsys.readouterr()
-    assert script(phase, "--output_dir broken --save_steps 19 --resume_from_checkpoint true") == 0
+    resume = "--output_dir broken --resume_from_checkpoint true --bf16 false"
+    assert script(phase, f"{resume} --rationale_budget 0.5") == 1
+    assert "had other training posts" in capsys.readouterr().err
+    assert script(3 - phase, resume) == 1
+    assert "of the other phase" in capsys.readouterr().err
+    assert script(phase, resume) == 0
     assert "epoch 1:" not in capsys.readouterr().err
     torch.testing.assert_close(
         load_file("broken/model.safetensors"), load_file("whole/model.safetensors")
     )
+
+
+def test_a_refused_run_removes_no_model(script, model_folder):
+    shutil.copytree(model_folder, "mine")
+    assert script(1, "--output_dir other") == 0
+    assert script(1, "--output_dir mine --resume_from_checkpoint other/checkpoint-14") == 1
+    assert script(1, "--output_dir mine --overwrite --rationale_budget 0") == 1
+    assert record("mine") == record(model_folder)
+    assert Path("mine/model.safetensors").exists()
+
+
+def test_a_run_that_stopped_in_its_first_steps_can_be_overwritten(script, model_folder):
+    Path("runs/phase2/phase1").mkdir(parents=True)
+    shutil.copy(model_folder / "phase1" / "training.json", "runs/phase2/phase1")
+    assert script(2, "--overwrite") == 0
+
+
+def test_a_checkpoint_is_a_complete_model(script, tmp_path):
+    encoder = toy.save_encoder(tmp_path / "bertweet", "bertweet")
+    assert script(2, f"--output_dir run --encoder {encoder}") == 0
+    for path in Path("run").iterdir():
+        if path.is_file() and path.name != "training.json":
+            assert Path("run/checkpoint-28", path.name).read_bytes() == path.read_bytes()
+    assert len(list(Path("run/checkpoint-28").glob("*_fac_bert.py"))) == 4
 
 
 def test_phase_2_takes_the_split_and_recipe_of_phase_1_and_keeps_it(script):
@@ -118,6 +150,7 @@ def test_phase_2_may_have_other_classes_than_phase_1(script, model_folder, capsy
         ("--resume_from_checkpoint true", "no checkpoint to resume"),
         ("--phase1_dir {model}", "has had phase 2 already"),
         ("--phase1_dir {model}/phase1 --recipe paper", "Leave out --recipe"),
+        ("--phase1_dir {model}/phase1 --encoder other", "Leave out --encoder"),
         ("--phase1_dir nowhere", "was not found"),
         ("--load_best_model_at_end --eval_strategy no", "training arguments are refused"),
     ],

@@ -72,6 +72,22 @@ def test_overwriting_replaces_the_model_and_nothing_else(train, paper_folder, tm
     assert fac_bert.FacBertConfig.from_pretrained(folder).vote_source == "token"
 
 
+def test_a_model_that_appears_during_training_is_not_replaced(train, tmp_path, monkeypatch):
+    other = tmp_path / "model" / "model.safetensors"
+    monkeypatch.setattr("fac_bert.training.run.announce", lambda _: other.write_text("other"))
+    with pytest.raises(fac_bert.FacBertError, match="meanwhile"):
+        train(toy.posts(30))
+    assert other.read_text() == "other"
+    assert len(list(other.parent.glob("training-*/model.safetensors"))) == 1
+
+
+def test_a_named_rationale_column_serves_the_validation_data_if_it_is_there(train):
+    rows = [row | {"why": row["rationale"], "rationale": None} for row in toy.posts(12)]
+    for validation, scored in ((rows, 12), ([{"text": "help", "label": "roads"}], 0)):
+        options = {"validation_data": Dataset.from_list(validation), "rationale_column": "why"}
+        assert train(rows, overwrite=True, **options)["rationales_scored"] == scored
+
+
 def test_a_failed_training_leaves_the_old_model(train, model_folder, tmp_path):
     folder = shutil.copytree(model_folder, tmp_path / "model")
     with pytest.raises(fac_bert.FacBertError, match="diverged"):
