@@ -35,9 +35,9 @@ _INVISIBLE = re.compile("[\u00ad\u2060\u20e3\ufe0e\ufe0f]")
 
 _LEFT_OUT = re.compile(
     r"""(?:https?:|\bwww\.|\bpic\.twitter\.com/)[!-\[\]-~…]* | \bht{1,2}p?s?…   # links, cut or not
-    | \bRT:?(?=\ *@) | ^RT\b(?![.-]|\ *\d)                                    # but not "Rt 9"
+    | \bRT:?(?=\ *@) | ^RT\b(?!\.?\ *\d)                                      # but not "Rt 9"
     | (?<![\w\x01])@(?!\d+(?:[ap]m)?\b)\w+(?:@[\w-]+(?:\.[\w-]+)+)?:?         # but not "@5pm"
-    | \\(?-i:n|r(?![a-z]))                                                    # escaped line breaks
+    | \\(?-i:[nr])                                                            # escaped line breaks
     """,
     re.VERBOSE | re.IGNORECASE,
 )

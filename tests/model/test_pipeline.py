@@ -140,7 +140,7 @@ def test_temperature_changes_confidence_only(model):
 
 def test_a_window_of_bare_numbers_does_not_decide_a_long_post(model):
     encode = PostEncoder(model.tokenizer, model.config)
-    chat, numbers = encode("lovely pizza today"), encode("12 12 12")
+    chat, numbers = encode("lovely pizza today"), encode("112")
     both = chat._replace(windows=[*numbers.windows, *chat.windows])
     found = predict(model, [numbers, both], model.tokenizer.pad_token_id)
     assert [prediction.label for prediction in found] == ["rescue", "irrelevant"]
