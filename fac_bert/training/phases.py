@@ -38,6 +38,9 @@ def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrain
         "disable_tqdm": False,
         "ddp_find_unused_parameters": False,  # Each phase freezes what it doesn't use.
     }
+    for name in ("per_device_train_batch_size", "gradient_accumulation_steps"):
+        if given.get(name, 1) < 1:
+            raise FacBertError(f"--{name} is {given[name]}. Give a number above 0.")
     try:
         return FacBertTrainingArguments(
             **settings | recipe.arguments | recipe.phases[phase] | hardware_settings(given) | given

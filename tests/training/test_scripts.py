@@ -151,6 +151,7 @@ def test_phase_2_may_have_other_classes_than_phase_1(script, model_folder, capsy
         ("--phase1_dir {model}", "has had phase 2 already"),
         ("--phase1_dir {model}/phase1 --recipe paper", "Leave out --recipe"),
         ("--phase1_dir {model}/phase1 --encoder other", "Leave out --encoder"),
+        ("--per_device_train_batch_size 0", "above 0"),
         ("--phase1_dir nowhere", "was not found"),
         ("--load_best_model_at_end --eval_strategy no", "training arguments are refused"),
     ],
