@@ -1,4 +1,4 @@
-"""CSV and TSV as people save them. Every cell stays text, and a doubtful row is an error."""
+"""CSV and TSV as people save them. Every cell stays text, and a doubtful row is reported."""
 
 import csv
 import io

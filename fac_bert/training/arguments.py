@@ -11,7 +11,7 @@ from transformers import TrainingArguments
 
 @dataclass
 class FacBertTrainingArguments(TrainingArguments):
-    """The new fields default to the published method; a recipe sets its own values."""
+    """The new fields' defaults suit either kind of model; a recipe sets its own values."""
 
     head_learning_rate: float | None = field(
         default=None, metadata={"help": "The rate of the new layers, if not the encoder's."}
@@ -56,7 +56,6 @@ def hardware_settings(given: dict[str, Any]) -> dict[str, Any]:
         capabilities = torch.cpu.get_capabilities()
         settings["bf16"] = bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
     elif torch.cuda.is_available():
-        settings["bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"] = (
-            True
-        )
+        has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+        settings["bf16" if has_bf16 else "fp16"] = True
     return settings

@@ -66,6 +66,12 @@ class Job(ReadOptions):
     def encoder_name(self) -> str:
         return os.fspath(self.encoder or RECIPES[self.recipe].encoder)
 
+    @property
+    def public_encoder_name(self) -> str:
+        """A Hub id, or a folder's name without its path."""
+        name = self.encoder_name
+        return os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -82,11 +88,11 @@ class Prepared:
 
     def record(self) -> dict[str, Any]:
         """How the model was made, with no post and no local path in it."""
-        job, name = self.job, self.job.encoder_name
+        job = self.job
         seen = json.dumps([self.train[column][:] for column in ("text", "label", "rationale")])
         return {
             "recipe": job.recipe,
-            "encoder": os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name,
+            "encoder": job.public_encoder_name,
             "seed": job.seed,
             "rationale_budget": job.rationale_budget,
             "validation_share": job.validation_share,

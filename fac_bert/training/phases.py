@@ -56,7 +56,7 @@ def announce(prepared: Prepared) -> None:
         prepared.model.config.num_labels,
         prepared.rationales,
         len(prepared.validation),
-        prepared.record()["encoder"],
+        prepared.job.public_encoder_name,
     )
 
 
@@ -85,9 +85,8 @@ def run_phase(
     args, folder = trainer.args, Path(given["output_dir"])
     if "num_train_epochs" not in given:
         batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
-        epochs = RECIPES[prepared.job.recipe].min_steps / math.ceil(
-            len(trainer.train_dataset) / batch
-        )
+        steps_per_epoch = math.ceil(len(trainer.train_dataset) / batch)
+        epochs = RECIPES[prepared.job.recipe].min_steps / steps_per_epoch
         args.num_train_epochs = max(args.num_train_epochs, min(math.ceil(epochs), MAX_ADDED_EPOCHS))
     record = prepared.record() | {"arguments": {k: getattr(args, k) for k in RECORDED_ARGUMENTS}}
     if args.should_save:
