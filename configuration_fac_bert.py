@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 CHOICES: dict[str, tuple[Any, ...]] = {
     "phase": (1, 2),
@@ -20,6 +20,10 @@ class FacBertConfig(PreTrainedConfig):
     Args:
         encoder_config: The shared encoder, whole, so that loading needs no other repository.
         phase: 1 while only the tagger has been trained, 2 once the classifier has.
+        tagger_by_class: Whether the tagger marks a rationale for each class. Their mean, weighted
+            by the contextual classifier's probabilities, then chooses the highlight.
+        gate_attention: Whether a token's attention is multiplied by the tagger's probability, so
+            that a word on the edge of the highlight has little weight.
         vote_source: A token votes from its own embedding ("token") or from its contextual state
             ("context", as published).
         highlight_rule: "expected_f1" takes the tagger's most probable words, as many as maximise
@@ -27,6 +31,9 @@ class FacBertConfig(PreTrainedConfig):
             tagger puts above 0.5 (as published). "above_mean_attention" needs no tagger.
         cut_attention: Whether words outside the highlight lose their vote.
         normalize_text: Whether to apply NFKC, name emoji and split CamelCase hashtags.
+        negations: Lowercase words and phrases that the pipeline adds to a highlight in their
+            sentence, so that "not flooded" is never shown as "flooded".
+        refutations: Likewise, but also from a sentence nearby: "hoax", "not true".
         silent_token_ids: Special tokens and the unknown token, which get no attention.
         irrelevant_label: In a long post, the window least likely to have this label decides.
             With None, the most confident window does.
@@ -47,12 +54,16 @@ class FacBertConfig(PreTrainedConfig):
     phase: int = 2
     tagger_size: int = 128
     tagger_bidirectional: bool = True
+    tagger_by_class: bool = False
+    gate_attention: bool = False
     vote_source: str = "token"
     vote_size: int = 256
     head_dropout: float = 0.1
     highlight_rule: str = "expected_f1"
     cut_attention: bool = True
     normalize_text: bool = True
+    negations: list[str] | None = None
+    refutations: list[str] | None = None
     silent_token_ids: list[int] | None = None
     irrelevant_label: str | None = None
     window_tokens: int = 64

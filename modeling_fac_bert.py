@@ -13,6 +13,7 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import MODEL_MAPPING, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.models.auto.tokenization_auto import get_tokenizer_config
@@ -44,8 +45,11 @@ class FacBertOutput(ModelOutput):
         votes: (batch, tokens, labels), bias included.
         rationale_logits: (batch, tokens), from the tagger.
         highlight: (batch, tokens), true on the tokens of the highlighted words.
-        attention_before_cut: (batch, tokens), which the alignment loss sees.
+        attention_before_cut: (batch, tokens).
         context_logits: (batch, labels), from the published classifier on the contextual states.
+        context_attention: (batch, tokens), before a gate too, as that classifier and the alignment
+            loss see it. None if there is no gate.
+        class_rationale_logits: (batch, tokens, labels), if the tagger has a set for each class.
     """
 
     loss: Tensor | None = None
@@ -56,6 +60,8 @@ class FacBertOutput(ModelOutput):
     highlight: Tensor | None = None
     attention_before_cut: Tensor | None = None
     context_logits: Tensor | None = None
+    context_attention: Tensor | None = None
+    class_rationale_logits: Tensor | None = None
 
 
 class RationaleTagger(nn.Module):
@@ -69,10 +75,12 @@ class RationaleTagger(nn.Module):
             batch_first=True,
             bidirectional=config.tagger_bidirectional,
         )
-        self.output = nn.Linear(config.tagger_size * (1 + config.tagger_bidirectional), 1)
+        size = config.tagger_size * (1 + config.tagger_bidirectional)
+        self.output = nn.Linear(size, 1)
+        self.class_offsets = nn.Linear(size, config.num_labels) if config.tagger_by_class else None
 
     def forward(self, states: Tensor, attention_mask: Tensor) -> Tensor:
-        # (batch, tokens, hidden), (batch, tokens) -> (batch, tokens)
+        # (batch, tokens, hidden), (batch, tokens) -> (batch, tokens, labels or 1)
         # Packed, or the backward direction would carry padding into the post.
         lengths = attention_mask.sum(-1).clamp(min=1).cpu()
         states = states.to(self.output.weight.dtype)
@@ -82,7 +90,18 @@ class RationaleTagger(nn.Module):
             tagged, _ = pad_packed_sequence(
                 self.gru(packed)[0], batch_first=True, total_length=states.shape[1]
             )
-            return self.output(tagged).squeeze(-1)
+            logits = self.output(tagged)
+            return logits if self.class_offsets is None else logits + self.class_offsets(tagged)
+
+
+def mix_classes(class_rationale_logits: Tensor, logits: Tensor) -> Tensor:
+    """The logit of the mean of the classes' rationale probabilities, weighted by their own."""
+    # (batch, tokens, labels), (batch, labels) -> (batch, tokens)
+    weights = logits.log_softmax(-1)[:, None]
+    inside, outside = (
+        (weights + logsigmoid(sign * class_rationale_logits)).logsumexp(-1) for sign in (1, -1)
+    )
+    return inside - outside
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
@@ -243,9 +262,19 @@ class FacBertModel(PreTrainedModel):
         # (batch, tokens, hidden)
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
         # From here on float32, so that the sum of votes is exact under mixed precision too.
-        rationale_logits = self.tagger(states, attention_mask).float()
+        by_class = self.tagger(states, attention_mask).float()
         scores = self.attention_scorer(states).squeeze(-1).float()
-        before_cut = masked_softmax(scores, readable)  # Eq. 2
+        before_cut = context_attention = masked_softmax(scores, readable)  # Eq. 2
+        # One dropout mask for a whole post equals the published dropout on the pooled vector.
+        votes = self.context_voter(states * self.dropout(torch.ones_like(states[:, :1]))).float()
+        context_logits = (context_attention[..., None] * votes).sum(1)  # Eq. 3
+
+        rationale_logits = by_class[..., 0]
+        if self.config.tagger_by_class:
+            rationale_logits = mix_classes(by_class, self._unless_training(context_logits))
+        if self.config.gate_attention:
+            scores = scores + logsigmoid(self._unless_training(rationale_logits))
+            before_cut = masked_softmax(scores, readable)
         highlight = choose_highlight(
             self._highlight_rule(),
             rationale_logits.detach().sigmoid(),
@@ -254,10 +283,6 @@ class FacBertModel(PreTrainedModel):
             readable,
         )
         attention = masked_softmax(scores, highlight) if self.config.cut_attention else before_cut
-
-        # One dropout mask for a whole post equals the published dropout on the pooled vector.
-        votes = self.context_voter(states * self.dropout(torch.ones_like(states[:, :1]))).float()
-        context_logits = (before_cut[..., None] * votes).sum(1)  # Eq. 3
         if self.token_voter is not None:
             votes = self.token_voter(self.encoder.get_input_embeddings()(input_ids)).float()
         logits = (attention[..., None] * votes).sum(1)
@@ -271,8 +296,14 @@ class FacBertModel(PreTrainedModel):
             highlight=highlight,
             attention_before_cut=before_cut,
             context_logits=context_logits,
+            context_attention=context_attention if self.config.gate_attention else None,
+            class_rationale_logits=by_class if self.config.tagger_by_class else None,
         )
         return output if return_dict else output.to_tuple()
+
+    def _unless_training(self, tensor: Tensor) -> Tensor:
+        """Class losses must not teach the tagger, but an attribution needs the whole gradient."""
+        return tensor.detach() if self.training else tensor
 
     def _highlight_rule(self) -> str:
         rule = self.config.highlight_rule

@@ -14,6 +14,7 @@ try:
         PostEncoder,
         Span,
         Window,
+        denying_words,
         group_neighbours,
         pad_windows,
     )
@@ -23,6 +24,7 @@ except ImportError:
         PostEncoder,
         Span,
         Window,
+        denying_words,
         group_neighbours,
         pad_windows,
     )
@@ -40,6 +42,8 @@ class Prediction:
     attention: dict[int, float] = field(default_factory=dict)  # Summed over the word's tokens.
     peak_attention: dict[int, float] = field(default_factory=dict)  # Their maximum.
     evidence: dict[int, float] = field(default_factory=dict)
+    window: Window | None = None
+    output: dict[str, np.ndarray] = field(default_factory=dict)  # The model's, for that window.
 
     @property
     def label(self) -> str | None:
@@ -91,7 +95,7 @@ def predict(model: Any, posts: Sequence[EncodedPost], pad_token_id: int) -> list
     best: dict[int, tuple[bool, float, int]] = {}
     for index, output in run_windows(model, windows, pad_token_id):
         window, owner = windows[index], owners[index]
-        plain = _softmax(output["logits"])  # What only changes confidence must not choose a window.
+        plain = softmax(output["logits"])  # What only changes confidence must not choose a window.
         doubt = -plain.max() if irrelevant is None else plain[irrelevant]
         rank = (window.known_words == 0, doubt, index)
         if owner not in best or rank < best[owner]:
@@ -100,23 +104,42 @@ def predict(model: Any, posts: Sequence[EncodedPost], pad_token_id: int) -> list
     return predictions
 
 
-def _softmax(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
-    odds = np.exp((logits.astype(np.float64) - logits.max()) / temperature)
-    return odds / odds.sum()
+def softmax(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
+    odds = np.exp((logits.astype(np.float64) - logits.max(-1, keepdims=True)) / temperature)
+    return odds / odds.sum(-1, keepdims=True)
 
 
-def _probabilities(logits: np.ndarray, known_words: int, config: Any) -> np.ndarray:
+def reported_probabilities(logits: np.ndarray, known_words: Any, config: Any) -> np.ndarray:
     # Attention sums to 1 however little there is to read, so a lone token would look certain.
-    trust = min(1.0, (known_words + 1) / (config.full_confidence_words + 1))
-    return trust * _softmax(logits, config.temperature) + (1 - trust) / len(logits)
+    trust = np.minimum(1.0, (known_words + 1) / (config.full_confidence_words + 1))
+    return trust * softmax(logits, config.temperature) + (1 - trust) / logits.shape[-1]
+
+
+def _add_denials(
+    post: EncodedPost, window: Window, output: dict[str, np.ndarray], config: Any
+) -> set[int]:
+    """Add the words that deny the highlight to it. Those in the window get their vote back."""
+    words = window.first_word + np.array(window.word_ids)
+    denials = denying_words(post, set(words[output["highlight"][: len(words)]].tolist()), config)
+    added = np.flatnonzero(np.isin(words, list(denials)))
+    added = added[(output["attention_before_cut"][added] > 0) & ~output["highlight"][added]]
+    if len(added):
+        output["highlight"][added] = True
+        if config.cut_attention:
+            kept = output["attention_before_cut"] * output["highlight"]
+            output["attention"] = kept / kept.sum()
+            output["logits"] = output["attention"] @ output["votes"]
+    return denials
 
 
 def _read_window(
     post: EncodedPost, window: Window, output: dict[str, np.ndarray], config: Any
 ) -> Prediction:
-    probabilities = _probabilities(output["logits"], window.known_words, config)
+    denials = _add_denials(post, window, output, config)
+    probabilities = reported_probabilities(output["logits"], window.known_words, config)
     ranking = np.argsort(-output["logits"], kind="stable").tolist()
-    result = Prediction(post, {config.id2label[i]: float(probabilities[i]) for i in ranking})
+    ranked = {config.id2label[index]: float(probabilities[index]) for index in ranking}
+    result = Prediction(post, ranked, denials, window=window, output=output)
     attention, votes = output["attention"].tolist(), output["votes"][:, ranking[0]].tolist()
     for token in np.flatnonzero(output["attention_before_cut"] + output["highlight"]):
         word, weight = window.first_word + window.word_ids[token], attention[token]
@@ -135,7 +158,7 @@ def _explain(prediction: Prediction) -> dict[str, Any]:
         return {"start": start, "end": end, "text": text[start:end]}
 
     rationale = [
-        located(*span) | {"score": min(1.0, sum(attention[word] for word in group))}
+        located(*span) | {"score": min(1.0, sum(attention.get(word, 0.0) for word in group))}
         for span, group in zip(prediction.spans, prediction.groups, strict=True)
     ]
     words = [

@@ -7,9 +7,10 @@ A span is half-open, in code points of the text as it was given.
 import html
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ Span = tuple[int, int]
 NO_WORD = -1  # The word id of special tokens and padding.
 CACHED_WORDS = 200_000  # About 40 MB, and more than the vocabulary of a large event.
 MIN_SENTENCE_TOKENS = 5  # Anything shorter ("Ok.", "St.") is read with the next sentence.
+REFUTATION_REACH = 30  # Words between a claim and what refutes it: about two sentences.
+RETORT_WORDS = 5  # A sentence this short ("No.", "It hasn't.") speaks of the one beside it.
 RUN_ON_TOKENS = 16  # Text that goes on without a full stop is read in parts as long as a sentence.
 
 # `re` knows no Unicode categories, so the patterns run on the text's *shape*: a string of the same
@@ -164,6 +167,54 @@ def group_neighbours(text: str, words: Sequence[Word], chosen: Iterable[int]) ->
     return groups
 
 
+def marked_html(text: str, spans: Iterable[Sequence[int]]) -> str:
+    """The text as escaped HTML, with `<mark>` around each of the ordered spans."""
+    parts, position = [], 0
+    for start, end in spans:
+        parts += [html.escape(text[position:start]), f"<mark>{html.escape(text[start:end])}</mark>"]
+        position = end
+    return "".join([*parts, html.escape(text[position:])])
+
+
+def denying_words(post: EncodedPost, highlight: set[int], config: Any) -> set[int]:
+    """The words that must join a highlight, lest it say the opposite of its post."""
+    words = post.words
+    readings = [word.reading for word in words]
+    found: set[int] = set()
+    for phrase in _phrases_in(readings, config.refutations):
+        if any(abs(phrase[0] - index) <= REFUTATION_REACH for index in highlight):
+            found.update(phrase)
+    if negations := _phrases_in(readings, config.negations):
+        ends = (_SENTENCE_END.search(post.text, a.start, b.start) for a, b in pairwise(words))
+        sentence = list(accumulate(map(bool, ends), initial=0))
+        sizes = Counter(sentence[i] for i, word in enumerate(words) if not word.is_punctuation)
+        claims = {sentence[index] for index in highlight}
+        for phrase in negations:
+            own = sentence[phrase[0]]
+            reach = sizes[own] <= RETORT_WORDS
+            if not claims.isdisjoint(range(own - reach, own + reach + 1)):
+                found.update(phrase)
+    return found
+
+
+@lru_cache(maxsize=16)
+def _by_first_word(phrases: tuple[str, ...]) -> dict[str, list[list[str]]]:
+    index: dict[str, list[list[str]]] = {}
+    for words in filter(None, map(str.split, phrases)):
+        index.setdefault(words[0], []).append(words)
+    return index
+
+
+def _phrases_in(readings: list[str], phrases: Sequence[str] | None) -> list[range]:
+    index = _by_first_word(tuple(phrases or ()))
+    return [
+        range(start, start + len(phrase))
+        for start, reading in enumerate(readings)
+        for phrase in index.get(reading, ())
+        if readings[start : start + len(phrase)] == phrase
+    ]
+
+
 def pad(rows: Sequence[Sequence[Any]], value: float) -> np.ndarray:
     width = max(map(len, rows))
     return np.array([[*row, *[value] * (width - len(row))] for row in rows])
@@ -217,7 +268,10 @@ class PostEncoder:
     def __call__(self, text: str) -> EncodedPost:
         if len(text) > self.config.max_characters:
             return EncodedPost(text, "too_long")
-        words = split_words(text, normalize=self.config.normalize_text)
+        return self.from_words(text, split_words(text, normalize=self.config.normalize_text))
+
+    def from_words(self, text: str, words: list[Word]) -> EncodedPost:
+        """Encode these words of the text alone, as if the others had not been written."""
         if all(word.is_punctuation for word in words):
             return EncodedPost(text, "empty")
         pieces = self._tokenize([word.reading for word in words])

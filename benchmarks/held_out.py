@@ -1,14 +1,16 @@
-"""Train on 80% of a corpus, classify the rest, and record the scores, time and memory.
+"""Train on a 70/15/15 split of a corpus, then score and audit the model on the test posts.
 
-    python benchmarks/held_out.py nequake thagupit --seeds 0 1 2
+    python benchmarks/held_out.py nequake --other-event thagupit --seeds 0 1 2 3 4
 
-Flags that it doesn't know go to `fac-bert train`. Posts stay in `--work`; records hold none.
+A run that has its record is skipped. Flags that this doesn't know go to `fac-bert train`. Posts
+stay in `--work`; records hold none.
 """
 
 import argparse
 import json
 import os
 import platform
+import random
 import subprocess
 import sys
 import time
@@ -17,53 +19,118 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from datasets import Dataset
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
+import fac_bert
+from fac_bert.audit.run import audit
 from fac_bert.data.corpus import load_corpus
-from fac_bert.data.named import corpus_path
-from fac_bert.data.readers import read_file, table_from_rows
-from fac_bert.data.splits import hold_out
+from fac_bert.data.readers import table_from_rows
+from fac_bert.data.sources import read_tables
+from fac_bert.data.splits import three_way
 from fac_bert.data.table import ReadOptions
 from fac_bert.data.writers import write_table
+from fac_bert.evaluation.metrics import macro_f1
+from fac_bert.inference.loading import load_classifier, to_best_device
+from fac_bert.inference.predict import predict_texts
 
-HELD_OUT_SHARE = 0.2
-BUDGET = 0.5
 RSS_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
+SVM_COSTS = (0.1, 0.3, 1, 3, 10)
 
 
-def write_split(corpus: str, seed: int, folder: Path) -> None:
+def write_split(data: list[str], size: int | None, seed: int, folder: Path) -> dict[str, Dataset]:
     """The corpus's own rows, so that another scorer can read the rationales for itself."""
-    rows = read_file(corpus_path(corpus), ReadOptions()).rows
-    numbered = load_corpus(corpus).add_column("index", list(range(len(rows))))
-    for name, part in zip(("train", "test"), hold_out(numbered, HELD_OUT_SHARE, seed), strict=True):
+    tables = read_tables(data, ReadOptions(), usual_split="train")
+    rows = [row for table in tables for row in table.rows]
+    corpus = load_corpus(data).add_column("index", list(range(len(rows))))
+    if size is not None and size < len(rows):
+        corpus = corpus.select(sorted(random.Random(seed).sample(range(len(rows)), size)))
+    parts = three_way(corpus, seed)
+    for name, part in parts.items():
         table = table_from_rows(name, [rows[index] for index in part["index"][:]])
         write_table(table, folder / f"{name}.jsonl")
+    return parts
 
 
-def run(*arguments: object) -> dict[str, int]:
-    """Run a command in a process of its own, and return what it cost."""
+def timed_training(*arguments: object) -> dict[str, int]:
+    """In a process of its own, so that the memory is the training's."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "fac_bert", *map(str, arguments)])
+    process = subprocess.Popen([sys.executable, "-m", "fac_bert", "train", *map(str, arguments)])
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"fac-bert {arguments[0]} failed")
+        sys.exit("fac-bert train failed")
     seconds = round(time.perf_counter() - start)
     return {"seconds": seconds, "peak_memory_mb": usage.ru_maxrss // RSS_UNITS_PER_MB}
 
 
-def measure(corpus: str, seed: int, folder: Path, flags: list[str]) -> dict[str, Any]:
+def svm_macro_f1(parts: dict[str, Dataset]) -> float | None:
+    """TF-IDF of words and pairs, and a linear SVM whose cost is chosen on the validation posts."""
+
+    def score(svm: Any, part: str) -> float:
+        return macro_f1(parts[part]["label"][:], svm.predict(parts[part]["text"][:]).tolist()) or 0
+
+    svms = [
+        make_pipeline(
+            TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
+            LinearSVC(C=cost, class_weight="balanced", random_state=0),
+        ).fit(parts["train"]["text"][:], parts["train"]["label"][:])
+        for cost in SVM_COSTS
+    ]
+    return score(max(svms, key=lambda svm: score(svm, "validation")), "test")
+
+
+def on_other_event(folder: Path, data: str, seed: int) -> dict[str, Any]:
+    """Its test posts of the classes that both have. A label of any other class is an error."""
+    model = to_best_device(load_classifier(folder))
+    labels = model.config.labels
+    test = three_way(load_corpus(data), seed)["test"].to_list()
+    rows = [row for row in test if row["label"] in labels]
+    gold, found = (
+        [row["label"] for row in rows],
+        list(predict_texts(model, [r["text"] for r in rows])),
+    )
+    by_context = [labels[p.output["context_logits"].argmax()] if p.label else None for p in found]
+    return {
+        "posts": len(rows),
+        "macro_f1": macro_f1(gold, [each.label for each in found]),
+        "context_macro_f1": macro_f1(gold, by_context),
+    }
+
+
+def audit_figures(report: dict[str, Any]) -> dict[str, Any]:
+    relevant = report["relevant"]
+    return {
+        "relevant_posts": relevant["posts"],
+        **{
+            name: figures["mean" if name.startswith(("tau", "highlight")) else "median"]
+            for name, figures in (relevant["attention"] | relevant["highlight"]).items()
+        },
+        "attention_outside_highlight": relevant["highlight"]["attention_outside_highlight"]["max"],
+        **{name: relevant[name] for name in ("erasure", "stop_words", "mask_probe")},
+        **{name: report["agreement"][name] for name in ("iou_f1", "auprc")},
+        "behaviour": report["behaviour"],
+    }
+
+
+def measure(options: Any, seed: int, folder: Path, flags: list[str]) -> dict[str, Any]:
     folder.mkdir(parents=True, exist_ok=True)
-    write_split(corpus, seed, folder)
-    model, test, scores = folder / "model", folder / "test.jsonl", folder / "scores.json"
-    flags = ["--rationale-budget", str(BUDGET), "--seed", str(seed), "--overwrite", *flags]
-    cost = run("train", folder / "train.jsonl", "--out", model, *flags)
-    run("classify", test, "--model", model, "--out", folder / "predictions.jsonl")
-    run("evaluate", test, "--model", model, "--json", scores)
+    parts = write_split(options.data, options.max_posts, seed, folder)
+    model, test = folder / "model", folder / "test.jsonl"
+    cost = timed_training(
+        *(folder / "train.jsonl", "--validation-data", folder / "validation.jsonl"),
+        *("--out", model, "--overwrite", "--seed", seed, "--rationale-budget", 0.5, *flags),
+    )
+    fac_bert.classify(test, model=model, out=folder / "predictions.jsonl")
     training = json.loads((model / "training.json").read_bytes())
     return {
-        "corpus": corpus,
         "training": {k: v for k, v in training.items() if k not in ("log_history", "validation")},
         "training_cost": cost,
-        "held_out": json.loads(scores.read_bytes()),
+        "test": fac_bert.evaluate(test, model=model),
+        "svm_macro_f1": svm_macro_f1(parts),
+        "other_event": options.other_event and on_other_event(model, options.other_event, seed),
+        "audit": audit_figures(audit([test], model=model, out=folder, quick=True, seed=seed)),
         "machine": {
             "cpu": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
             "threads": torch.get_num_threads(),
@@ -74,20 +141,20 @@ def measure(corpus: str, seed: int, folder: Path, flags: list[str]) -> dict[str,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("corpora", nargs="+")
-    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
-    parser.add_argument("--recipe", default="default")
+    parser.add_argument("data", nargs="+", help="a corpus name, or the files of one corpus")
+    parser.add_argument("--name", help="of these runs (default: the corpus's)")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0])
+    parser.add_argument("--max-posts", type=int, help="use a random sample of this size")
+    parser.add_argument("--other-event", metavar="DATA", help="also score on its shared classes")
     parser.add_argument("--work", type=Path, default=Path("runs/held_out"))
     parser.add_argument("--results", type=Path, default=Path("results/held_out"))
     options, flags = parser.parse_known_args()
     options.results.mkdir(parents=True, exist_ok=True)
     for seed in options.seeds:
-        for corpus in options.corpora:
-            name = f"{corpus}-{options.recipe}-{seed}"
-            record = measure(
-                corpus, seed, options.work / name, ["--recipe", options.recipe, *flags]
-            )
-            (options.results / f"{name}.json").write_text(json.dumps(record, indent=2) + "\n")
+        name = f"{options.name or Path(options.data[0]).stem}-{seed}"
+        if not (path := options.results / f"{name}.json").exists():
+            record = measure(options, seed, options.work / name, flags)
+            path.write_text(json.dumps(record, indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,18 @@
 """The error for a mistake that the user can mend."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 
 LISTED_ITEMS = 20  # Enough to act on, and still one line.
+EXTRAS = {  # Each extra's modules, and the packages that they come in.
+    "audit": {
+        "captum": "captum",
+        "jinja2": "jinja2",
+        "matplotlib": "matplotlib",
+        "scipy": "scipy",
+        "sklearn": "scikit-learn",
+    }
+}
 
 
 class FacBertError(ValueError):
@@ -19,3 +29,15 @@ def listing(items: Iterable[object]) -> str:
     names = [" ".join(str(item).split())[:60] for item in items]
     more = f" and {len(names) - LISTED_ITEMS:,} more" if len(names) > LISTED_ITEMS else ""
     return ", ".join(names[:LISTED_ITEMS]) + more
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise FacBertError(f"--seed is {seed}. Give a number from 0 to {2**32 - 1}.")
+
+
+def require_extra(extra: str) -> None:
+    if missing := [package for module, package in EXTRAS[extra].items() if not find_spec(module)]:
+        raise FacBertError(
+            f"this command needs the {extra} extra. Run `pip install {' '.join(missing)}`."
+        )

@@ -75,12 +75,11 @@ def save_encoder(folder, kind="bert", size=32, **settings):
         kind,
         vocab_size=len(tokenizer),
         hidden_size=size,
-        num_hidden_layers=1,
         num_attention_heads=2,
         intermediate_size=size,
         max_position_embeddings=130,
         pad_token_id=tokenizer.pad_token_id,
-        **settings,
+        **{"num_hidden_layers": 1} | settings,
     )
     torch.manual_seed(0)
     AutoModel.from_config(config).save_pretrained(folder)

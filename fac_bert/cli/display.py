@@ -46,7 +46,8 @@ def show_scores(scores: dict[str, Any], title: str) -> None:
     if scores["per_class"]:
         rows = [[printable(label), *each.values()] for label, each in scores["per_class"].items()]
         macro = ["Macro-F1", "", "", scores["macro_f1"], ""]
-        _show_table(["Class", "precision", "recall", "F1", "posts"], [*rows, macro])
+        show_table(["Class", "precision", "recall", "F1", "posts"], [*rows, macro])
+        print(f"\nCalibration error: {_cell(scores['calibration_error'])}")
     if not scores["rationales_scored"]:
         print("\nToken-F1 is unavailable: no post has a rationale.")
         return
@@ -60,10 +61,10 @@ def show_scores(scores: dict[str, Any], title: str) -> None:
         if found
     ]
     floor = ["marking every word", scores["all_words_floor"], scores["all_words_floor_informative"]]
-    _show_table(["Token-F1", "all posts", "without irrelevant"], [*rows, floor])
+    show_table(["Token-F1", "all posts", "without irrelevant"], [*rows, floor])
 
 
-def _show_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+def show_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     cells = [header, *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     print()

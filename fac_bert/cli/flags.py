@@ -42,6 +42,7 @@ def add_job(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="the share of posts whose rationales may be used, as in 0.5 (default: all there are)",
     )
+    add("--rationales-from", metavar="MODEL", help="whose tagger marks the posts with no rationale")
     add("--validation-data", metavar="DATA", help="validate on this, and train on all of the data")
     add("--validation-share", type=float, metavar="SHARE", help="of the data (default: 0.1)")
     add("--irrelevant-label", metavar="LABEL", help="the class of posts that don't matter")

@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 
 from fac_bert import __version__
-from fac_bert.cli import classify, demo, evaluate, train
+from fac_bert.cli import audit, classify, demo, evaluate, reproduce, train
 from fac_bert.cli.flags import Parser
 from fac_bert.cli.process import run_command
 
-COMMANDS = {"demo": demo, "train": train, "classify": classify, "evaluate": evaluate}
+COMMANDS = {
+    "demo": demo,
+    "train": train,
+    "classify": classify,
+    "evaluate": evaluate,
+    "audit": audit,
+    "reproduce": reproduce,
+}
 
 
 def build_parser() -> Parser:

@@ -29,12 +29,17 @@ def load_corpus(
     options: ReadOptions | None = None,
     *,
     usual_split: str = "train",
+    may_lack_labels: bool = False,
     may_lack_rationales: bool = False,
 ) -> Dataset:
     """One row for each row of the sources, in order."""
     options = options or ReadOptions()
     tables = read_tables(sources, options, usual_split=usual_split)
-    rows = [row for table in tables for row in _labelled_rows(table, options, may_lack_rationales)]
+    rows = [
+        row
+        for table in tables
+        for row in _rows(table, options, may_lack_labels, may_lack_rationales)
+    ]
     spellings = Counter(row["label"] for row in rows if row["label"] is not None)
     corpus = Dataset.from_list(rows, features=FEATURES)
     return respell_labels(corpus, [label for label, _ in spellings.most_common()])
@@ -77,9 +82,13 @@ def labelled_only(corpus: Dataset) -> Dataset:
     return without_rows(corpus, unlabelled, "with no label")
 
 
-def _labelled_rows(table: Table, options: ReadOptions, may_lack_rationales: bool) -> Iterator[Row]:
+def _rows(
+    table: Table, options: ReadOptions, may_lack_labels: bool, may_lack_rationales: bool
+) -> Iterator[Row]:
     texts = table.texts(options.text_column)
-    label_column = table.require("label", options.label_column)
+    label_column: Any = (table.find if may_lack_labels else table.require)(
+        "label", options.label_column
+    )
     chosen = options.rationale_column
     if may_lack_rationales and not matching_columns(table.columns, "rationale", chosen):
         chosen = None

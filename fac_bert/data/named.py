@@ -1,4 +1,4 @@
-"""Corpora that are asked for by name: the bundled sample, and the paper's two public ones."""
+"""Corpora that are asked for by name: the bundled sample, and the papers' public ones."""
 
 import hashlib
 import http.client
@@ -16,35 +16,51 @@ from fac_bert.errors import FacBertError, cause
 logger = logging.getLogger(__name__)
 
 SAMPLE = Path(__file__).parent / "sample" / "posts.jsonl"
-SOURCE = (
-    "https://raw.githubusercontent.com/HPanTroG/tweet_interpret_sum/"
-    "54f746034ee73d178ccb5da72a6fa8e5a7fa0143/datasets/labeled_data"
-)
-TERMS = (
-    "Its posts come from CrisisNLP (Imran et al. 2016), and its rationales from Nguyen & Rudra. "
-    "CrisisNLP's terms allow research on humanitarian computing only, ask that the text stay "
-    "confidential (ids may be shared), and ask for a citation."
-)
 TIMEOUT_SECONDS = 30
-MAX_DOWNLOAD_BYTES = 10_000_000  # Each file is under 1 MB.
+MAX_DOWNLOAD_BYTES = 10_000_000  # Each file is about 1 MB.
+
+
+class Origin(NamedTuple):
+    url: str
+    folder: str  # Where to look within FAC_BERT_DATA, besides its top.
+    terms: str
 
 
 class Download(NamedTuple):
+    origin: Origin
     file_name: str
     sha256: str
 
 
+CRISIS_NLP = Origin(
+    "https://raw.githubusercontent.com/HPanTroG/tweet_interpret_sum/"
+    "54f746034ee73d178ccb5da72a6fa8e5a7fa0143/datasets/labeled_data",
+    "rationales",
+    "Its posts come from CrisisNLP (Imran et al. 2016), and its rationales from Nguyen & Rudra. "
+    "CrisisNLP's terms allow research on humanitarian computing only, ask that the text stay "
+    "confidential (ids may be shared), and ask for a citation.",
+)
+SST = Origin(
+    "https://raw.githubusercontent.com/successar/AttentionExplanation/425a89a/preprocess/SST",
+    "sst",
+    "It is the Stanford Sentiment Treebank (Socher et al. 2013), as Jain & Wallace prepared it.",
+)
 DOWNLOADS = {
     "nequake": Download(
+        CRISIS_NLP,
         "2015_Nepal_Earthquake_en_CF_labeled_data_final.csv",
         "df6a956d29278ddd73a399f8f17dd1be98cad8a7c25c0ecf2d8d74919a1cbfb5",
     ),
     "thagupit": Download(
+        CRISIS_NLP,
         "2014_Philippines_Typhoon_Hagupit_en_CF_labeled_data_final.csv",
         "cb080aa5df5e63f0c68f8d6a9a82b85a72dadb4dda5e6061c2ac5603f36e3e31",
     ),
+    "sst": Download(
+        SST, "sst_dataset.csv", "f1cb07e552c8522c7a35895465156dfb3206395fbc64e705808f31d67f86df23"
+    ),
 }
-NAMES = ("sample", *DOWNLOADS)
+NAMES = ("sample", "nequake", "thagupit")  # Those that can stand for DATA.
 
 
 def corpus_path(name: str) -> Path:
@@ -56,7 +72,7 @@ def corpus_path(name: str) -> Path:
         return _find_in(Path(folder).expanduser(), name, download)
     path = cached_assets_path("fac-bert", "corpora") / download.file_name
     if not (path.is_file() and _is_intact(path.read_bytes(), download)):
-        logger.warning("Downloading %s. %s", name, TERMS)
+        logger.warning("Downloading %s. %s", name, download.origin.terms)
         content = _fetch(name, download)
         with replacing(path) as temporary:
             temporary.write_bytes(content)
@@ -68,7 +84,7 @@ def _is_intact(content: bytes, download: Download) -> bool:
 
 
 def _find_in(folder: Path, name: str, download: Download) -> Path:
-    for path in (folder / "rationales" / download.file_name, folder / download.file_name):
+    for path in (folder / download.origin.folder / download.file_name, folder / download.file_name):
         if not path.is_file():
             continue
         if not _is_intact(path.read_bytes(), download):
@@ -83,7 +99,7 @@ def _find_in(folder: Path, name: str, download: Download) -> Path:
 
 
 def _fetch(name: str, download: Download) -> bytes:
-    url = f"{SOURCE}/{download.file_name}"
+    url = f"{download.origin.url}/{download.file_name}"
     remedy = f"Save {url} in a folder, and set FAC_BERT_DATA to that folder."
     if constants.HF_HUB_OFFLINE:
         raise FacBertError(f"{name} can't be downloaded while HF_HUB_OFFLINE is set. {remedy}")

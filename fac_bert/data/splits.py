@@ -1,12 +1,15 @@
 """Seeded, class-stratified choices: held-out posts and the rationale budget."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from datasets import Dataset
 
+from fac_bert.data.copies import copy_groups
 from fac_bert.data.corpus import with_column
+
+TEST_SHARE = 0.15  # And as much again for validation, as in the paper.
 
 
 def _shuffled_classes(labels: Sequence[str], generator: random.Random) -> list[list[int]]:
@@ -16,13 +19,41 @@ def _shuffled_classes(labels: Sequence[str], generator: random.Random) -> list[l
     return [generator.sample(indices, len(indices)) for _, indices in sorted(members.items())]
 
 
-def hold_out(corpus: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
-    """The rest, and `share` of each class. A class of two or more posts is on both sides."""
-    held = set()
-    for members in _shuffled_classes(corpus["label"][:], random.Random(f"hold out {seed}")):
-        held.update(members[: min(max(1, round(share * len(members))), len(members) - 1)])
+def hold_out(
+    corpus: Dataset, share: float, seed: int, *, group_copies: bool = True
+) -> tuple[Dataset, Dataset]:
+    """The rest, and `share` of each class. A class of two or more posts is on both sides.
+
+    Near-copies stay together, unless that would leave a class with no post held out.
+    """
+    labels = corpus["label"][:]
+    groups = copy_groups(corpus["text"][:]) if group_copies else []
+    group_of = {index: group for group in groups for index in group}
+    classes = _shuffled_classes(labels, random.Random(f"hold out {seed}"))
+    quota = {
+        labels[members[0]]: min(max(1, round(share * len(members))), len(members) - 1)
+        for members in classes
+    }
+    room, held = Counter(quota), set[int]()
+    for members in classes:
+        for index in members:
+            group = group_of.get(index, [index])
+            # A group has one turn, or large groups would be held out more often than small ones.
+            if index == group[0] and (needed := Counter(labels[each] for each in group)) <= room:
+                room -= needed
+                held.update(group)
+    for members in classes:
+        if held.isdisjoint(members):
+            held.update(members[: quota[labels[members[0]]]])
     rest = [index for index in range(len(corpus)) if index not in held]
     return corpus.select(rest), corpus.select(sorted(held))
+
+
+def three_way(corpus: Dataset, seed: int) -> dict[str, Dataset]:
+    """The 70/15/15 split of the benchmarks."""
+    rest, test = hold_out(corpus, TEST_SHARE, seed)
+    train, validation = hold_out(rest, TEST_SHARE / (1 - TEST_SHARE), seed)
+    return {"train": train, "validation": validation, "test": test}
 
 
 def apply_budget(corpus: Dataset, budget: float | None, seed: int) -> Dataset:

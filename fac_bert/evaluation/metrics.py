@@ -1,9 +1,11 @@
-"""Agreement with people. Every score runs from 0 to 1, higher is better, and None is undefined."""
+"""Agreement with people. Every score runs from 0 to 1, and None is undefined."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from statistics import mean
 from typing import Any, Literal
+
+CALIBRATION_BINS = 10
 
 
 def _ratio(part: int, whole: int) -> float | None:
@@ -52,3 +54,55 @@ def token_f1(
     if average == "micro" or not pairs:
         return _ratio(sum(shared), sum(sizes))
     return mean(part / whole for part, whole in zip(shared, sizes, strict=True))
+
+
+def runs(words: Collection[int]) -> list[range]:
+    """The longest stretches of consecutive indices."""
+    starts = sorted(index for index in words if index - 1 not in words)
+    ends = sorted(index + 1 for index in words if index + 1 not in words)
+    return list(map(range, starts, ends))
+
+
+def iou_f1(
+    gold: Sequence[Collection[int]],
+    predicted: Sequence[Collection[int]],
+    average: Literal["macro", "micro"] = "macro",
+) -> float | None:
+    """ERASER's F1 of spans. A run of predicted words is a hit if it overlaps a gold run by half.
+
+    "macro" is the harmonic mean of the posts' mean precision and mean recall.
+    """
+    counts = []
+    for truth, guess in zip(map(runs, gold), map(runs, predicted), strict=True):
+        hits = sum(any(2 * len({*a} & {*b}) >= len({*a, *b}) for b in truth) for a in guess)
+        counts.append((hits, len(guess), len(truth)))
+    if average == "micro":
+        counts = [(sum(c[0] for c in counts), sum(c[1] for c in counts), sum(c[2] for c in counts))]
+    precisions = [hits / guessed for hits, guessed, _ in counts if guessed]
+    recalls = [hits / true for hits, _, true in counts if true]
+    if not (precisions or recalls):
+        return None
+    precision, recall = mean(precisions or [0.0]), mean(recalls or [0.0])
+    return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+
+
+def calibration_bins(confidences: Sequence[float], right: Sequence[bool]) -> list[dict[str, float]]:
+    """The mean confidence and the accuracy in each tenth of the scale that has posts."""
+    bins = defaultdict(list)
+    for pair in zip(confidences, right, strict=True):
+        bins[min(int(pair[0] * CALIBRATION_BINS), CALIBRATION_BINS - 1)].append(pair)
+    return [
+        {
+            "confidence": mean(confidence for confidence, _ in pairs),
+            "accuracy": sum(is_right for _, is_right in pairs) / len(pairs),
+            "posts": len(pairs),
+        }
+        for _, pairs in sorted(bins.items())
+    ]
+
+
+def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float | None:
+    """The expected gap between confidence and accuracy (ECE). Lower is better."""
+    bins = calibration_bins(confidences, right)
+    gaps = sum(each["posts"] * abs(each["confidence"] - each["accuracy"]) for each in bins)
+    return gaps / len(confidences) if bins else None

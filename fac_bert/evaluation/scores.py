@@ -5,13 +5,20 @@ from typing import Any
 
 from datasets import Dataset
 
-from fac_bert.evaluation.metrics import macro_f1, per_class, token_f1
+from fac_bert.evaluation.metrics import calibration_error, macro_f1, per_class, token_f1
 from processing_fac_bert import Span, split_words, words_in_spans
 
 
-def class_scores(corpus: Dataset, predicted: Sequence[str | None]) -> dict[str, Any]:
+def class_scores(
+    corpus: Dataset, predicted: Sequence[str | None], confidences: Sequence[float | None]
+) -> dict[str, Any]:
     gold = corpus["label"][:]
-    return {"macro_f1": macro_f1(gold, predicted), "per_class": per_class(gold, predicted)}
+    right = [a == b for a, b in zip(gold, predicted, strict=True) if b is not None]
+    return {
+        "macro_f1": macro_f1(gold, predicted),
+        "per_class": per_class(gold, predicted),
+        "calibration_error": calibration_error([c for c in confidences if c is not None], right),
+    }
 
 
 def rationale_scores(

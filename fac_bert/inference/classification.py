@@ -16,7 +16,7 @@ from fac_bert.data.sources import Sources, read_tables
 from fac_bert.data.table import ReadOptions, Row, Table
 from fac_bert.data.writers import check_destination, check_extension, write_table
 from fac_bert.errors import FacBertError, listing
-from fac_bert.inference.loading import ModelSource, load_model, to_best_device
+from fac_bert.inference.loading import ModelSource, load_classifier, to_best_device
 from fac_bert.inference.predict import predict_texts
 from pipeline_fac_bert import Prediction
 
@@ -75,12 +75,7 @@ def classify_tables(
     if out is not None:
         check_extension(Path(out))
         check_destination(Path(out), [table.name for table in tables])
-    model = load_model(model_source)
-    if model.config.phase == 1:
-        raise FacBertError(
-            f"{model_source} has had phase 1 only: phase 2, which trains the classifier, is "
-            f"missing. Run `accelerate launch train_phase2.py --phase1_dir {model_source}`."
-        )
+    model = load_classifier(model_source)
 
     inputs = (row for table in tables for row in table.rows)
     predictions = predict_texts(to_best_device(model), texts)

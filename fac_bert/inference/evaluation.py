@@ -39,7 +39,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score the model in a folder or Hub repository against the labels and rationales of `data`.
 
-    Returns Macro-F1, per-class figures and Token-F1, with None for a score that is undefined.
+    Returns Macro-F1, per-class figures, the calibration error and Token-F1. None is undefined.
     """
     options = ReadOptions(
         text_column=text_column,
@@ -81,9 +81,10 @@ def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
 def score_predictions(
     model: FacBertModel, corpus: Dataset, predictions: list[Prediction]
 ) -> dict[str, Any]:
-    scores: dict[str, Any] = {"macro_f1": None, "per_class": {}}
+    scores: dict[str, Any] = {"macro_f1": None, "per_class": {}, "calibration_error": None}
     if model.config.phase == 2:
-        scores = class_scores(corpus, [each.label for each in predictions])
+        labels = [each.label for each in predictions]
+        scores = class_scores(corpus, labels, [each.confidence for each in predictions])
     spans = [each.spans for each in predictions]
     statuses = dict(Counter(each.post.status for each in predictions))
     counts = {"posts": len(corpus), "unlabelled": 0, "statuses": statuses}

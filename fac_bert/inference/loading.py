@@ -49,5 +49,21 @@ def load_model(source: ModelSource, **settings: Any) -> FacBertModel:
     return model
 
 
+def load_classifier(source: ModelSource) -> FacBertModel:
+    model = load_model(source)
+    if model.config.phase == 1:
+        raise FacBertError(
+            f"{source} has had phase 1 only: phase 2, which trains the classifier, is "
+            f"missing. Run `accelerate launch train_phase2.py --phase1_dir {source}`."
+        )
+    return model
+
+
+def public_name(source: ModelSource) -> str:
+    """A Hub id, or a folder's name without its path."""
+    name = os.fspath(source)
+    return os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name
+
+
 def to_best_device(model: FacBertModel) -> FacBertModel:
     return model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")

@@ -19,6 +19,18 @@ class FacBertTrainingArguments(TrainingArguments):
     freeze_word_embeddings: bool = field(
         default=False, metadata={"help": "Keep the encoder's word embeddings as pretrained."}
     )
+    layer_rate_decay: float = field(
+        default=1.0, metadata={"help": "Each encoder layer's rate, as a share of the next one's."}
+    )
+    encoder_dropout: float | None = field(
+        default=None, metadata={"help": "The encoder's dropout, if not its own."}
+    )
+    token_dropout: float = field(
+        default=0.0, metadata={"help": "The share of tokens that are masked in training."}
+    )
+    class_weight: float = field(
+        default=0.0, metadata={"help": "Phase 1: the weight of phase 2's losses about the class."}
+    )
     alignment_weight: float = field(
         default=0.5, metadata={"help": "Phase 2: the weight of the alignment loss, lambda."}
     )
@@ -32,6 +44,18 @@ class FacBertTrainingArguments(TrainingArguments):
     context_weight: float = field(
         default=0.0,
         metadata={"help": "Phase 2: the weight of a second class loss, on the contextual states."},
+    )
+    teaching_weight: float = field(
+        default=0.0,
+        metadata={"help": "Phase 2: how far the votes are to imitate the contextual classifier."},
+    )
+    remainder_weight: float = field(
+        default=0.0,
+        metadata={"help": "Phase 2: how far words outside a highlight must not give its label."},
+    )
+    target_sharpness: float = field(
+        default=1.0,
+        metadata={"help": "Phase 2: multiplies phase 1's logits, where they are tagging targets."},
     )
 
 

@@ -1,5 +1,6 @@
 """A corpus to the token-level examples that the trainers batch."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -28,38 +29,40 @@ def readable_only(corpus: Dataset, model: FacBertModel) -> tuple[Dataset, list[E
     return corpus, [post for post in posts if post.status == "ok"]
 
 
-def tagging_examples(corpus: Dataset, model: FacBertModel) -> list[Example]:
+def tagging_examples(corpus: Dataset, model: FacBertModel, *, labelled: bool) -> list[Example]:
     """For phase 1: every window of every post, with the human targets where there are any."""
     corpus, posts = readable_only(corpus, model)
+    extras = [{"labels": label} for label in _labels(corpus, model)] if labelled else repeat({})
     return [
-        _example(window, targets)
-        for post, spans in zip(posts, corpus["rationale"][:], strict=True)
+        _example(window, targets) | extra
+        for post, spans, extra in zip(posts, corpus["rationale"][:], extras, strict=False)
         for window, targets in zip(post.windows, _human_targets(post, spans, model), strict=True)
     ]
 
 
-def class_examples(corpus: Dataset, model: FacBertModel, *, use_tagger: bool) -> list[Example]:
+def class_examples(
+    corpus: Dataset, model: FacBertModel, *, use_tagger: bool, sharpness: float = 1.0
+) -> list[Example]:
     """For phase 2: each post's window with the most rationale in it, which the label is about.
 
     The tagger's probabilities are taken once, here, and don't follow the encoder as it moves on.
     """
     corpus, posts = readable_only(corpus, model)
-    if unknown := sorted(set(corpus["label"][:]).difference(model.config.labels)):
-        raise FacBertError(f"the model has no class {listing(unknown)}. Add it to its labels.")
+    labels = _labels(corpus, model)
     windows = [window for post in posts for window in post.windows]
-    tagged = iter(_tag(windows, model) if use_tagger else [_no_targets(w) for w in windows])
+    classes = [label for post, label in zip(posts, labels, strict=True) for _ in post.windows]
+    tagged = iter(_tag(windows, classes, model) if use_tagger else map(_no_targets, windows))
     examples = []
-    for row, post in zip(corpus.to_list(), posts, strict=True):
-        human = _human_targets(post, row["rationale"], model)
+    for post, spans, label in zip(posts, corpus["rationale"][:], labels, strict=True):
+        human = _human_targets(post, spans, model)
         probabilities = [next(tagged) for _ in post.windows]
         targets = human if any(1.0 in window for window in human) else probabilities
         # Of windows that hold as much, the longest is the most like a whole post.
         best = max(
             range(len(targets)), key=lambda i: (np.clip(targets[i], 0, 1).sum(), len(targets[i]))
         )
-        label = model.config.label2id[row["label"]]
         examples.append(
-            _example(post.windows[best], targets[best])
+            _example(post.windows[best], [_sharpened(each, sharpness) for each in targets[best]])
             | {"rationale_probability": probabilities[best], "labels": label}
         )
     return examples
@@ -67,6 +70,18 @@ def class_examples(corpus: Dataset, model: FacBertModel, *, use_tagger: bool) ->
 
 def is_annotated(example: Example) -> bool:
     return any(target != NO_TARGET for target in example["rationale_targets"])
+
+
+def _labels(corpus: Dataset, model: FacBertModel) -> list[int]:
+    if unknown := sorted(set(corpus["label"][:]).difference(model.config.labels)):
+        raise FacBertError(f"the model has no class {listing(unknown)}. Add it to its labels.")
+    return [model.config.label2id[label] for label in corpus["label"][:]]
+
+
+def _sharpened(target: float, sharpness: float) -> float:
+    if target == NO_TARGET:
+        return target
+    return target**sharpness / (target**sharpness + (1 - target) ** sharpness)
 
 
 def _example(window: Window, targets: list[float]) -> Example:
@@ -96,12 +111,15 @@ def _human_targets(post: EncodedPost, spans: Any, model: FacBertModel) -> list[l
     ]
 
 
-def _tag(windows: list[Window], model: FacBertModel) -> list[list[float]]:
+def _tag(windows: list[Window], labels: list[int], model: FacBertModel) -> list[list[float]]:
     was_training = model.training
     probabilities = list(map(_no_targets, windows))
     for index, output in run_windows(model.eval(), windows, model.tokenizer.pad_token_id):
         tokens = windows[index].input_ids
-        found = torch.from_numpy(output["rationale_logits"][: len(tokens)]).sigmoid().numpy()
+        logits = output["rationale_logits"]
+        if model.config.tagger_by_class:  # A training post's class need not be guessed.
+            logits = output["class_rationale_logits"][:, labels[index]]
+        found = torch.from_numpy(logits[: len(tokens)]).sigmoid().numpy()
         silent = np.isin(tokens, model.config.silent_token_ids or [])
         probabilities[index] = np.where(silent, NO_TARGET, found).tolist()
     model.train(was_training)

@@ -10,16 +10,18 @@ from typing import Any
 
 import numpy as np
 from datasets import Dataset
+from torch import nn
 from transformers import set_seed
 
 from fac_bert.data.corpus import labelled_only, load_corpus, respell_labels
 from fac_bert.data.sources import Sources
 from fac_bert.data.splits import apply_budget, hold_out
 from fac_bert.data.table import ReadOptions, plain_name
-from fac_bert.errors import FacBertError, cause, listing
-from fac_bert.inference.loading import ModelSource, load_model
+from fac_bert.errors import FacBertError, cause, check_seed, listing
+from fac_bert.inference.loading import ModelSource, load_model, public_name
 from fac_bert.training.examples import readable_only
 from fac_bert.training.recipes import RECIPES
+from fac_bert.training.transfer import with_tagged_rationales
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
@@ -33,6 +35,7 @@ IRRELEVANT_NAMES = (
     "unrelated",
     "off_topic",
 )
+CLASS_LAYERS = ("context_voter", "token_voter.4", "tagger.class_offsets")
 MAX_WINDOW_TOKENS = 512
 WINDOW_QUANTILE = 0.99  # The share of training posts that one window should hold whole.
 
@@ -43,6 +46,8 @@ class Job(ReadOptions):
     validation_data: Sources | None = None
     validation_share: float = 0.1
     rationale_budget: float | None = None
+    rationales_from: ModelSource | None = None
+    group_copies: bool = True  # False only to repeat the split of a run that didn't.
     recipe: str = "default"
     encoder: ModelSource | None = None
     irrelevant_label: str | None = None
@@ -59,18 +64,20 @@ class Job(ReadOptions):
             raise FacBertError(
                 f"--validation-share is {self.validation_share:g}. Give a share between 0 and 1."
             )
-        if not 0 <= self.seed < 2**32:
-            raise FacBertError(f"--seed is {self.seed}. Give a number from 0 to {2**32 - 1}.")
+        check_seed(self.seed)
 
     @property
     def encoder_name(self) -> str:
         return os.fspath(self.encoder or RECIPES[self.recipe].encoder)
 
-    @property
-    def public_encoder_name(self) -> str:
-        """A Hub id, or a folder's name without its path."""
-        name = self.encoder_name
-        return os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name
+
+def repeating(job: Job, record: dict[str, Any]) -> Job:
+    """`job` with the recipe, split and budget of an earlier run."""
+    kept = {
+        name: record[name] for name in ("recipe", "seed", "rationale_budget", "validation_share")
+    }
+    encoder = job.encoder or record["encoder"]
+    return replace(job, **kept, encoder=encoder, group_copies=record.get("group_copies", False))
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,7 @@ class Prepared:
     model: FacBertModel
     train: Dataset
     validation: Dataset
+    tagged: int = 0  # Training posts whose rationale came from another model.
 
     @property
     def rationales(self) -> int:
@@ -92,12 +100,15 @@ class Prepared:
         seen = json.dumps([self.train[column][:] for column in ("text", "label", "rationale")])
         return {
             "recipe": job.recipe,
-            "encoder": job.public_encoder_name,
+            "encoder": public_name(job.encoder_name),
             "seed": job.seed,
             "rationale_budget": job.rationale_budget,
             "validation_share": job.validation_share,
+            "group_copies": job.group_copies,
             "training_posts": len(self.train),
             "training_rationales": self.rationales,
+            "model_labelled_rationales": self.tagged,
+            "rationales_from": job.rationales_from and public_name(job.rationales_from),
             "training_sha256": hashlib.sha256(seen.encode()).hexdigest(),
         }
 
@@ -110,7 +121,13 @@ def prepare(job: Job, phase1: ModelSource | None = None) -> Prepared:
     irrelevant = _irrelevant_label(labels, job.irrelevant_label)
     set_seed(job.seed)
     if phase1 is None:
-        model = _new_model(job, labels, irrelevant)
+        model = new_model(
+            job.encoder_name,
+            labels=labels,
+            irrelevant_label=irrelevant,
+            window_tokens=MAX_WINDOW_TOKENS,
+            **RECIPES[job.recipe].config,
+        )
     else:
         model = _phase1_model(phase1, labels, irrelevant)
 
@@ -123,11 +140,18 @@ def prepare(job: Job, phase1: ModelSource | None = None) -> Prepared:
 
     corpus = apply_budget(corpus, job.rationale_budget, job.seed)
     if validation is None:
-        corpus, validation = hold_out(corpus, job.validation_share, job.seed)
+        corpus, validation = hold_out(
+            corpus, job.validation_share, job.seed, group_copies=job.group_copies
+        )
     else:
         validation, _ = readable_only(validation, model)
         validation = apply_budget(validation, job.rationale_budget, job.seed)
-    return Prepared(job, model, corpus, validation)
+    prepared = Prepared(job, model, corpus, validation)
+    if job.rationales_from is None:
+        return prepared
+    # Not for validation, whose Token-F1 means agreement with people.
+    more = replace(prepared, train=with_tagged_rationales(corpus, job.rationales_from))
+    return replace(more, tagged=more.rationales - prepared.rationales)
 
 
 def _checked_labels(corpus: Dataset, job: Job, expected: list[str] | None = None) -> list[str]:
@@ -173,29 +197,35 @@ def _irrelevant_label(labels: list[str], chosen: str | None) -> str | None:
     return plain[plain_name(chosen)]
 
 
-def _new_model(job: Job, labels: list[str], irrelevant: str | None) -> FacBertModel:
+def new_model(encoder: str, **settings: Any) -> FacBertModel:
     try:
-        return FacBertModel.from_encoder(
-            job.encoder_name,
-            labels=labels,
-            irrelevant_label=irrelevant,
-            window_tokens=MAX_WINDOW_TOKENS,
-            **RECIPES[job.recipe].config,
-        )
+        return FacBertModel.from_encoder(encoder, **settings)
     except Exception as error:  # Each file format and transport has errors of its own.
         raise FacBertError(
-            f"the encoder {job.encoder_name} can't be loaded ({cause(error)}). Check its name and "
+            f"the encoder {encoder} can't be loaded ({cause(error)}). Check its name and "
             "the connection, or give --encoder another BERT-like model or a local folder."
         ) from error
 
 
 def _phase1_model(source: ModelSource, labels: list[str], irrelevant: str | None) -> FacBertModel:
-    # Phase 1 leaves the classifier untrained, so phase 2 is free to have other classes.
-    model = load_model(source, id2label=dict(enumerate(labels)), ignore_mismatched_sizes=True)
+    model = load_model(source)
     if model.config.phase != 1:
         raise FacBertError(f"{source} has had phase 2 already. Give --phase1_dir a phase-1 folder.")
-    model.config.label2id = {label: index for index, label in enumerate(labels)}
+    if model.config.labels != labels:
+        _relabel(model, labels)
     model.config.irrelevant_label = irrelevant or model.config.irrelevant_label
     if model.config.irrelevant_label not in labels:
         model.config.irrelevant_label = None
     return model
+
+
+def _relabel(model: FacBertModel, labels: list[str]) -> None:
+    """Phase 2 is free to have other classes: what phase 1 learned about its own is dropped."""
+    model.config.id2label = dict(enumerate(labels))
+    model.config.label2id = {label: index for index, label in enumerate(labels)}
+    for name, layer in list(model.named_modules()):
+        if name in CLASS_LAYERS:
+            blank = nn.Linear(layer.in_features, len(labels))
+            for weight in blank.parameters():
+                nn.init.zeros_(weight)
+            model.set_submodule(name, blank)

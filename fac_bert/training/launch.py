@@ -1,7 +1,7 @@
 """One phase as each process of `accelerate launch` runs it: with checkpoints, and resumable."""
 
 import logging
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,14 @@ from fac_bert.training.folders import (
     remove_model,
     write_record,
 )
-from fac_bert.training.job import Job, Prepared, prepare
-from fac_bert.training.phases import announce, phase_arguments, run_phase, skip_phase1
+from fac_bert.training.job import Job, Prepared, prepare, repeating
+from fac_bert.training.phases import (
+    announce,
+    phase_arguments,
+    repeated_arguments,
+    run_phase,
+    skip_phase1,
+)
 from fac_bert.training.trainers import NO_RATIONALES
 
 logger = logging.getLogger(__name__)
@@ -46,7 +52,7 @@ def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
 
     earlier = _record_of(resume or source)
     job = _job(flags, earlier)
-    given = _checkpointing(given) | given
+    given = _checkpointing(given) | (repeated_arguments(earlier) if resume else {}) | given
     args = phase_arguments(job, phase, given)  # Also where the processes meet.
     with args.main_process_first(desc="downloads"):
         prepared = prepare(job, source)
@@ -97,7 +103,8 @@ def _job(flags: dict[str, Any], earlier: dict[str, Any]) -> Job:
         raise FacBertError(
             f"the earlier run had the encoder {earlier['encoder']}. Leave out --encoder."
         )
-    return replace(job, seed=earlier["seed"], encoder=job.encoder or earlier["encoder"])
+    typed = {name: chosen[name] for name in INHERITED if name in chosen}
+    return repeating(job, earlier | typed)
 
 
 def _checkpointing(given: dict[str, Any]) -> dict[str, Any]:

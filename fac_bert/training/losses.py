@@ -1,13 +1,20 @@
-"""The paper's losses. Each returns one value for each post, so that any batching averages alike."""
+"""The losses. Each returns one value for each post, so that any batching averages alike."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity, cross_entropy
+from torch.nn.functional import (
+    binary_cross_entropy_with_logits,
+    cosine_similarity,
+    cross_entropy,
+    kl_div,
+)
 
 NO_TARGET = -100.0  # On padding, special and unknown tokens, and posts that nobody annotated.
+TEACHING_TEMPERATURE = 2.0  # Lets the classes that nearly won be seen.
+LOWEST_PROBABILITY = 1e-4  # Bounds what one post can cost.
 
 
 def tagging_loss(rationale_logits: Tensor, targets: Tensor) -> Tensor:
@@ -34,8 +41,29 @@ def class_loss(logits: Tensor, labels: Tensor, weights: Tensor, smoothing: float
     )
 
 
+def teaching_loss(logits: Tensor, teacher_logits: Tensor) -> Tensor:
+    """Distillation (Hinton et al. 2015). The teacher doesn't learn from it."""
+    # (batch, labels), (batch, labels) -> (batch,)
+    learner, teacher = (
+        (each / TEACHING_TEMPERATURE).log_softmax(-1) for each in (logits, teacher_logits.detach())
+    )
+    divergence = kl_div(learner, teacher, reduction="none", log_target=True).sum(-1)
+    return TEACHING_TEMPERATURE**2 * divergence
+
+
+def remainder_loss(votes: Tensor, remainder: Tensor, labels: Tensor) -> Tensor:
+    """-log(1 - p), where p is the label's probability by the mean vote of the `remainder`.
+
+    A highlight holds all the evidence only if the rest of its post doesn't give the label too.
+    """
+    # (batch, tokens, labels), (batch, tokens), (batch,) -> (batch,)
+    logits = (votes * remainder[..., None]).sum(1) / remainder.sum(-1, keepdim=True).clamp(min=1)
+    probability = logits.softmax(-1).gather(1, labels[:, None])[:, 0]
+    return -(1 - probability + LOWEST_PROBABILITY).log() * remainder.any(-1)
+
+
 def inverse_frequency_weights(labels: Sequence[int], class_count: int) -> Tensor:
     """Weights that average 1 over the posts, and are all 1 for balanced classes."""
     counts = Counter(labels)
-    shares = [len(counts) * counts[label] / len(labels) for label in range(class_count)]
+    shares = [len(counts) * counts[label] / max(len(labels), 1) for label in range(class_count)]
     return torch.tensor([1 / share if share else 1.0 for share in shares])

@@ -2,13 +2,16 @@
 
 import logging
 import math
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from transformers import PrinterCallback, ProgressCallback
 
 from fac_bert.errors import FacBertError, cause
+from fac_bert.inference.loading import PHASE1_FOLDER, public_name
 from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
+from fac_bert.training.calibration import fit_temperature
 from fac_bert.training.folders import write_record
 from fac_bert.training.job import Job, Prepared
 from fac_bert.training.progress import PhaseProgress
@@ -22,11 +25,14 @@ PHASES = {
     2: (FacBertPhase2Trainer, "Phase 2, classes"),
 }
 MAX_ADDED_EPOCHS = 30  # However few the posts, they are known by heart after this many.
-RECORDED_ARGUMENTS = (
-    *("num_train_epochs", "max_steps", "learning_rate", "head_learning_rate", "bf16", "fp16"),
-    *("per_device_train_batch_size", "gradient_accumulation_steps", "world_size"),
-    *("alignment_weight", "tagging_weight", "context_weight", "freeze_word_embeddings"),
+REPEATED_ARGUMENTS = (
+    *("num_train_epochs", "max_steps", "learning_rate", "head_learning_rate"),
+    *("per_device_train_batch_size", "gradient_accumulation_steps"),
+    *("freeze_word_embeddings", "layer_rate_decay", "encoder_dropout", "token_dropout"),
+    *("class_weight", "alignment_weight", "tagging_weight", "context_weight", "teaching_weight"),
+    *("remainder_weight", "target_sharpness", "label_smoothing_factor"),
 )
+RECORDED_ARGUMENTS = (*REPEATED_ARGUMENTS, "bf16", "fp16", "world_size")
 
 
 def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrainingArguments:
@@ -49,6 +55,14 @@ def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrain
         raise FacBertError(f"the training arguments are refused: {cause(error)}.") from error
 
 
+def repeated_arguments(record: dict[str, Any]) -> dict[str, Any]:
+    """A recorded run's settings. One that it doesn't name came later, and so was off."""
+    if "arguments" not in record:
+        return {}
+    defaults = {each.name: each.default for each in fields(FacBertTrainingArguments)}
+    return {name: record["arguments"].get(name, defaults[name]) for name in REPEATED_ARGUMENTS}
+
+
 def announce(prepared: Prepared) -> None:
     logger.info(
         "Training on %d posts in %d classes, %d with rationales; validating on %d. Encoder: %s.",
@@ -56,7 +70,7 @@ def announce(prepared: Prepared) -> None:
         prepared.model.config.num_labels,
         prepared.rationales,
         len(prepared.validation),
-        prepared.job.public_encoder_name,
+        public_name(prepared.job.encoder_name),
     )
 
 
@@ -66,6 +80,18 @@ def skip_phase1(prepared: Prepared) -> None:
         "words that the model attends to, untaught by people."
     )
     prepared.model.config.highlight_rule = "above_mean_attention"
+    prepared.model.config.gate_attention = False
+
+
+def run_phases(
+    prepared: Prepared, folder: Path, given: dict[int, dict[str, Any]]
+) -> dict[str, Any]:
+    """Both phases into `folder`, each with its own arguments. Returns the last one's record."""
+    if prepared.rationales:
+        run_phase(prepared, 1, given[1] | {"output_dir": str(folder / PHASE1_FOLDER)})
+    else:
+        skip_phase1(prepared)
+    return run_phase(prepared, 2, given[2] | {"output_dir": str(folder)})
 
 
 def run_phase(
@@ -96,6 +122,8 @@ def run_phase(
     trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)  # Takes autocast off forward.
     if not all(weight.isfinite().all() for weight in model.parameters()):
         raise FacBertError(f"phase {phase} diverged. Lower the learning rate.")
+    if phase == 2:
+        model.config.temperature = fit_temperature(model, prepared.validation)
     record["log_history"] = trainer.state.log_history
     if args.should_save:
         write_record(folder, record)

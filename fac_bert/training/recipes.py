@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from fac_bert.training.denials import NEGATIONS, REFUTATIONS
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
@@ -17,19 +19,41 @@ class Recipe:
 RECIPES = {
     "default": Recipe(
         encoder="intfloat/e5-small-v2",
-        config={},
+        config={
+            "tagger_by_class": True,
+            "gate_attention": True,
+            "negations": NEGATIONS,
+            "refutations": REFUTATIONS,
+        },
         arguments={
             "per_device_train_batch_size": 16,
             "warmup_steps": 0.1,
             "weight_decay": 0.01,
             "train_sampling_strategy": "group_by_length",
             "freeze_word_embeddings": True,
+            "layer_rate_decay": 0.9,
+            # Masking tokens regularises better than the encoder's dropout, which is slow on a CPU.
+            "encoder_dropout": 0.0,
+            "token_dropout": 0.12,
+            "label_smoothing_factor": 0.1,
             "context_weight": 1.0,
         },
         phases={
-            1: {"num_train_epochs": 4, "learning_rate": 2e-4, "head_learning_rate": 1e-3},
-            # The token votes start from nothing, and have few steps in which to learn.
-            2: {"num_train_epochs": 2, "learning_rate": 1.5e-4, "head_learning_rate": 4e-3},
+            1: {
+                "num_train_epochs": 4,
+                "learning_rate": 3e-4,
+                "head_learning_rate": 1e-3,
+                "class_weight": 0.3,
+                "remainder_weight": 1.0,
+            },
+            2: {
+                "num_train_epochs": 2,
+                "learning_rate": 1.5e-4,
+                "head_learning_rate": 4e-3,  # The token votes have few steps in which to learn.
+                "teaching_weight": 1.0,
+                "remainder_weight": 0.3,
+                "target_sharpness": 2.0,
+            },
         },
         min_window_tokens=64,
         min_steps=80,

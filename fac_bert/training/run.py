@@ -7,10 +7,10 @@ from typing import Any
 from fac_bert.data.sources import Sources
 from fac_bert.errors import FacBertError
 from fac_bert.inference.evaluation import score_saved_model
-from fac_bert.inference.loading import PHASE1_FOLDER, ModelSource
+from fac_bert.inference.loading import ModelSource
 from fac_bert.training.folders import check_model_folder, staged, write_record
 from fac_bert.training.job import Job, prepare
-from fac_bert.training.phases import announce, run_phase, skip_phase1
+from fac_bert.training.phases import announce, run_phases
 
 
 def train(
@@ -20,6 +20,7 @@ def train(
     recipe: str = "default",
     encoder: ModelSource | None = None,
     rationale_budget: float | None = None,
+    rationales_from: ModelSource | None = None,
     seed: int = 0,
     validation_data: Sources | None = None,
     validation_share: float = 0.1,
@@ -40,6 +41,7 @@ def train(
         data: A file, corpus name, `datasets` folder, Hub id or `Dataset`, or a list of them.
         rationale_budget: The share of posts whose rationales may be used, validation included.
             By default, all that the data has.
+        rationales_from: A model whose tagger gives a rationale to the training posts without one.
         validation_data: Posts to validate on, instead of `validation_share` of `data`.
         irrelevant_label: The class of posts that don't matter, if it has none of the usual names.
         epochs: Of each phase. Like `encoder`, `learning_rate` (the encoder's) and `batch_size`,
@@ -51,6 +53,7 @@ def train(
         validation_data=validation_data,
         validation_share=validation_share,
         rationale_budget=rationale_budget,
+        rationales_from=rationales_from,
         recipe=recipe,
         encoder=encoder,
         irrelevant_label=irrelevant_label,
@@ -76,11 +79,7 @@ def train(
 
     with staged(Path(out), overwrite=overwrite) as folder:
         announce(prepared)
-        if prepared.rationales:
-            run_phase(prepared, 1, given | {"output_dir": str(folder / PHASE1_FOLDER)})
-        else:
-            skip_phase1(prepared)
-        record = run_phase(prepared, 2, given | {"output_dir": str(folder)})
+        record = run_phases(prepared, folder, {1: given, 2: given})
         scores = score_saved_model(folder, prepared.validation)
         write_record(folder, record | {"validation": scores})
     return scores

@@ -23,14 +23,11 @@ from fac_bert.training.examples import (
     is_annotated,
     tagging_examples,
 )
-from fac_bert.training.losses import (
-    NO_TARGET,
-    alignment_loss,
-    class_loss,
-    inverse_frequency_weights,
-    tagging_loss,
-)
+from fac_bert.training.losses import NO_TARGET, inverse_frequency_weights, tagging_loss
+from fac_bert.training.objective import Terms, class_terms, tagger_logits
+from fac_bert.training.rates import set_rates
 from modeling_fac_bert import FacBertModel, FacBertOutput
+from processing_fac_bert import NO_WORD
 
 LOGGED_SCORES = ("macro_f1", "token_f1", "token_f1_informative")
 NO_RATIONALES = (
@@ -77,8 +74,13 @@ class _PhaseTrainer(Trainer):
         self._evaluation: tuple[Any, Dataset, list[Example]] | None = None
         self._scored: Dataset | None = None
         self._begin_phase(None if train_dataset is None else self._corpus(train_dataset))
-        if self.args.freeze_word_embeddings:
+        labels = [each["labels"] for each in self.train_dataset or () if "labels" in each]
+        self._class_weights = inverse_frequency_weights(labels, model.config.num_labels)
+        if args.freeze_word_embeddings:
             model.get_input_embeddings().requires_grad_(False)
+        for module in model.encoder.modules():
+            if isinstance(module, torch.nn.Dropout) and args.encoder_dropout is not None:
+                module.p = args.encoder_dropout
         if eval_dataset is not None and not isinstance(eval_dataset, dict):
             self._evaluation = (eval_dataset, *self._encoded(eval_dataset))
 
@@ -101,12 +103,36 @@ class _PhaseTrainer(Trainer):
         return corpus, self._examples(corpus)
 
     def _run(self, model: Any, inputs: dict[str, Any]) -> FacBertOutput:
-        return model(**{name: inputs[name] for name in ("input_ids", "attention_mask", "word_ids")})
+        input_ids, word_ids = inputs["input_ids"], inputs["word_ids"]
+        if self.model.training and self.args.token_dropout:
+            tokenizer = self.model.tokenizer
+            blanks = (tokenizer.mask_token_id, tokenizer.unk_token_id, tokenizer.pad_token_id)
+            dropped = torch.rand(input_ids.shape, device=input_ids.device) < self.args.token_dropout
+            blank = next(token for token in blanks if token is not None)
+            input_ids = input_ids.masked_fill(dropped & (word_ids != NO_WORD), blank)
+        return model(
+            input_ids=input_ids, attention_mask=inputs["attention_mask"], word_ids=word_ids
+        )
 
-    def _record(self, parts: dict[str, Tensor]) -> None:
+    def _class_terms(
+        self, output: FacBertOutput, inputs: dict[str, Any], rationale: Tensor | None
+    ) -> Terms:
+        labels, config = inputs["labels"], self.model.config
+        return class_terms(output, labels, rationale, self._class_weights, self.args, config)
+
+    def _train_classifier(self, is_trained: bool) -> None:
+        model = self.model
+        model.requires_grad_(is_trained)
+        model.encoder.requires_grad_(True)
+        uses_context = model.token_voter is None or self.args.context_weight > 0
+        model.context_voter.requires_grad_(is_trained and uses_context)
+
+    def _total(self, terms: Terms, posts: Tensor | int) -> Tensor:
+        parts = {name: losses.sum() / posts for name, (_, losses) in terms.items()}
         if self.model.training:
             for name, value in parts.items():
                 self._loss_parts[name].append(value.detach())
+        return torch.stack([terms[name][0] * value for name, value in parts.items()]).sum()
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if "loss" in logs:
@@ -124,14 +150,8 @@ class _PhaseTrainer(Trainer):
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         is_new = self.optimizer is None
         optimizer = super().create_optimizer(model)
-        if is_new and self.args.head_learning_rate is not None:
-            encoder = set(self.model.encoder.parameters())
-            for group in list(optimizer.param_groups):
-                heads = [weight for weight in group["params"] if weight not in encoder]
-                group["params"] = [weight for weight in group["params"] if weight in encoder]
-                optimizer.add_param_group(
-                    group | {"params": heads, "lr": self.args.head_learning_rate}
-                )
+        if is_new:
+            set_rates(optimizer, self.model, self.args)
         return optimizer
 
     def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:
@@ -181,8 +201,7 @@ class FacBertPhase1Trainer(_PhaseTrainer):
 
     def _begin_phase(self, corpus: Dataset | None) -> None:
         self.model.config.phase = 1
-        self.model.requires_grad_(False)
-        self.model.encoder.requires_grad_(True)
+        self._train_classifier(self.args.class_weight > 0)
         self.model.tagger.requires_grad_(True)
         if corpus is not None:
             # The other posts add nothing to this loss, and would leave some batches with none.
@@ -191,7 +210,8 @@ class FacBertPhase1Trainer(_PhaseTrainer):
                 raise FacBertError(NO_RATIONALES)
 
     def _examples(self, corpus: Dataset) -> list[Example]:
-        return tagging_examples(corpus, self.model)
+        labelled = self.model.config.tagger_by_class or self.args.class_weight > 0
+        return tagging_examples(corpus, self.model, labelled=labelled)
 
     def compute_loss(
         self,
@@ -201,9 +221,13 @@ class FacBertPhase1Trainer(_PhaseTrainer):
         num_items_in_batch: Any = None,
     ) -> Any:
         output, targets = self._run(model, inputs), inputs["rationale_targets"]
-        annotated = (targets != NO_TARGET).any(-1).sum().clamp(min=1)
-        loss = tagging_loss(output["rationale_logits"], targets).sum() / annotated
-        self._record({"tagging_loss": loss})
+        terms = {"tagging_loss": (1.0, tagging_loss(tagger_logits(output, inputs), targets))}
+        if self.args.class_weight:
+            # A long post's label is not about its windows that hold no rationale.
+            counts = (targets > 0).any(-1)
+            for name, (weight, losses) in self._class_terms(output, inputs, targets).items():
+                terms[name] = self.args.class_weight * weight, losses * counts
+        loss = self._total(terms, (targets != NO_TARGET).any(-1).sum().clamp(min=1))
         return (loss, output) if return_outputs else loss
 
 
@@ -218,24 +242,20 @@ class FacBertPhase2Trainer(_PhaseTrainer):
 
     def _begin_phase(self, corpus: Dataset | None) -> None:
         model = self.model
-        self._class_weights = torch.ones(model.config.num_labels)
         if corpus is not None:
             self.train_dataset = self._examples(corpus)
-            labels = [example["labels"] for example in self.train_dataset]
-            self._class_weights = inverse_frequency_weights(labels, model.config.num_labels)
         model.config.phase = 2
-        model.requires_grad_(True)
+        self._train_classifier(True)
         model.tagger.requires_grad_(self._uses_tagger and bool(self.args.tagging_weight))
-        model.context_voter.requires_grad_(
-            model.token_voter is None or self.args.context_weight > 0
-        )
 
     @property
     def _uses_tagger(self) -> bool:
         return self.model.config.highlight_rule != "above_mean_attention"
 
     def _examples(self, corpus: Dataset) -> list[Example]:
-        return class_examples(corpus, self.model, use_tagger=self._uses_tagger)
+        return class_examples(
+            corpus, self.model, use_tagger=self._uses_tagger, sharpness=self.args.target_sharpness
+        )
 
     def compute_loss(
         self,
@@ -244,24 +264,11 @@ class FacBertPhase2Trainer(_PhaseTrainer):
         return_outputs: bool = False,
         num_items_in_batch: Any = None,
     ) -> Any:
-        output, labels, args = self._run(model, inputs), inputs["labels"], self.args
-        weights, smoothing = self._class_weights, args.label_smoothing_factor
-        terms = {"class_loss": (1.0, class_loss(output["logits"], labels, weights, smoothing))}
-        if self._uses_tagger:
-            terms["alignment_loss"] = (
-                args.alignment_weight,
-                alignment_loss(output["attention_before_cut"], inputs["rationale_probability"]),
-            )
+        output, args = self._run(model, inputs), self.args
+        rationale = inputs["rationale_probability"] if self._uses_tagger else None
+        terms = self._class_terms(output, inputs, rationale)
         if self._uses_tagger and args.tagging_weight:
-            terms["tagging_loss"] = (
-                args.tagging_weight,
-                tagging_loss(output["rationale_logits"], inputs["rationale_targets"]),
-            )
-        if args.context_weight:
-            terms["context_loss"] = (
-                args.context_weight,
-                class_loss(output["context_logits"], labels, weights, smoothing),
-            )
-        self._record({name: losses.mean() for name, (_, losses) in terms.items()})
-        loss = sum(weight * losses.mean() for weight, losses in terms.values())
+            losses = tagging_loss(tagger_logits(output, inputs), inputs["rationale_targets"])
+            terms["tagging_loss"] = args.tagging_weight, losses
+        loss = self._total(terms, len(inputs["labels"]))
         return (loss, output) if return_outputs else loss

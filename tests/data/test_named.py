@@ -20,11 +20,11 @@ def published(tmp_path, monkeypatch):
     path = tmp_path / "site" / "rationales" / "corpus.csv"
     path.parent.mkdir(parents=True)
     path.write_bytes(CONTENT)
-    download = named.Download(path.name, hashlib.sha256(CONTENT).hexdigest())
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=path.parent))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    origin = named.CRISIS_NLP._replace(url=f"http://127.0.0.1:{server.server_port}")
+    download = named.Download(origin, path.name, hashlib.sha256(CONTENT).hexdigest())
     monkeypatch.setitem(named.DOWNLOADS, "nequake", download)
-    monkeypatch.setattr(named, "SOURCE", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setattr(named, "cached_assets_path", lambda *_: tmp_path)
     monkeypatch.setattr(named.constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fac_bert import MacroF1, TokenF1
 from fac_bert.data.corpus import load_corpus
-from fac_bert.evaluation.metrics import macro_f1, per_class, token_f1
+from fac_bert.evaluation.metrics import calibration_error, iou_f1, macro_f1, per_class, token_f1
 from fac_bert.evaluation.scores import rationale_scores
 
 GOLD = [[0, 1], [0, 1, 2, 3], [0, 1]]
@@ -76,3 +76,23 @@ def test_token_f1_stands_beside_its_floor_with_and_without_the_irrelevant_class(
         "all_words_floor": pytest.approx((4 / 6 + 1) / 2),
         "all_words_floor_informative": pytest.approx(4 / 6),
     }
+
+
+@pytest.mark.parametrize(("average", "expected"), [("micro", 4 / 7), ("macro", 12 / 17)])
+def test_iou_f1_of_the_worked_example(average, expected):
+    gold, predicted = [{0, 1, 2, 3, 6, 7}, {0, 1, 2}], [{0, 1}, {0, 1, 2, 4, 6}]
+    assert iou_f1(gold, predicted, average) == pytest.approx(expected)
+
+
+@given(st.lists(st.tuples(word_sets, word_sets), max_size=5))
+def test_iou_f1_is_a_share_and_undefined_only_without_spans(pairs):
+    gold, predicted = [a for a, _ in pairs], [b for _, b in pairs]
+    score = iou_f1(gold, predicted)
+    assert 0 <= score <= 1 if any(gold + predicted) else score is None
+    assert iou_f1(gold, gold) == (1 if any(gold) else None)
+
+
+def test_calibration_error_weighs_each_bin_by_its_posts():
+    confidences, right = [1.0, 1.0, 0.94, 0.55], [True, True, False, True]
+    assert calibration_error(confidences, right) == pytest.approx((0.94 + 0.45) / 4)
+    assert calibration_error([], []) is None

@@ -1,8 +1,9 @@
 import pytest
 import torch
 
+from configuration_fac_bert import FORMAT_VERSION
 from fac_bert import FacBertConfig, FacBertModel, FacBertPipeline
-from modeling_fac_bert import choose_highlight
+from modeling_fac_bert import choose_highlight, mix_classes
 from tests import toy
 
 TEXTS = ["footbridge gone near the market ጎርፍ", "two people trapped"]
@@ -129,7 +130,7 @@ def test_a_model_loaded_in_half_precision_predicts(model_folder):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"format_version": 2}, "Upgrade fac-bert"),
+        ({"format_version": FORMAT_VERSION + 1}, "Upgrade fac-bert"),
         ({"vote_source": "tokens"}, "vote_source"),
         ({"temperature": 0.0}, "temperature"),
     ],
@@ -137,3 +138,20 @@ def test_a_model_loaded_in_half_precision_predicts(model_folder):
 def test_a_config_that_cannot_be_honoured_is_refused(settings, message):
     with pytest.raises(ValueError, match=message):
         FacBertConfig(**settings)
+
+
+def test_the_classes_rationales_are_mixed_by_their_probabilities():
+    by_class = torch.tensor([[[0.9, 0.1], [0.5, 0.3]]]).logit()
+    mixed = mix_classes(by_class, torch.tensor([[0.75, 0.25]]).log())
+    torch.testing.assert_close(mixed.sigmoid(), torch.tensor([[0.7, 0.45]]))
+    assert mix_classes(torch.full((1, 1, 2), 200.0), torch.zeros(1, 2)).item() == pytest.approx(200)
+
+
+def test_the_gate_multiplies_attention_by_the_taggers_probability(model):
+    model.config.gate_attention = False
+    _, plain = run(model)
+    model.config.gate_attention = True
+    _, gated = run(model)
+    product = plain.attention_before_cut * plain.rationale_logits.sigmoid()
+    torch.testing.assert_close(gated.attention_before_cut, product / product.sum(1, keepdim=True))
+    torch.testing.assert_close(gated.context_attention, plain.attention_before_cut)

@@ -1,3 +1,4 @@
+import html
 from itertools import pairwise
 
 import pytest
@@ -5,7 +6,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from processing_fac_bert import group_neighbours, split_words, words_in_spans
+from processing_fac_bert import group_neighbours, marked_html, split_words, words_in_spans
 
 FRAGMENTS = [
     *"aZ1 .,'-_#@&:\n",
@@ -77,3 +78,13 @@ def test_spans_of_chosen_words_cover_exactly_those_words(text, data):
 def test_a_span_bridges_spaces_but_not_a_mention():
     text = "road  gone @ann_demo near"
     assert group_neighbours(text, split_words(text), {0, 1, 2}) == [[0, 1], [2]]
+
+
+@given(st.text("<>&;\"'amark/ "), st.sets(st.integers(0, 12)))
+def test_marked_html_holds_the_text_and_no_markup_of_its_own(text, edges):
+    edges = sorted(edge for edge in edges if edge <= len(text))
+    spans = list(zip(edges[::2], edges[1::2], strict=False))
+    parts = regex.split("</?mark>", marked_html(text, spans))
+    assert "<" not in "".join(parts)
+    assert "".join(map(html.unescape, parts)) == text
+    assert list(map(html.unescape, parts[1::2])) == [text[start:end] for start, end in spans]

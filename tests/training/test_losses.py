@@ -8,7 +8,9 @@ from fac_bert.training.losses import (
     alignment_loss,
     class_loss,
     inverse_frequency_weights,
+    remainder_loss,
     tagging_loss,
+    teaching_loss,
 )
 
 
@@ -42,3 +44,20 @@ def test_label_smoothing_moves_part_of_the_target():
     logits, label = torch.tensor([[math.log(3), 0]]), torch.tensor([0])
     loss = class_loss(logits, label, torch.ones(2), smoothing=0.2)
     assert loss.item() == pytest.approx(-0.9 * math.log(0.75) - 0.1 * math.log(0.25))
+
+
+def test_the_remainder_loss_is_about_the_words_left_out():
+    votes = torch.tensor([[[9.0, 0], [math.log(3), 0], [math.log(3), 0]]]).repeat(2, 1, 1)
+    remainder = torch.tensor([[False, True, True], [False, False, False]])
+    losses = remainder_loss(votes, remainder, torch.tensor([0, 0]))
+    assert losses.tolist() == pytest.approx([math.log(4), 0], abs=1e-3)
+
+
+def test_teaching_moves_the_learner_alone():
+    learner = torch.zeros(1, 2, requires_grad=True)
+    teacher = torch.tensor([[2 * math.log(3), 0]], requires_grad=True)
+    loss = teaching_loss(learner, teacher)
+    assert loss.item() == pytest.approx(4 * (0.75 * math.log(1.5) + 0.25 * math.log(0.5)))
+    loss.backward()
+    assert teacher.grad is None
+    assert learner.grad[0, 0] < 0

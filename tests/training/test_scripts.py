@@ -96,6 +96,20 @@ def test_a_resumed_run_ends_like_an_unbroken_one(script, phase, capsys):
     )
 
 
+def test_a_run_is_resumed_with_its_own_settings_not_todays_recipe(script):
+    earlier = "--class_weight 0 --layer_rate_decay 1 --token_dropout 0 --bf16 false"
+    assert script(1, f"--output_dir whole {earlier}") == 0
+    shutil.copytree("whole", "broken", ignore=shutil.ignore_patterns("checkpoint-28"))
+    stored = record("broken")
+    for name in ("class_weight", "layer_rate_decay", "token_dropout"):
+        del stored["arguments"][name]
+    Path("broken/training.json").write_text(json.dumps(stored))
+    assert script(1, "--output_dir broken --resume_from_checkpoint true --bf16 false") == 0
+    torch.testing.assert_close(
+        load_file("broken/model.safetensors"), load_file("whole/model.safetensors")
+    )
+
+
 def test_a_refused_run_removes_no_model(script, model_folder):
     shutil.copytree(model_folder, "mine")
     assert script(1, "--output_dir other") == 0
@@ -115,8 +129,12 @@ def test_a_checkpoint_is_a_complete_model(script, tmp_path):
     encoder = toy.save_encoder(tmp_path / "bertweet", "bertweet")
     assert script(2, f"--output_dir run --encoder {encoder}") == 0
     for path in Path("run").iterdir():
-        if path.is_file() and path.name != "training.json":
+        if path.is_file() and path.name not in ("training.json", "config.json"):
             assert Path("run/checkpoint-28", path.name).read_bytes() == path.read_bytes()
+    kept, final = (
+        json.loads(Path(f, "config.json").read_bytes()) for f in ("run/checkpoint-28", "run")
+    )
+    assert kept == final | {"temperature": 1}  # It is fitted when training ends.
     assert len(list(Path("run/checkpoint-28").glob("*_fac_bert.py"))) == 4
 
 

@@ -5,6 +5,9 @@ import pytest
 from datasets import Dataset
 
 import fac_bert
+from fac_bert.data.corpus import load_corpus
+from fac_bert.training.calibration import fit_temperature
+from fac_bert.training.job import Job, prepare
 from tests import toy
 
 
@@ -96,3 +99,54 @@ def test_a_failed_training_leaves_the_old_model(train, model_folder, tmp_path):
         path.name for path in model_folder.iterdir()
     }
     assert (folder / "training.json").read_bytes() == (model_folder / "training.json").read_bytes()
+
+
+def test_another_models_tagger_marks_the_posts_that_people_did_not(either_folder, encoder):
+    rows = [
+        {"text": f"we hear {phrase} near the market {n}", "label": label, "rationale": None}
+        for n in ("today", "here", "so")
+        for label, phrase in (("north", "footbridge gone"), ("south", "family stranded"))
+    ]
+    data = Dataset.from_list([rows[0] | {"rationale": "market"}, *rows[1:]])
+    job = Job(data=data, validation_data=data, encoder=encoder, rationales_from=either_folder)
+    prepared = prepare(job)
+    marked = [row["text"][slice(*row["rationale"][0])] for row in prepared.train]
+    assert marked == ["market", *["family stranded", "footbridge gone"] * 3][:6]
+    assert sum(map(bool, prepared.validation["rationale"][:])) == 1
+    record = prepared.record()
+    assert (record["model_labelled_rationales"], record["rationales_from"]) == (
+        5,
+        either_folder.name,
+    )
+
+
+def test_borrowed_rationales_are_learned_and_never_scored_as_peoples(train, model_folder, tmp_path):
+    rows = [row | {"rationale": None} for row in toy.posts(30)]
+    assert train(rows, rationales_from=model_folder)["token_f1"] is None
+    assert (tmp_path / "model" / "phase1" / "config.json").exists()
+
+
+def test_a_model_without_a_sound_tagger_lends_no_rationales(train, paper_folder, tmp_path):
+    spoiled = shutil.copytree(paper_folder, tmp_path / "a", ignore=shutil.ignore_patterns("phase1"))
+    with pytest.raises(fac_bert.FacBertError, match="spoils the tagger"):
+        train(toy.posts(30), rationales_from=spoiled)
+    train(toy.posts(30), rationale_budget=0, out=tmp_path / "b")
+    with pytest.raises(fac_bert.FacBertError, match="has no tagger"):
+        train(toy.posts(30), rationales_from=tmp_path / "b")
+
+
+def test_the_temperature_brings_confidence_down_to_accuracy(model):
+    model.config.full_confidence_words = 0
+    rows = toy.posts(200, seed=2)
+    wrong = {"rescue": "roads", "roads": toy.IRRELEVANT, toy.IRRELEVANT: "rescue"}
+    for row in rows[::4]:
+        row["label"] = wrong[row["label"]]
+    model.config.temperature = fit_temperature(model, load_corpus(Dataset.from_list(rows)))
+    results = fac_bert.FacBertPipeline(model)([row["text"] for row in rows])
+    assert sum(each["score"] for each in results) / 200 == pytest.approx(0.75, abs=0.04)
+
+
+def test_a_trained_model_keeps_its_fitted_temperature(trained_folder):
+    record = json.loads((trained_folder / "training.json").read_bytes())
+    assert fac_bert.FacBertConfig.from_pretrained(trained_folder).temperature != 1
+    assert record["validation"]["calibration_error"] < 0.15

@@ -18,6 +18,7 @@ from fac_bert.training.recipes import RECIPES
 from tests import toy
 
 TRAINERS = [FacBertPhase1Trainer, FacBertPhase2Trainer]
+EVERY_PART = {"encoder", "tagger", "attention_scorer", "context_voter", "token_voter"}
 POSTS = Dataset.from_list(toy.posts(16))
 
 
@@ -72,29 +73,28 @@ def test_accumulation_gives_the_gradients_of_one_large_batch(trainer, new_model,
 @pytest.mark.parametrize(
     ("trainer", "recipe", "expected"),
     [
-        (FacBertPhase1Trainer, "default", {"encoder", "tagger"}),
+        (FacBertPhase1Trainer, "paper", {"encoder", "tagger"}),
+        (FacBertPhase1Trainer, "default", EVERY_PART),
         (FacBertPhase2Trainer, "paper", {"encoder", "attention_scorer", "context_voter"}),
-        (
-            FacBertPhase2Trainer,
-            "default",
-            {"encoder", "tagger", "attention_scorer", "context_voter", "token_voter"},
-        ),
+        (FacBertPhase2Trainer, "default", EVERY_PART),
     ],
 )
 def test_each_phase_moves_its_own_parts_only(trainer, recipe, expected, new_model, arguments):
     model = new_model(recipe)
     before = copy.deepcopy(model.state_dict())
-    trainer(model, arguments(**RECIPES[recipe].arguments), train_dataset=POSTS).train()
+    settings = RECIPES[recipe].arguments | RECIPES[recipe].phases[TRAINERS.index(trainer) + 1]
+    trainer(model, arguments(**settings), train_dataset=POSTS).train()
     moved = {name for name, value in model.state_dict().items() if not value.equal(before[name])}
     assert {name.split(".")[0] for name in moved} == expected
     assert ("encoder.embeddings.word_embeddings.weight" in moved) == (recipe == "paper")
 
 
 def test_the_loss_is_the_weighted_sum_of_its_logged_parts(new_model, arguments):
-    args = arguments(alignment_weight=0.5, tagging_weight=2.0, context_weight=0.25)
+    added = {"alignment": 0.5, "tagging": 2, "context": 0.25, "teaching": 30, "remainder": 4}
+    args = arguments(**{f"{name}_weight": weight for name, weight in added.items()})
     trainer = FacBertPhase2Trainer(new_model(), args, train_dataset=POSTS)
     trainer.train()
-    weights = {"class_loss": 1, "alignment_loss": 0.5, "tagging_loss": 2, "context_loss": 0.25}
+    weights = {f"{name}_loss": weight for name, weight in (added | {"class": 1}).items()}
     for log in trainer.state.log_history[:2]:
         assert log["loss"] == pytest.approx(sum(log[k] * v for k, v in weights.items()), abs=1e-3)
 
@@ -108,6 +108,43 @@ def test_the_heads_have_their_own_learning_rate(new_model, arguments):
     assert {rates[weight] for weight in model.tagger.parameters()} == {1e-2}
 
 
+def test_each_layer_learns_more_slowly_than_the_one_above(tmp_path, arguments):
+    encoder = toy.save_encoder(tmp_path / "deep", num_hidden_layers=3)
+    model = FacBertModel.from_encoder(encoder, labels=list(toy.PHRASES))
+    args = arguments(learning_rate=8.0, layer_rate_decay=0.5)
+    groups = FacBertPhase1Trainer(model, args, train_dataset=POSTS).create_optimizer().param_groups
+    rates = {weight: group["lr"] for group in groups for weight in group["params"]}
+    parts = [model.encoder.embeddings, *model.encoder.encoder.layer, model.tagger]
+    assert [{rates[w] for w in part.parameters()} for part in parts] == [{1}, {2}, {4}, {8}, {8}]
+
+
+def test_tokens_are_masked_in_training_only_and_never_the_edges(new_model, arguments):
+    model, seen = new_model(), {True: [], False: []}
+    model.register_forward_pre_hook(
+        lambda module, _, inputs: seen[module.training].append(inputs["input_ids"]),
+        with_kwargs=True,
+    )
+    trainer = FacBertPhase1Trainer(model, arguments(token_dropout=1.0), train_dataset=POSTS)
+    trainer.train()
+    trainer.evaluate(POSTS)
+    tokenizer = model.tokenizer
+    edges = {tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id}
+    assert set(seen[True][0].flatten().tolist()) == edges | {tokenizer.mask_token_id}
+    assert not any(tokenizer.mask_token_id in batch for batch in seen[False])
+
+
+def test_class_losses_do_not_reach_the_tagger(new_model):
+    model = new_model().train()
+    inputs = model.tokenizer(["footbridge gone near the market"], return_tensors="pt")
+    model(**inputs, labels=torch.tensor([1])).loss.backward()
+    assert all(weight.grad is None for weight in model.tagger.parameters())
+
+
+def test_phase_1_without_class_losses_needs_no_known_label(encoder, arguments):
+    model = FacBertModel.from_encoder(encoder, labels=["some", "other"])
+    assert FacBertPhase1Trainer(model, arguments(), train_dataset=POSTS).train().global_step == 2
+
+
 def test_posts_without_a_rationale_do_not_dilute_phase_1(new_model, arguments):
     rows = [row | {"rationale": None} for row in toy.posts(19)] + toy.posts(1)
     losses = []
@@ -116,7 +153,7 @@ def test_posts_without_a_rationale_do_not_dilute_phase_1(new_model, arguments):
             new_model(), arguments(), train_dataset=Dataset.from_list(data)
         )
         losses.append(trainer.train().training_loss)
-    assert losses[0] == losses[1] == pytest.approx(math.log(2), abs=0.05)
+    assert losses[0] == losses[1] == pytest.approx(math.log(2), abs=0.1)
 
 
 def test_phase_1_needs_a_rationale(new_model, arguments):

@@ -1,0 +1,1 @@
+"""Whether a model's attention and highlights explain its labels."""

@@ -1,0 +1,129 @@
+"""`fac-bert audit`: from posts and a saved model to `audit.json` and `audit.html`."""
+
+import json
+import logging
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from datasets import Dataset
+
+from fac_bert.audit.cases import Subject
+from fac_bert.audit.controls import plan_retraining, run_controls
+from fac_bert.audit.findings import against_people, examine
+from fac_bert.audit.page import render_page
+from fac_bert.audit.verdicts import verdicts
+from fac_bert.data.corpus import load_corpus, respell_labels, with_column
+from fac_bert.data.sources import Source
+from fac_bert.data.table import ReadOptions
+from fac_bert.data.writers import check_destination, replacing
+from fac_bert.errors import FacBertError, check_seed, listing
+from fac_bert.inference.loading import ModelSource, load_classifier, public_name, to_best_device
+from fac_bert.inference.predict import predict_texts
+from fac_bert.training.job import Job
+from processing_fac_bert import PostEncoder
+
+logger = logging.getLogger(__name__)
+
+REPORT_VERSION = 1
+
+
+def audit(
+    data: Sequence[Source],
+    *,
+    model: ModelSource,
+    out: Path,
+    max_posts: int = 200,
+    quick: bool = False,
+    seed: int = 0,
+    controls: Sequence[Source] = (),
+    control_seeds: int = 2,
+    encoder: str | None = None,
+    rationales_from: str | None = None,
+    **reading: Any,
+) -> dict[str, Any]:
+    """Run the tests, write both files into `out`, and return what `audit.json` holds."""
+    check_seed(seed)
+    for flag, count in (("--max-posts", max_posts), ("--control-seeds", control_seeds)):
+        if count < 1:
+            raise FacBertError(f"{flag} is {count}. Give a number above 0.")
+    for name in ("audit.json", "audit.html"):
+        check_destination(out / name, [*data, *controls])
+    options = ReadOptions(**reading)
+    corpus = load_corpus(data, options, usual_split="test", may_lack_labels=True)
+    subject = Subject(to_best_device(load_classifier(model)))
+    config = subject.config
+    corpus = _with_the_models_labels(corpus, config.labels)
+    texts, gold, rationales = (corpus[column][:] for column in ("text", "label", "rationale"))
+    sample, skipped = _sample(texts, subject, max_posts, seed)
+    retraining = None
+    if controls:
+        reading.pop("split", None)
+        job = Job(data=controls, encoder=encoder, rationales_from=rationales_from, **reading)
+        retraining = plan_retraining(Path(model), config, job)
+
+    rows = sorted({*sample, *(row for row in range(len(texts)) if gold[row] or rationales[row])})
+    predictions = dict(
+        zip(rows, predict_texts(subject.model, [texts[r] for r in rows]), strict=True)
+    )
+    cases = subject.cases({row: predictions[row] for row in sample})
+    findings = examine(subject, cases, [gold[row] for row in sample], quick=quick, seed=seed)
+    report: dict[str, Any] = {
+        "report_version": REPORT_VERSION,
+        "model": {
+            "name": public_name(model),
+            **{k: getattr(config, k) for k in ("labels", "irrelevant_label", "temperature")},
+        },
+        "posts": {"given": len(texts), "audited": len(cases), "skipped_as_not_ok": skipped},
+        "settings": {"max_posts": max_posts, "quick": quick, "seed": seed},
+        "verdicts": [],
+        **findings.figures,
+        **against_people(corpus, predictions, config.irrelevant_label),
+        "controls": None,
+    }
+    if retraining:
+        relevant = [case for case, keep in zip(cases, findings.is_relevant, strict=True) if keep]
+        report["controls"] = run_controls(
+            retraining, relevant, list(predictions.values()), [gold[r] for r in rows], control_seeds
+        )
+    report["verdicts"] = verdicts(report)
+    for name, content in (
+        ("audit.html", render_page(report, findings)),
+        ("audit.json", json.dumps(report, indent=2, allow_nan=False) + "\n"),
+    ):
+        with replacing(out / name) as temporary:
+            temporary.write_text(content, encoding="utf-8", errors="replace")
+    return report
+
+
+def _with_the_models_labels(corpus: Dataset, known: list[str]) -> Dataset:
+    corpus = respell_labels(corpus, known)
+    found = set(corpus["label"][:]) - {None}
+    if found and found.isdisjoint(known):
+        logger.warning(
+            "None of the labels (%s) is one of the model's, so the posts count as unlabelled.",
+            listing(sorted(found)),
+        )
+        return with_column(corpus, "label", [None] * len(corpus))
+    if unknown := sorted(found.difference(known)):
+        logger.warning("The model has no class %s: such posts count as errors.", listing(unknown))
+    return corpus
+
+
+def _sample(texts: list[str], subject: Subject, size: int, seed: int) -> tuple[list[int], int]:
+    """The rows of up to `size` readable posts, and how many others were drawn on the way."""
+    encode = PostEncoder(subject.model.tokenizer, subject.config)
+    rows, skipped = list[int](), 0
+    for row in random.Random(seed).sample(range(len(texts)), len(texts)):
+        if encode(texts[row]).status != "ok":
+            skipped += 1
+            continue
+        rows.append(row)
+        if len(rows) == size:
+            break
+    if not rows:
+        raise FacBertError(
+            "the model can read none of the posts. Check --text-column, and their language."
+        )
+    return sorted(rows), skipped

@@ -1,0 +1,208 @@
+"""Jain & Wallace's experiment on SST, which checks the audit against the literature."""
+
+import copy
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+from importlib.metadata import version
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from sklearn.metrics import roc_auc_score
+from torch import Tensor
+from transformers import set_seed
+
+from fac_bert.audit.attention import attention_measures
+from fac_bert.audit.cases import Subject
+from fac_bert.audit.summaries import summaries
+from fac_bert.data.corpus import load_corpus
+from fac_bert.data.named import corpus_path
+from fac_bert.data.sources import read_tables
+from fac_bert.data.table import ReadOptions
+from fac_bert.data.writers import check_destination, replacing
+from fac_bert.errors import FacBertError, check_seed
+from fac_bert.evaluation.metrics import macro_f1
+from fac_bert.experiments.baselines.attention_classifier import (
+    ATTENTIONS,
+    ENCODERS,
+    AttentionClassifier,
+    word_tokenizer,
+)
+from fac_bert.inference.loading import public_name
+from fac_bert.inference.predict import predict_texts
+from fac_bert.training.batches import Collator, SeededLengthSampler
+from fac_bert.training.examples import Example
+from fac_bert.training.job import new_model
+from fac_bert.training.recipes import RECIPES
+from processing_fac_bert import PostEncoder, split_words
+
+logger = logging.getLogger(__name__)
+
+BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 32, 1e-3, 1e-5
+VECTOR_DEVIATION = 0.25  # Of each dimension: about that of word vectors such as fastText's.
+SPLITS = ("train", "dev", "test")
+# Their mean τ with additive attention, for posts predicted negative and positive.
+PUBLISHED = {
+    ("bilstm", "tau_gradient"): (0.34, 0.36),
+    ("bilstm", "tau_leave_one_out"): (0.27, 0.32),
+    ("average", "tau_gradient"): (0.61, 0.60),
+}
+
+
+class Part(NamedTuple):
+    texts: list[str]
+    labels: list[str]
+
+
+def reproduce(
+    *,
+    out: Path,
+    data: str | None = None,
+    encoder: str = RECIPES["default"].encoder,
+    epochs: int = 8,
+    seed: int = 0,
+) -> list[dict[str, Any]]:
+    """Train and audit each model, unless `out` has its record already. Returns the records."""
+    check_seed(seed)
+    if epochs < 1:
+        raise FacBertError(f"--epochs is {epochs}. Give a number above 0.")
+    parts = _read(corpus_path("sst") if data is None else data)
+    shared = {
+        "vectors": public_name(encoder),
+        "epochs": epochs,
+        "seed": seed,
+        "data_sha256": hashlib.sha256(json.dumps(parts).encode()).hexdigest(),
+    }
+    words = sorted({word.reading for text in parts["train"].texts for word in split_words(text)})
+    tokenizer, vectors, records = word_tokenizer(words), None, []
+    for kind, attention in product(ENCODERS, ATTENTIONS):
+        settings = {"encoder": kind, "attention": attention} | shared
+        path = out / f"{kind}-{attention}-{seed}.json"
+        check_destination(path, [data])
+        if not path.exists():
+            logger.info("Training and auditing %s with %s attention.", kind, attention)
+            set_seed(seed)
+            vectors = _word_vectors(tokenizer, encoder) if vectors is None else vectors
+            set_seed(seed)
+            labels = sorted(set(parts["train"].labels))
+            model = AttentionClassifier(kind, attention, tokenizer, vectors, labels)
+            _train(model, parts, epochs, seed)
+            record = {"settings": settings} | _audit(model, parts["test"], seed)
+            with replacing(path) as temporary:
+                temporary.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+        records.append(json.loads(path.read_bytes()))
+        if records[-1].get("settings") != settings:
+            raise FacBertError(f"{path} is of a run with other settings. Choose another --out.")
+    return records
+
+
+def table(records: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[Any]]]:
+    """Each τ is given for the posts predicted as each of the two classes."""
+
+    def pair(values: Sequence[float | None]) -> str:
+        return " ".join("undefined" if value is None else f"{value:.2f}" for value in values)
+
+    rows = []
+    for record in records:
+        kind, attention = record["settings"]["encoder"], record["settings"]["attention"]
+        row = [f"{kind}, {attention}", record["macro_f1"]]
+        for name in ("tau_gradient", "tau_leave_one_out"):
+            row.append(pair([each[name]["mean"] for each in record["by_predicted_label"].values()]))
+            row.append(pair(PUBLISHED.get((kind, name), ()) if attention == "additive" else ()))
+        row += [record["all"][name]["median"] for name in ("permutation", "adversarial_divergence")]
+        rows.append(row)
+    taus = ["τ gradient", "published", "τ leave-one-out", "published"]
+    return ["Model", "Macro-F1", *taus, "shuffled", "adversary"], rows
+
+
+def _read(data: str | Path) -> dict[str, Part]:
+    [found] = read_tables([data], ReadOptions(), usual_split="train")
+    parts = {name: Part([], []) for name in SPLITS}
+    for cells, row in zip(found.rows, load_corpus(data).to_list(), strict=True):
+        if (part := parts.get(str(cells.get("exp_split")).strip().lower())) and row["label"]:
+            part.texts.append(row["text"])
+            part.labels.append(row["label"])
+    classes = {frozenset(part.labels) for part in parts.values()}
+    if len(classes) > 1 or len(classes.pop()) != 2:
+        raise FacBertError(
+            f"{found.name} needs an exp_split column of train, dev and test, "
+            "and the same two labels in each."
+        )
+    return parts
+
+
+def _word_vectors(tokenizer: Any, encoder: str) -> Tensor:
+    """The mean of a pretrained encoder's embeddings of each word's pieces."""
+    source = new_model(encoder, labels=["a", "b"])
+    table = source.encoder.get_input_embeddings().weight.detach()
+    words = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
+    pieces = source.tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
+    vectors = torch.stack([table[ids or [source.tokenizer.pad_token_id]].mean(0) for ids in pieces])
+    vectors -= vectors.mean(0)
+    return vectors * VECTOR_DEVIATION / vectors.std()
+
+
+def _train(model: AttentionClassifier, parts: dict[str, Part], epochs: int, seed: int) -> None:
+    """Their settings: AMSGrad, balanced classes, and the epoch with the best development AUC."""
+    encode, collate = (
+        PostEncoder(model.tokenizer, model.config),
+        Collator(model.tokenizer.pad_token_id),
+    )
+    examples: list[Example] = [
+        {
+            "input_ids": each.input_ids,
+            "word_ids": each.word_ids,
+            "labels": model.config.labels.index(label),
+        }
+        for text, label in zip(*parts["train"], strict=True)
+        for each in encode(text).windows[:1]
+    ]
+    counts = torch.bincount(torch.tensor([each["labels"] for each in examples]), minlength=2)
+    decayed = [p for name, p in model.named_parameters() if not name.startswith("scorer")]
+    optimizer = torch.optim.Adam(
+        decayed, LEARNING_RATE, weight_decay=WEIGHT_DECAY, amsgrad=True, fused=True
+    )
+    optimizer.add_param_group({"params": model.scorer.parameters(), "weight_decay": 0})
+    sampler = SeededLengthSampler([len(each["input_ids"]) for each in examples], BATCH_SIZE, seed)
+    best: tuple[float, dict[str, Tensor]] = -1.0, {}
+    for epoch in range(epochs):
+        sampler.set_epoch(epoch)
+        batches = list(torch.utils.data.BatchSampler(sampler, BATCH_SIZE, drop_last=False))
+        for place in torch.randperm(len(batches)):
+            inputs = collate([examples[index] for index in batches[place]])
+            labels = inputs.pop("labels")
+            losses = torch.nn.functional.cross_entropy(
+                model(**inputs).logits, labels, counts[0] / counts, reduction="none"
+            )
+            optimizer.zero_grad()
+            losses.mean().backward()
+            optimizer.step()
+        if (score := _area_under_curve(model, parts["dev"])) > best[0]:
+            best = score, copy.deepcopy(model.state_dict())
+    model.load_state_dict(best[1])
+
+
+def _area_under_curve(model: Any, part: Part) -> float:
+    positive = model.config.labels[1]
+    scores = [each.probabilities.get(positive, 0.5) for each in predict_texts(model, part.texts)]
+    return float(roc_auc_score([label == positive for label in part.labels], scores))
+
+
+def _audit(model: Any, part: Part, seed: int) -> dict[str, Any]:
+    subject = Subject(model)
+    predictions = list(predict_texts(model, part.texts))
+    cases = subject.cases({row: each for row, each in enumerate(predictions) if each.label})
+    measures = attention_measures(subject, cases, seed)
+    # These models have no highlight and no cut.
+    measures = {k: v for k, v in measures.items() if not k.endswith(("_highlight", "_cut"))}
+    labels = np.array([case.prediction.label for case in cases])
+    return {
+        "macro_f1": macro_f1(part.labels, [each.label for each in predictions]),
+        "all": summaries(measures, np.ones(len(cases), dtype=bool)),
+        "by_predicted_label": {k: summaries(measures, labels == k) for k in model.config.labels},
+        "versions": {name: version(name) for name in ("fac-bert", "torch", "scipy")},
+    }
