@@ -29,6 +29,8 @@ class FacBertConfig(PreTrainedConfig):
         highlight_rule: "expected_f1" takes the tagger's most probable words, as many as maximise
             the expected Token-F1. "top_attention" takes the most attended words, as many as the
             tagger puts above 0.5 (as published). "above_mean_attention" needs no tagger.
+        attention_floor: Outside training, "above_mean_attention" also takes the words above this
+            share of the mean, while the highlight is under half of the post.
         cut_attention: Whether words outside the highlight lose their vote.
         normalize_text: Whether to apply NFKC, name emoji and split CamelCase hashtags.
         negations: Lowercase words and phrases that the pipeline adds to a highlight in their
@@ -60,6 +62,7 @@ class FacBertConfig(PreTrainedConfig):
     vote_size: int = 256
     head_dropout: float = 0.1
     highlight_rule: str = "expected_f1"
+    attention_floor: float = 1.0
     cut_attention: bool = True
     normalize_text: bool = True
     negations: list[str] | None = None

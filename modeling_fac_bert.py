@@ -110,7 +110,12 @@ def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
 
 
 def choose_highlight(
-    rule: str, probability: Tensor, attention: Tensor, word_ids: Tensor, readable: Tensor
+    rule: str,
+    probability: Tensor,
+    attention: Tensor,
+    word_ids: Tensor,
+    readable: Tensor,
+    attention_floor: float = 1.0,
 ) -> Tensor:
     """Mark the tokens of the highlighted words: at least one word, if any is readable.
 
@@ -133,9 +138,11 @@ def choose_highlight(
         expected_f1 = 2 * ranked.cumsum(-1) / (sizes + probability.sum(-1, keepdim=True))
         count = expected_f1.argmax(-1) + 1
     elif rule == "above_mean_attention":
-        count = (attention * present.sum(-1, keepdim=True) > attention.sum(-1, keepdim=True)).sum(
-            -1
+        words, total = present.sum(-1), attention.sum(-1, keepdim=True)
+        count, wider = (
+            (attention * words[:, None] > share * total).sum(-1) for share in (1.0, attention_floor)
         )
+        count = count.maximum(wider.minimum(words // 2))
     else:
         count = (probability > 0.5).sum(-1)
     chosen = order.argsort(-1) < count.clamp(min=1)[:, None]
@@ -281,6 +288,8 @@ class FacBertModel(PreTrainedModel):
             before_cut.detach(),
             word_ids,
             readable,
+            # Training with the tighter cut is what makes attention settle on few words.
+            1.0 if self.training else self.config.attention_floor,
         )
         attention = masked_softmax(scores, highlight) if self.config.cut_attention else before_cut
         if self.token_voter is not None:

@@ -112,7 +112,10 @@ def run_phase(
     if "num_train_epochs" not in given:
         batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
         steps_per_epoch = math.ceil(len(trainer.train_dataset) / batch)
-        epochs = RECIPES[prepared.job.recipe].min_steps / steps_per_epoch
+        recipe = RECIPES[prepared.job.recipe]
+        epochs = recipe.min_steps / steps_per_epoch
+        if model.config.highlight_rule == "above_mean_attention":
+            epochs = max(epochs, recipe.min_epochs_alone)
         args.num_train_epochs = max(args.num_train_epochs, min(math.ceil(epochs), MAX_ADDED_EPOCHS))
     record = prepared.record() | {"arguments": {k: getattr(args, k) for k in RECORDED_ARGUMENTS}}
     if args.should_save:

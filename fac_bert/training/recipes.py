@@ -14,6 +14,7 @@ class Recipe:
     phases: dict[int, dict[str, Any]]  # Those that differ by phase.
     min_window_tokens: int  # Windows grow beyond this to fit the training posts.
     min_steps: int = 0  # Of a phase. A small corpus gets more epochs, to reach this.
+    min_epochs_alone: int = 0  # Of phase 2, when there is no phase 1.
 
 
 RECIPES = {
@@ -22,6 +23,7 @@ RECIPES = {
         config={
             "tagger_by_class": True,
             "gate_attention": True,
+            "attention_floor": 0.15,
             "negations": NEGATIONS,
             "refutations": REFUTATIONS,
         },
@@ -57,6 +59,7 @@ RECIPES = {
         },
         min_window_tokens=64,
         min_steps=80,
+        min_epochs_alone=3,
     ),
     "paper": Recipe(
         encoder="vinai/bertweet-base",

@@ -155,3 +155,10 @@ def test_the_gate_multiplies_attention_by_the_taggers_probability(model):
     product = plain.attention_before_cut * plain.rationale_logits.sigmoid()
     torch.testing.assert_close(gated.attention_before_cut, product / product.sum(1, keepdim=True))
     torch.testing.assert_close(gated.context_attention, plain.attention_before_cut)
+
+
+@pytest.mark.parametrize(("floor", "count"), [(1.0, 1), (0.5, 2), (0.1, 3)])
+def test_a_lower_floor_widens_a_highlight_up_to_half_of_the_post(floor, count):
+    attention, words = torch.tensor([[0.7, 0.1, 0.08, 0.05, 0.04, 0.03]]), torch.arange(6)[None]
+    found = choose_highlight("above_mean_attention", attention, attention, words, words >= 0, floor)
+    assert found[0].tolist() == [place < count for place in range(6)]
