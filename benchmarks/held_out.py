@@ -124,16 +124,20 @@ def measure(options: Any, seed: int, folder: Path, flags: list[str]) -> dict[str
     )
     fac_bert.classify(test, model=model, out=folder / "predictions.jsonl")
     training = json.loads((model / "training.json").read_bytes())
+    report = audit(
+        [test], model=model, out=folder, max_posts=len(parts["test"]), quick=True, seed=seed
+    )
     return {
         "training": {k: v for k, v in training.items() if k not in ("log_history", "validation")},
         "training_cost": cost,
         "test": fac_bert.evaluate(test, model=model),
         "svm_macro_f1": svm_macro_f1(parts),
         "other_event": options.other_event and on_other_event(model, options.other_event, seed),
-        "audit": audit_figures(audit([test], model=model, out=folder, quick=True, seed=seed)),
+        "audit": audit_figures(report),
         "machine": {
             "cpu": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
             "threads": torch.get_num_threads(),
+            "allocator": {k: v for k, v in os.environ.items() if k.startswith("MALLOC_")},
         },
         "versions": {name: version(name) for name in ("fac-bert", "torch", "transformers")},
     }

@@ -41,7 +41,7 @@ def stop_word_shares(cases: Sequence[Case]) -> dict[str, float | None]:
         is_stop += [words[i].is_punctuation or words[i].reading in STOP_WORDS for i in case.words]
         highlight += case.highlight.tolist()
     return {
-        name: float(np.dot(values, is_stop) / sum(values)) if sum(values) > 0 else None
+        name: float(np.sum(values, where=is_stop) / sum(values)) if sum(values) > 0 else None
         for name, values in (("share_of_logit", evidence), ("share_of_highlight", highlight))
     }
 

@@ -12,13 +12,14 @@ def _listed(text: str) -> list[str]:
 NEGATIONS = _NOT + _listed(
     """no, never, none, nobody, noone, no-one, no one, nothing, nowhere, neither, nor, without,
     zero, cannot, nope, nah, no longer, no reports, no sign, no signs, far from, yet to, unharmed,
-    unhurt, undamaged, unaffected, intact, lifted, cancelled, canceled, called off"""
+    unhurt, undamaged, unaffected, intact, lifted, cancelled, canceled, called off, no point,
+    no way, uninjured, unscathed, untouched, spared, naw, noo, nooo"""
 )
 
 # These are about a claim, which may well be in another sentence.
 REFUTATIONS = [
     f"{negation} {rest}"
-    for negation in ("not", "isn't", "isnt", "wasn't", "aren't", "ain't")
+    for negation in ("not", "isn't", "isnt", "wasn't", "wasnt", "aren't", "arent", "ain't", "aint")
     for rest in _listed("true, real, accurate, correct, the case")
 ] + _listed(
     """false, falsely, false alarm, fake, faked, fake news, untrue, hoax, hoaxes, rumour, rumours,
@@ -32,5 +33,19 @@ REFUTATIONS = [
     ruled out, contrary, nonsense, rubbish, bs, bullshit, doctored, photoshopped, staged, scam,
     prank, unconfirmed, unverified, unsubstantiated, misleading, misreported, correction, disregard,
     ignore, no truth, no evidence, no basis, no such, never happened, not happen, didn't happen,
-    not happened, not believe, don't believe, dont believe"""
+    not happened, not believe, don't believe, dont believe, falsehood, falsehoods, fiction, lied,
+    myths, fakes, phony, forged, forgery, hearsay, gossip, rumored, rumoured, clickbait, satire,
+    propaganda, exaggerated, overblown, premature, garbage, is cap, that's cap, thats cap, all cap,
+    ai-generated, ai generated, deepfake, manipulated, miscaptioned, old photo, old video,
+    old footage, old pic, out of context, unrelated, contradicts, contradicted, contradicting,
+    refuting, dismissing, rejecting, disputing, rebuts, rebutted, disproves, quashes, dispels,
+    dispelled, scotches, shoots down, shot down, knocks down, walks back, walked back, take back,
+    taking back, take that back, takes back, corrected, correcting, misspoke, misidentified,
+    a drill, no such thing, without foundation, without basis, didnt happen"""
 )
+# Saying that all is well denies a harm too. "Safe" alone is mostly a wish: "stay safe".
+REFUTATIONS += [
+    f"{verb} {state}"
+    for verb in ("is", "are", "it's", "all", "remains", "remain")
+    for state in ("fine", "safe", "standing")
+] + _listed("still standing, safe and well, safe and sound, alive and well, accounted for")

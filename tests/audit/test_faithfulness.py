@@ -179,3 +179,9 @@ def test_an_answer_that_travels_by_stop_words_is_seen():
     smuggled = stop_word_shares(audited(replace(UNFAITHFUL, cut=True)(), texts)[1])
     assert smuggled["share_of_logit"] == 1
     assert stop_word_shares(audited(replace(FAITHFUL, cut=True)(), texts)[1])["share_of_logit"] == 0
+
+
+def test_stop_words_are_counted_as_a_share_of_all_highlighted_words():
+    texts = ["the market trapped today", "the trapped"]
+    shares = stop_word_shares(audited(UNFAITHFUL(), texts)[1])
+    assert shares["share_of_highlight"] == pytest.approx(2 / 6)
