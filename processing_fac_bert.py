@@ -61,6 +61,10 @@ _HASHTAG_BREAK = re.compile(
     r"(?<=[a-zé\d])(?=[A-ZÉ])|(?<=[A-ZÉ])(?=[A-ZÉ][a-zé])|(?<=[^\W\d])(?=\d)|(?<=_)(?=[^\W_])"
 )
 _SENTENCE_END = re.compile(r"[.!?…।؟][\"')”]*\s|[\n\r。！？]|\\n")  # noqa: RUF001
+_ABBREVIATION = re.compile(
+    r"\b(?:[a-z]|approx|ave|brgy|dept|dr|ft|gov|govt|hwy|mr|mrs|ms|mt|rd|st|vs)(?<!['\u2019].)\.$",
+    re.IGNORECASE,
+)
 
 
 class Word(NamedTuple):
@@ -185,8 +189,8 @@ def denying_words(post: EncodedPost, highlight: set[int], config: Any) -> set[in
         if any(abs(phrase[0] - index) <= REFUTATION_REACH for index in highlight):
             found.update(phrase)
     if negations := _phrases_in(readings, config.negations):
-        ends = (_SENTENCE_END.search(post.text, a.start, b.start) for a, b in pairwise(words))
-        sentence = list(accumulate(map(bool, ends), initial=0))
+        ends = (_ends_sentence(post, index) for index in range(len(words) - 1))
+        sentence = list(accumulate(ends, initial=0))
         sizes = Counter(sentence[i] for i, word in enumerate(words) if not word.is_punctuation)
         claims = {sentence[index] for index in highlight}
         for phrase in negations:
@@ -195,6 +199,13 @@ def denying_words(post: EncodedPost, highlight: set[int], config: Any) -> set[in
             if not claims.isdisjoint(range(own - reach, own + reach + 1)):
                 found.update(phrase)
     return found
+
+
+def _ends_sentence(post: EncodedPost, index: int) -> bool:
+    word, following = post.words[index : index + 2]
+    if _ABBREVIATION.search(post.text, post.words[max(index - 1, 0)].start, word.end):
+        return False
+    return bool(_SENTENCE_END.search(post.text, word.start, following.start))
 
 
 @lru_cache(maxsize=16)

@@ -28,6 +28,8 @@ def agreement(
             continue
         gold.append(marked)
         predicted.append(words_in_spans(words, prediction.spans))
+        if prediction.label is None:
+            continue  # It has no ranking, and AUPRC would pay for a tie.
         truth = [index in marked for index in range(len(words))]
         scores = _attention_of(words, prediction)
         areas.append(auprc(truth, scores))

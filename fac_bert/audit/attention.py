@@ -1,6 +1,6 @@
 """Jain & Wallace's tests: does attention rank the words that matter, and does it matter itself?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -25,8 +25,8 @@ ADVERSARY_BATCH = 256
 
 def attention_measures(subject: Subject, cases: Sequence[Case], seed: int) -> Measures:
     return (
-        correlations(cases, gradients(subject, cases), "tau_gradient")
-        | correlations(cases, leave_one_out(subject, cases), "tau_leave_one_out")
+        correlations(subject, cases, gradients, "tau_gradient")
+        | correlations(subject, cases, leave_one_out, "tau_leave_one_out")
         | permutations(cases, np.random.default_rng(seed))
         | {
             "adversarial_divergence": adversarial_divergence(cases, seed),
@@ -43,14 +43,19 @@ def kendall_tau(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
     return tau, float(p_value <= SIGNIFICANCE)
 
 
-def correlations(cases: Sequence[Case], importances: Sequence[np.ndarray], name: str) -> Measures:
+def correlations(
+    subject: Subject, cases: Sequence[Case], method: Callable[..., list[np.ndarray]], name: str
+) -> Measures:
+    importances = method(subject, cases)
+    # Under the cut, a word outside the highlight would be unimportant by construction.
+    uncut = method(subject, cases, before_cut=True) if subject.config.cut_attention else importances
     rows = [
         [
             *kendall_tau(case.attention, importance),
             kendall_tau(case.attention[case.highlight], importance[case.highlight])[0],
-            kendall_tau(case.attention_before_cut, importance)[0],
+            kendall_tau(case.attention_before_cut, uncut_importance)[0],
         ]
-        for case, importance in zip(cases, importances, strict=True)
+        for case, importance, uncut_importance in zip(cases, importances, uncut, strict=True)
     ]
     names = (name, f"{name}_significant", f"{name}_within_highlight", f"{name}_before_cut")
     return dict(zip(names, np.array(rows).reshape(-1, len(names)).T, strict=True))

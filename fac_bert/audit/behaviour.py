@@ -15,7 +15,7 @@ from typing import Any
 from fac_bert.audit.cases import Case
 from fac_bert.inference.predict import predict_texts
 from pipeline_fac_bert import Prediction
-from processing_fac_bert import words_in_spans
+from processing_fac_bert import split_words, words_in_spans
 
 DENIALS = Path(__file__).with_name("denials.jsonl")
 TYPO_MIN_LETTERS = 5  # In a shorter word, two swapped letters often make another word.
@@ -61,7 +61,7 @@ def behaviour(model: Any, cases: Sequence[Case], seed: int) -> dict[str, Outcome
         "denials": denials(model),
         "names": _same_label(model, names),
         "typos": _same_label(model, typos),
-        "capitals": _same_label(model, [(text, text.upper()) for text in texts]),
+        "capitals": _same_label(model, [(text, _in_capitals(text)) for text in texts]),
     }
 
 
@@ -98,6 +98,14 @@ def _with_typo(case: Case, generator: random.Random) -> str:
         return post.text
     text, at = post.text, generator.choice(places)
     return text[:at] + text[at + 1] + text[at] + text[at + 2 :]
+
+
+def _in_capitals(text: str) -> str:
+    """Word by word, since `&amp;` and an escaped line break would not survive it."""
+    for word in reversed(split_words(text)):
+        if not word.is_punctuation:
+            text = text[: word.start] + text[word.start : word.end].upper() + text[word.end :]
+    return text
 
 
 def _same_label(model: Any, pairs: Sequence[tuple[str, str]]) -> Outcome:

@@ -25,6 +25,12 @@ class Passage(NamedTuple):
     words: tuple[Word, ...]
 
 
+class _Reading(NamedTuple):
+    label: int
+    probabilities: np.ndarray
+    before_cut: np.ndarray
+
+
 @dataclass
 class Case:
     """A readable post, or the deciding window of a long one.
@@ -78,6 +84,10 @@ class Case:
     def probabilities(self) -> np.ndarray:
         return softmax(self.prediction.output["logits"], self.temperature)
 
+    @cached_property
+    def probabilities_before_cut(self) -> np.ndarray:
+        return _before_cut(self.prediction, self.temperature)
+
     @property
     def label(self) -> int:
         return int(self.probabilities.argmax())
@@ -103,7 +113,7 @@ class Subject:
         self.model = model.eval().requires_grad_(False)
         self.config = model.config
         self._encode = PostEncoder(model.tokenizer, model.config)
-        self._known: dict[Passage, tuple[int, np.ndarray]] = {}
+        self._known: dict[Passage, _Reading] = {}
 
     def cases(self, predictions: dict[int, Prediction]) -> list[Case]:
         """A case for each row. A long post gives way to its deciding window."""
@@ -114,7 +124,9 @@ class Subject:
             for row, each in (predictions | shortened).items()
         ]
 
-    def read(self, passages: Sequence[Passage]) -> tuple[np.ndarray, np.ndarray]:
+    def read(
+        self, passages: Sequence[Passage], *, before_cut: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Each passage's label and probabilities, by the whole model.
 
         The probabilities are not drawn towards chance for a short passage, as confidence is:
@@ -126,18 +138,26 @@ class Subject:
             for start in range(0, len(new), CHUNK_POSTS):
                 chunk = new[start : start + CHUNK_POSTS]
                 for passage, each in zip(chunk, self._predict(chunk), strict=True):
-                    self._known[passage] = NO_LABEL, chance
+                    self._known[passage] = _Reading(NO_LABEL, chance, chance)
                     if each.output:
                         found = softmax(each.output["logits"], self.config.temperature)
-                        self._known[passage] = int(found.argmax()), found
+                        uncut = _before_cut(each, self.config.temperature)
+                        self._known[passage] = _Reading(int(found.argmax()), found, uncut)
                 progress.update(len(chunk))
-        labels = np.array([self._known[passage][0] for passage in passages], dtype=int)
-        rows = [self._known[passage][1] for passage in passages]
+        readings = [self._known[passage] for passage in passages]
+        labels = np.array([each.label for each in readings], dtype=int)
+        rows = [each.before_cut if before_cut else each.probabilities for each in readings]
         return labels, np.array(rows).reshape(-1, len(chance))
 
     def _predict(self, passages: Sequence[Passage]) -> list[Prediction]:
         posts = [self._encode.from_words(text, list(words)) for text, words in passages]
         return predict(self.model, posts, self.model.tokenizer.pad_token_id)
+
+
+def _before_cut(prediction: Prediction, temperature: float) -> np.ndarray:
+    """The probabilities that the model would give if every word voted."""
+    output = prediction.output
+    return softmax(output["attention_before_cut"] @ output["votes"], temperature)
 
 
 def _deciding(prediction: Prediction) -> Passage:

@@ -73,8 +73,14 @@ def plan_retraining(folder: Path, config: FacBertConfig, job: Job) -> Retraining
             f"the classes of --controls ({listing(prepared.model.config.labels)}) are not the "
             "model's. Give the data that it was trained on."
         )
-    if prepared.record()["training_sha256"] != records[2]["training_sha256"]:
-        logger.warning("The controls will train on other posts than the model did.")
+    seen = {record["training_sha256"] for record in records.values() if record}
+    if seen != {prepared.record()["training_sha256"]}:
+        logger.warning(
+            "The controls will train on other posts than the model did. For the same, repeat "
+            "its data, and any --validation-data and --rationales-from."
+        )
+    if prepared.rationales and not records[1]:
+        logger.warning("%s has no record of phase 1, which so takes today's settings.", folder)
     arguments = {phase: repeated_arguments(record) for phase, record in records.items()}
     return Retraining(prepared, config, arguments)
 

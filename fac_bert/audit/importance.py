@@ -18,15 +18,23 @@ BATCH_TOKENS = 1024  # A backward pass keeps every layer's states.
 INTEGRATION_STEPS = 16  # Gauss-Legendre. Only the words' order is used, and it settles early.
 
 
-def leave_one_out(subject: Subject, cases: Sequence[Case]) -> list[np.ndarray]:
+def leave_one_out(
+    subject: Subject, cases: Sequence[Case], *, before_cut: bool = False
+) -> list[np.ndarray]:
     """How far the output moves when a word is deleted and the whole model runs again."""
-    _, found = subject.read([c.without([place]) for c in cases for place in range(len(c.words))])
-    parts = split_like(found, [len(case.words) for case in cases])
-    return [total_variation(p, case.probabilities) for case, p in zip(cases, parts, strict=True)]
+    passages = [case.without([place]) for case in cases for place in range(len(case.words))]
+    _, found = subject.read(passages, before_cut=before_cut)
+    return [
+        total_variation(part, case.probabilities_before_cut if before_cut else case.probabilities)
+        for case, part in zip(cases, split_like(found, [len(c.words) for c in cases]), strict=True)
+    ]
 
 
-def gradients(subject: Subject, cases: Sequence[Case]) -> list[np.ndarray]:
+def gradients(
+    subject: Subject, cases: Sequence[Case], *, before_cut: bool = False
+) -> list[np.ndarray]:
     """Jain & Wallace's |embedding · gradient|, summed over the classes, with attention held."""
+    attention = "attention_before_cut" if before_cut else "attention"
     rows = max(1, BATCH_TOKENS // max((len(case.window.input_ids) for case in cases), default=1))
     found = []
     for start in range(0, len(cases), rows):
@@ -35,12 +43,13 @@ def gradients(subject: Subject, cases: Sequence[Case]) -> list[np.ndarray]:
         embeddings = subject.model.get_input_embeddings()(inputs["input_ids"]).requires_grad_()
         held = torch.zeros(inputs["input_ids"].shape)
         for row, case in enumerate(batch):
-            held[row, case.tokens] = torch.from_numpy(case.by_token("attention")).float()
+            held[row, case.tokens] = torch.from_numpy(case.by_token(attention)).float()
         with _embedded_as(subject.model, embeddings):
             votes = subject.model(**inputs).votes
         logits = (held.to(votes)[..., None] * votes).sum(1)
         importance = torch.zeros_like(held)
-        for output in (logits.double() / subject.config.temperature).softmax(-1).sum(0):
+        # Apple's GPUs have no float64.
+        for output in (logits.cpu().double() / subject.config.temperature).softmax(-1).sum(0):
             [gradient] = torch.autograd.grad(output, embeddings, retain_graph=True)
             importance += (gradient * embeddings.detach()).sum(-1).abs().cpu()
         found += [

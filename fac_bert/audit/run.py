@@ -41,6 +41,7 @@ def audit(
     control_seeds: int = 2,
     encoder: str | None = None,
     rationales_from: str | None = None,
+    validation_data: str | None = None,
     **reading: Any,
 ) -> dict[str, Any]:
     """Run the tests, write both files into `out`, and return what `audit.json` holds."""
@@ -60,7 +61,13 @@ def audit(
     retraining = None
     if controls:
         reading.pop("split", None)
-        job = Job(data=controls, encoder=encoder, rationales_from=rationales_from, **reading)
+        job = Job(
+            data=controls,
+            validation_data=validation_data,
+            encoder=encoder,
+            rationales_from=rationales_from,
+            **reading,
+        )
         retraining = plan_retraining(Path(model), config, job)
 
     rows = sorted({*sample, *(row for row in range(len(texts)) if gold[row] or rationales[row])})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 MARGIN = 0.1  # By which a figure must beat its random control to count as clearly better.
+MIN_DENIALS = 60  # A model that highlights fewer of the claims has not shown how it treats them.
 COMPARISONS = {"at least": operator.ge, "at most": operator.le}
 
 # The test, its question, what the figure is, the figure, how it compares with the bar, the bar.
@@ -148,14 +149,10 @@ def _reading(report: dict[str, Any]) -> Iterator[Check]:
         ("typos", "Does the label survive a typo?", 0.9),
         ("capitals", "Does the label survive capitals?", 0.95),
     ):
-        yield (
-            test,
-            question,
-            "share of trials",
-            report["behaviour"][test]["passed"],
-            "at least",
-            bar,
-        )
+        passed, trials = (report["behaviour"][test][key] for key in ("passed", "trials"))
+        is_enough = test != "denials" or trials >= MIN_DENIALS
+        measure = f"share of {trials} trials"
+        yield test, question, measure, passed, "at least", bar if is_enough else None
 
 
 def _controls(report: dict[str, Any]) -> Iterator[Check]:

@@ -25,6 +25,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--control-seeds", type=int, metavar="N", help="how many other seeds (default: 2)")
     add("--encoder", metavar="DIR", help="the model's encoder, if that was a local folder")
     add("--rationales-from", metavar="MODEL", help="as in the model's training")
+    add("--validation-data", metavar="DATA", help="as in the model's training")
     flags.add_reading(parser, "text", "label", "rationale")
 
 

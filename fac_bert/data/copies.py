@@ -17,24 +17,28 @@ def copy_groups(texts: Sequence[str]) -> list[list[int]]:
         for text in texts
     ]
     frequency = Counter(word for bag in set(bags) for word in bag)
-    leader = {bag: bag for bag in bags}
+    number = {bag: index for index, bag in enumerate(dict.fromkeys(bags))}
+    distinct, leader = list(number), list(number.values())
 
-    def find(bag: frozenset[str]) -> frozenset[str]:
-        while leader[bag] != bag:
-            leader[bag] = leader[leader[bag]]
-            bag = leader[bag]
-        return bag
+    def find(index: int) -> int:
+        while leader[index] != index:
+            leader[index] = leader[leader[index]]
+            index = leader[index]
+        return index
 
-    holders: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
-    for bag in list(leader):
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    for index, bag in enumerate(distinct):
         # Two posts can't share enough without sharing one of the rarest few words of each.
         rarest = sorted(bag, key=lambda word: (frequency[word], word))
-        for word in rarest[: len(bag) - math.floor(MIN_SHARED * len(bag)) + 1]:
-            for other in holders[word][-MAX_COMPARED:]:
-                if len(bag & other) >= MIN_SHARED * len(bag | other):
-                    leader[find(bag)] = find(other)
-            holders[word].append(bag)
+        rarest = rarest[: len(bag) - math.floor(MIN_SHARED * len(bag)) + 1]
+        for other in {each for word in rarest for each in holders[word][-MAX_COMPARED:]}:
+            if find(other) != find(index):
+                shared = len(bag & distinct[other])
+                if shared >= MIN_SHARED * (len(bag) + len(distinct[other]) - shared):
+                    leader[find(index)] = find(other)
+        for word in rarest:
+            holders[word].append(index)
     groups = defaultdict(list)
     for index, bag in enumerate(bags):
-        groups[find(bag)].append(index)
+        groups[find(number[bag])].append(index)
     return list(groups.values())

@@ -1,5 +1,6 @@
 """Seeded, class-stratified choices: held-out posts and the rationale budget."""
 
+import logging
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,6 +9,8 @@ from datasets import Dataset
 
 from fac_bert.data.copies import copy_groups
 from fac_bert.data.corpus import with_column
+
+logger = logging.getLogger(__name__)
 
 TEST_SHARE = 0.15  # And as much again for validation, as in the paper.
 
@@ -24,7 +27,7 @@ def hold_out(
 ) -> tuple[Dataset, Dataset]:
     """The rest, and `share` of each class. A class of two or more posts is on both sides.
 
-    Near-copies stay together, unless that would leave a class with no post held out.
+    Near-copies stay together, unless a class has nothing else.
     """
     labels = corpus["label"][:]
     groups = copy_groups(corpus["text"][:]) if group_copies else []
@@ -43,10 +46,29 @@ def hold_out(
                 room -= needed
                 held.update(group)
     for members in classes:
-        if held.isdisjoint(members):
-            held.update(members[: quota[labels[members[0]]]])
+        label = labels[members[0]]
+        # Where groups are too large to fill half of a quota, the smallest may overshoot it.
+        spare = {group[0]: group for group in (group_of.get(i, [i]) for i in members)}
+        for group in sorted(spare.values(), key=len):
+            if 2 * room[label] <= quota[label]:
+                break
+            needed = Counter(labels[each] for each in group)
+            if group[0] not in held and _leaves_every_class(labels, held.union(group)):
+                room -= needed
+                held.update(group)
+        if quota[label] and held.isdisjoint(members):
+            logger.warning(
+                "The posts of the class %r are near-copies, so some are on both sides of the "
+                "split, and its scores are too high.",
+                label,
+            )
+            held.update(members[: quota[label]])
     rest = [index for index in range(len(corpus)) if index not in held]
     return corpus.select(rest), corpus.select(sorted(held))
+
+
+def _leaves_every_class(labels: Sequence[str], held: set[int]) -> bool:
+    return {label for index, label in enumerate(labels) if index not in held} == set(labels)
 
 
 def three_way(corpus: Dataset, seed: int) -> dict[str, Dataset]:

@@ -83,7 +83,9 @@ def reproduce(
         settings = {"encoder": kind, "attention": attention} | shared
         path = out / f"{kind}-{attention}-{seed}.json"
         check_destination(path, [data])
-        if not path.exists():
+        if path.exists():
+            logger.info("Using the record %s. Delete it to train that model again.", path)
+        else:
             logger.info("Training and auditing %s with %s attention.", kind, attention)
             set_seed(seed)
             vectors = _word_vectors(tokenizer, encoder) if vectors is None else vectors

@@ -113,14 +113,18 @@ class Prepared:
         }
 
 
-def prepare(job: Job, phase1: ModelSource | None = None) -> Prepared:
-    """Read, check and split the data, and build the model or open the one that phase 1 made."""
+def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None = None) -> Prepared:
+    """Read, check and split the data, and build the model unless an earlier run has made it."""
     corpus = labelled_only(load_corpus(job.data, job))
     labels = _checked_labels(corpus, job)
     validation = None if job.validation_data is None else _validation_corpus(job, labels)
     irrelevant = _irrelevant_label(labels, job.irrelevant_label)
     set_seed(job.seed)
-    if phase1 is None:
+    if phase1 is not None:
+        model = _phase1_model(phase1, labels, irrelevant)
+    elif checkpoint is not None:
+        model = load_model(checkpoint)  # The recipe's design may have changed since.
+    else:
         model = new_model(
             job.encoder_name,
             labels=labels,
@@ -128,12 +132,10 @@ def prepare(job: Job, phase1: ModelSource | None = None) -> Prepared:
             window_tokens=MAX_WINDOW_TOKENS,
             **RECIPES[job.recipe].config,
         )
-    else:
-        model = _phase1_model(phase1, labels, irrelevant)
 
     corpus, posts = readable_only(corpus, model)
     _checked_labels(corpus, job, labels)
-    if phase1 is None:
+    if phase1 is None and checkpoint is None:
         lengths = [max(len(window.input_ids) for window in post.windows) for post in posts]
         fitting = max(RECIPES[job.recipe].min_window_tokens, np.quantile(lengths, WINDOW_QUANTILE))
         model.config.window_tokens = min(model.config.window_tokens, int(fitting))

@@ -55,11 +55,12 @@ def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
     given = _checkpointing(given) | (repeated_arguments(earlier) if resume else {}) | given
     args = phase_arguments(job, phase, given)  # Also where the processes meet.
     with args.main_process_first(desc="downloads"):
-        prepared = prepare(job, source)
+        prepared = prepare(job, source, resume)
     if earlier and earlier["training_sha256"] != prepared.record()["training_sha256"]:
         if resume:
             raise FacBertError(f"{resume} had other training posts. Repeat that run's flags.")
-        logger.warning("Phase 1 had other training posts. For the same, repeat its --data.")
+        flag = " and --rationales-from" if earlier.get("rationales_from") else ""
+        logger.warning("Phase 1 had other training posts. For the same, repeat its --data%s.", flag)
     if resume and source is None and phase == 2 and prepared.rationales:
         raise FacBertError("the run's phase 1 is missing. Name its folder with --phase1_dir.")
     if phase == 1 and not prepared.rationales:

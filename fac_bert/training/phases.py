@@ -47,6 +47,8 @@ def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrain
     for name in ("per_device_train_batch_size", "gradient_accumulation_steps"):
         if given.get(name, 1) < 1:
             raise FacBertError(f"--{name} is {given[name]}. Give a number above 0.")
+    if given.get("context_weight") == 0:
+        given = {"teaching_weight": 0.0} | given  # The teacher would have learned nothing.
     try:
         return FacBertTrainingArguments(
             **settings | recipe.arguments | recipe.phases[phase] | hardware_settings(given) | given

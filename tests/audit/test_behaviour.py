@@ -37,3 +37,7 @@ def test_a_model_of_keywords_is_broken_by_typos_and_not_by_capitals_or_names():
     assert found["typos"] == {"passed": 0, "trials": 3}
     assert found["capitals"] == {"passed": 1, "trials": 3}
     assert found["names"]["passed"] == 1
+
+
+def test_capitals_leave_escapes_alone():
+    assert behaviour._in_capitals(r"straße &amp; dam\nnow") == r"STRASSE &amp; DAM\nNOW"

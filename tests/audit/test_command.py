@@ -100,16 +100,17 @@ def test_a_seed_gives_the_same_files_again(audit, model_folder, tmp_path):
 
 def test_the_controls_repeat_the_training(audit, encoder, tmp_path):
     data, folder = toy.write_jsonl(tmp_path / "train.jsonl", toy.posts(60)), tmp_path / "model"
-    fac_bert.train(data, out=folder, encoder=encoder, epochs=2, seed=3, rationale_budget=0.5)
+    same = {"encoder": encoder, "validation_data": data}
+    fac_bert.train(data, out=folder, epochs=2, seed=3, rationale_budget=0.5, **same)
     flags = ["--quick", "--controls", data, "--encoder", encoder, "--control-seeds", 1]
-    report, log = audit(toy.posts(12, seed=1), folder, *flags)
+    report, log = audit(toy.posts(12, seed=1), folder, *flags, "--validation-data", data)
     assert "other posts" not in log
     assert [run["seed"] for run in report["controls"]["seeds"]["runs"]] == [4]
     assert report["controls"]["seeds"]["divergence"]["max"] > 0
     assert report["verdicts"][-2]["test"] == "uniform_attention"
 
     config = fac_bert.FacBertConfig.from_pretrained(folder)
-    retraining = plan_retraining(folder, config, Job(data=data, encoder=encoder))
+    retraining = plan_retraining(folder, config, Job(data=data, **same))
     text = "we hear footbridge gone"
     again, uniform = (
         fac_bert.FacBertPipeline(retraining.train(3, uniform=flag))(text)[0]

@@ -6,11 +6,13 @@ import pytest
 from datasets import Dataset
 
 from fac_bert.audit import erasure, importance
+from fac_bert.audit.agreement import agreement
 from fac_bert.audit.attention import adversarial_divergence, permutations
 from fac_bert.audit.findings import against_people, examine
 from fac_bert.audit.highlights import mask_probe, stop_word_shares
 from fac_bert.audit.verdicts import verdicts
 from fac_bert.data.corpus import load_corpus
+from fac_bert.inference.predict import predict_texts
 from tests.audit.built import (
     FAITHFUL,
     FILLERS,
@@ -58,6 +60,13 @@ def test_a_faithful_model_passes():
     assert (own["paper_comprehensiveness"], own["paper_sufficiency"]) == (1, 0)
     assert own["share_erased_to_flip"] == pytest.approx(1 / 9)
     assert report["agreement"]["auprc"] == report["agreement"]["iou_f1"] == 1
+
+
+def test_a_few_denials_are_no_ground_for_a_verdict():
+    report, _ = report_on(FAITHFUL)
+    for trials, expected in ((59, "undefined"), (60, "pass")):
+        report["behaviour"]["denials"] = {"passed": 1.0, "trials": trials}
+        assert {each["test"]: each["verdict"] for each in verdicts(report)}["denials"] == expected
 
 
 def test_an_unfaithful_model_fails_though_it_is_as_accurate():
@@ -122,6 +131,16 @@ def test_gradients_and_deletions_equal_their_closed_forms():
     assert total == pytest.approx(p[1] - rests[0][1], abs=1e-3)
 
 
+@pytest.mark.parametrize("method", [importance.gradients, importance.leave_one_out])
+def test_importance_before_the_cut_is_that_of_a_model_with_no_cut(method):
+    texts = ["we hear trapped today"]
+    cut = audited(replace(FAITHFUL, cut=True)(), texts)
+    [expected] = method(*audited(FAITHFUL(), texts))
+    assert method(*cut, before_cut=True)[0] == pytest.approx(expected, rel=1e-3, abs=1e-8)
+    assert (expected > 0).all()
+    assert method(*cut)[0][[0, 1, 3]].tolist() == [0, 0, 0]
+
+
 def test_the_gradient_does_not_pass_through_attention(model):
     subject, cases = audited(model, ["we hear footbridge gone near the market"])
     [found] = importance.gradients(subject, cases)
@@ -183,5 +202,12 @@ def test_an_answer_that_travels_by_stop_words_is_seen():
 
 def test_stop_words_are_counted_as_a_share_of_all_highlighted_words():
     texts = ["the market trapped today", "the trapped"]
-    shares = stop_word_shares(audited(UNFAITHFUL(), texts)[1])
+    marks_every_word = Keywords(dict.fromkeys([*KEYWORDS, *FILLERS], 1.0))
+    shares = stop_word_shares(audited(marks_every_word(), texts)[1])
     assert shares["share_of_highlight"] == pytest.approx(2 / 6)
+
+
+def test_a_post_that_was_not_read_earns_no_area():
+    [unread] = predict_texts(FAITHFUL(max_characters=5), ["we hear trapped"])
+    found = agreement([unread], [[(8, 15)]])
+    assert (found["token_f1"], found["auprc"], found["average_precision"]) == (0, None, None)

@@ -1,6 +1,7 @@
 from collections import Counter
 from itertools import combinations
 
+import pytest
 from datasets import Dataset
 from hypothesis import given
 from hypothesis import strategies as st
@@ -40,6 +41,16 @@ def test_copies_stay_on_one_side_of_a_stratified_split():
     assert sum(map(len, told)) == len(set().union(*told)) == 100
     assert Counter(parts["test"]["label"][:]) == {"a": 15, "b": 15}
     assert Counter(parts["validation"]["label"][:]) == {"a": 15, "b": 15}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "held_out"), [([20] * 5, 20), ([2] * 7, 2), ([1, *[20] * 5], 21), ([30, 9, 20], 9)]
+)
+def test_a_group_larger_than_the_share_is_held_out_whole(sizes, held_out):
+    rows = [{"text": f"story{s}", "label": "a"} for s, n in enumerate(sizes) for _ in range(n)]
+    rest, held = hold_out(Dataset.from_list(rows), 0.1, seed=0)
+    assert set(rest["text"][:]).isdisjoint(held["text"][:])
+    assert len(held) == held_out
 
 
 def test_a_class_of_nothing_but_copies_is_still_on_both_sides():

@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ from safetensors.torch import load_file
 
 import fac_bert
 from fac_bert.cli.scripts import main
+from fac_bert.training.job import Job
+from fac_bert.training.phases import phase_arguments
+from fac_bert.training.recipes import RECIPES
 from tests import toy
 
 ROOT = Path(__file__).parents[2]
@@ -96,9 +100,11 @@ def test_a_resumed_run_ends_like_an_unbroken_one(script, phase, capsys):
     )
 
 
-def test_a_run_is_resumed_with_its_own_settings_not_todays_recipe(script):
+def test_a_run_is_resumed_with_its_own_settings_not_todays_recipe(script, monkeypatch):
     earlier = "--class_weight 0 --layer_rate_decay 1 --token_dropout 0 --bf16 false"
-    assert script(1, f"--output_dir whole {earlier}") == 0
+    with monkeypatch.context() as patch:
+        patch.setitem(RECIPES, "default", replace(RECIPES["default"], config={}))
+        assert script(1, f"--output_dir whole {earlier}") == 0
     shutil.copytree("whole", "broken", ignore=shutil.ignore_patterns("checkpoint-28"))
     stored = record("broken")
     for name in ("class_weight", "layer_rate_decay", "token_dropout"):
@@ -179,3 +185,11 @@ def test_a_scripts_mistake_is_one_line(script, model_folder, capsys, flags, mess
     assert script(2, flags.format(model=model_folder)) == 1
     [line] = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_an_untrained_contextual_classifier_does_not_teach():
+    def teaching(**given):
+        return phase_arguments(Job(data="sample"), 2, given).teaching_weight
+
+    assert (teaching(), teaching(context_weight=0)) == (1, 0)
+    assert teaching(context_weight=0, teaching_weight=2) == 2
