@@ -137,7 +137,8 @@ def measure(options: Any, seed: int, folder: Path, flags: list[str]) -> dict[str
         "machine": {
             "cpu": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
             "threads": torch.get_num_threads(),
-            "allocator": {k: v for k, v in os.environ.items() if k.startswith("MALLOC_")},
+            # With any of these, the time and memory are not what a user would see.
+            "tuned_by": sorted(k for k in os.environ if k.startswith(("MALLOC_", "LD_PRELOAD"))),
         },
         "versions": {name: version(name) for name in ("fac-bert", "torch", "transformers")},
     }
