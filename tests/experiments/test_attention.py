@@ -36,7 +36,9 @@ def test_six_models_learn_and_finished_runs_are_kept(
     assert all(record["macro_f1"] > 0.9 for record in records)
     assert all(record["all"]["tau_gradient"]["posts"] == 12 for record in records)
     assert "0.61 0.60" in table
-    assert command(*arguments, "--epochs", 3) == (0, table, "")
+    status, again, log = command(*arguments, "--epochs", 3)
+    assert (status, again, log.count("Using the record")) == (0, table, 6)
+    assert "Training" not in log
     assert "other settings" in command(*arguments, "--epochs", 1)[2]
 
 
