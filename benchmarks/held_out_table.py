@@ -61,11 +61,14 @@ def cell(records: list[dict[str, Any]], path: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+")
+    parser.add_argument("--seeds", nargs="+", help="only these splits (default: all recorded)")
     parser.add_argument("--results", type=Path, default=Path("results/held_out"))
     options = parser.parse_args()
     runs: dict[str, list[Any]] = {name: [] for name in options.names}
     for path in sorted(options.results.glob("*.json")):
-        runs.get(path.stem.rpartition("-")[0], []).append(json.loads(path.read_bytes()))
+        name, _, seed = path.stem.rpartition("-")
+        if name in runs and (options.seeds is None or seed in options.seeds):
+            runs[name].append(json.loads(path.read_bytes()))
     if missing := [name for name, records in runs.items() if not records]:
         parser.error(f"{options.results} has no record of {', '.join(missing)}")
     rows = [
