@@ -38,6 +38,7 @@ from fac_bert.inference.predict import predict_texts
 
 RSS_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 SVM_COSTS = (0.1, 0.3, 1, 3, 10)
+TUNING_VARIABLES = ("MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD", "ONEDNN_", "LRU_CACHE_")
 
 
 def write_split(data: list[str], size: int | None, seed: int, folder: Path) -> dict[str, Dataset]:
@@ -124,9 +125,8 @@ def measure(options: Any, seed: int, folder: Path, flags: list[str]) -> dict[str
     )
     fac_bert.classify(test, model=model, out=folder / "predictions.jsonl")
     training = json.loads((model / "training.json").read_bytes())
-    report = audit(
-        [test], model=model, out=folder, max_posts=len(parts["test"]), quick=True, seed=seed
-    )
+    audited = options.audited_posts or len(parts["test"])
+    report = audit([test], model=model, out=folder, max_posts=audited, quick=True, seed=seed)
     return {
         "training": {k: v for k, v in training.items() if k not in ("log_history", "validation")},
         "training_cost": cost,
@@ -138,7 +138,7 @@ def measure(options: Any, seed: int, folder: Path, flags: list[str]) -> dict[str
             "cpu": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
             "threads": torch.get_num_threads(),
             # With any of these, the time and memory are not what a user would see.
-            "tuned_by": sorted(k for k in os.environ if k.startswith(("MALLOC_", "LD_PRELOAD"))),
+            "tuned_by": sorted(k for k in os.environ if k.startswith(TUNING_VARIABLES)),
         },
         "versions": {name: version(name) for name in ("fac-bert", "torch", "transformers")},
     }
@@ -150,6 +150,7 @@ def main() -> None:
     parser.add_argument("--name", help="of these runs (default: the corpus's)")
     parser.add_argument("--seeds", nargs="+", type=int, default=[0])
     parser.add_argument("--max-posts", type=int, help="use a random sample of this size")
+    parser.add_argument("--audited-posts", type=int, help="(default: every test post)")
     parser.add_argument("--other-event", metavar="DATA", help="also score on its shared classes")
     parser.add_argument("--work", type=Path, default=Path("runs/held_out"))
     parser.add_argument("--results", type=Path, default=Path("results/held_out"))
