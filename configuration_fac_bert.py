@@ -5,9 +5,10 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 CHOICES: dict[str, tuple[Any, ...]] = {
+    "encoder_kind": ("pretrained", "convolutional"),
     "phase": (1, 2),
     "vote_source": ("token", "context"),
     "highlight_rule": ("expected_f1", "top_attention", "above_mean_attention"),
@@ -18,8 +19,14 @@ class FacBertConfig(PreTrainedConfig):
     """The settings of a `FacBertModel`. A field added later defaults to the earlier behaviour.
 
     Args:
-        encoder_config: The shared encoder, whole, so that loading needs no other repository.
+        encoder_kind: "pretrained", or "convolutional" for the small encoder of a student.
+        encoder_config: A pretrained encoder, whole, so that loading needs no other repository.
+        convolution_vocabulary: The convolutional encoder's number of tokens.
+        convolution_size: Its width.
+        convolution_dilations: How far each of its layers looks to either side, in tokens.
         phase: 1 while only the tagger has been trained, 2 once the classifier has.
+        tagger_size: Of the tagger's GRU. With 0 it has none, and reads the encoder's states.
+        vote_size: Of the hidden layer between a token's embedding and its vote. 0 is none.
         tagger_by_class: Whether the tagger marks a rationale for each class. Their mean, weighted
             by the contextual classifier's probabilities, then chooses the highlight.
         gate_attention: Whether a token's attention is multiplied by the tagger's probability, so
@@ -48,11 +55,15 @@ class FacBertConfig(PreTrainedConfig):
 
     model_type: ClassVar[str] = "fac-bert"
     sub_configs_defaults: ClassVar[dict[str, SubConfigSpec]] = {
-        "encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
+        "encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)
     }
 
     format_version: int = FORMAT_VERSION
+    encoder_kind: str = "pretrained"
     encoder_config: Any = None
+    convolution_vocabulary: int | None = None
+    convolution_size: int | None = None
+    convolution_dilations: list[int] | None = None
     phase: int = 2
     tagger_size: int = 128
     tagger_bidirectional: bool = True
@@ -85,6 +96,8 @@ class FacBertConfig(PreTrainedConfig):
                 raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of {choices}.")
         if not self.temperature > 0:
             raise ValueError(f"temperature is {self.temperature}. Use a number above 0.")
+        if self.encoder_kind == "pretrained" and self.encoder_config is None:
+            self.encoder_config = {"model_type": "bert"}
         # Set here, not by the pipeline, so that every way of saving the model keeps it.
         kwargs["custom_pipelines"] = {
             "text-classification": {
@@ -95,6 +108,11 @@ class FacBertConfig(PreTrainedConfig):
         }
         super().__post_init__(**kwargs)
         self.label2id = {label: index for index, label in enumerate(self.labels)}
+
+    @property
+    def state_size(self) -> int:
+        """The width of the encoder's output."""
+        return self.convolution_size or self.encoder_config.hidden_size
 
     @property
     def labels(self) -> list[str]:

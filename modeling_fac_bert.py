@@ -64,34 +64,82 @@ class FacBertOutput(ModelOutput):
     class_rationale_logits: Tensor | None = None
 
 
+class ConvolutionLayer(nn.Module):
+    """Updates each token from itself, a neighbour on either side, and the mean of its post."""
+
+    def __init__(self, size: int, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.nearby = nn.Linear(3 * size, size, bias=False)
+        self.whole_post = nn.Linear(size, size)
+
+    def forward(self, states: Tensor, mask: Tensor, shares: Tensor) -> Tensor:
+        # (batch, tokens, size), (batch, tokens, 1), (batch, 1, tokens) -> (batch, tokens, size)
+        # Padding is zero, like what lies beyond the ends, so a batch doesn't change a post.
+        padded = nn.functional.pad(states, (0, 0, self.dilation, self.dilation))
+        reach = 2 * self.dilation
+        nearby = torch.cat([padded[:, :-reach], states, padded[:, reach:]], -1)
+        update = self.nearby(nearby) + self.whole_post(shares @ states)
+        return torch.addcmul(states, update.relu_(), mask)
+
+
+class ConvolutionalEncoder(nn.Module):
+    """A student's encoder: word embeddings and a few dilated convolutions."""
+
+    def __init__(self, config: FacBertConfig) -> None:
+        super().__init__()
+        size = config.state_size
+        self.embeddings = nn.Embedding(config.convolution_vocabulary or 0, size)
+        self.layers = nn.ModuleList(
+            ConvolutionLayer(size, dilation) for dilation in config.convolution_dilations or ()
+        )
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.embeddings
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
+        states = self.embeddings(input_ids)
+        mask = attention_mask[..., None].to(states.dtype)
+        shares = (mask / mask.sum(1, keepdim=True).clamp(min=1)).transpose(1, 2)
+        states = states * mask
+        for layer in self.layers:
+            states = layer(states, mask, shares)
+        return (states,)
+
+
 class RationaleTagger(nn.Module):
     """A GRU and a linear layer that say how likely each token is to be in the rationale."""
 
     def __init__(self, config: FacBertConfig) -> None:
         super().__init__()
-        self.gru = nn.GRU(
-            config.encoder_config.hidden_size,
-            config.tagger_size,
-            batch_first=True,
-            bidirectional=config.tagger_bidirectional,
-        )
-        size = config.tagger_size * (1 + config.tagger_bidirectional)
+        self.gru: nn.GRU | None = None
+        if config.tagger_size:
+            self.gru = nn.GRU(
+                config.state_size,
+                config.tagger_size,
+                batch_first=True,
+                bidirectional=config.tagger_bidirectional,
+            )
+        size = config.tagger_size * (1 + config.tagger_bidirectional) or config.state_size
         self.output = nn.Linear(size, 1)
         self.class_offsets = nn.Linear(size, config.num_labels) if config.tagger_by_class else None
 
     def forward(self, states: Tensor, attention_mask: Tensor) -> Tensor:
         # (batch, tokens, hidden), (batch, tokens) -> (batch, tokens, labels or 1)
-        # Packed, or the backward direction would carry padding into the post.
-        lengths = attention_mask.sum(-1).clamp(min=1).cpu()
         states = states.to(self.output.weight.dtype)
-        packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
         # A GRU's many small products are slower in mixed precision than without it.
         with torch.autocast(states.device.type, enabled=False):
-            tagged, _ = pad_packed_sequence(
-                self.gru(packed)[0], batch_first=True, total_length=states.shape[1]
-            )
-            logits = self.output(tagged)
-            return logits if self.class_offsets is None else logits + self.class_offsets(tagged)
+            if self.gru is not None:
+                # Packed, or the backward direction would carry padding into the post.
+                lengths = attention_mask.sum(-1).clamp(min=1).cpu()
+                packed = pack_padded_sequence(
+                    states, lengths, batch_first=True, enforce_sorted=False
+                )
+                states, _ = pad_packed_sequence(
+                    self.gru(packed)[0], batch_first=True, total_length=states.shape[1]
+                )
+            logits = self.output(states)
+            return logits if self.class_offsets is None else logits + self.class_offsets(states)
 
 
 def mix_classes(class_rationale_logits: Tensor, logits: Tensor) -> Tensor:
@@ -124,7 +172,7 @@ def choose_highlight(
     """
     # All arguments and the result are (batch, tokens); what lies between is (batch, words).
     slots = word_ids.clamp(min=0)
-    nothing = probability.new_zeros(len(slots), int(slots.max()) + 1)
+    nothing = probability.new_zeros((slots.shape[0], slots.max() + 1))  # type: ignore[call-overload]
 
     def pool(values: Tensor) -> Tensor:
         return nothing.scatter_reduce(1, slots, values * readable, "amax")
@@ -133,8 +181,8 @@ def choose_highlight(
     probability, attention = pool(probability), pool(attention)
     merit = attention if rule in ("top_attention", "above_mean_attention") else probability
     ranked, order = merit.masked_fill(~present, -1).sort(dim=-1, descending=True, stable=True)
+    sizes = torch.arange(1, ranked.shape[1] + 1, device=ranked.device)
     if rule == "expected_f1":
-        sizes = torch.arange(1, ranked.shape[1] + 1, device=ranked.device)
         expected_f1 = 2 * ranked.cumsum(-1) / (sizes + probability.sum(-1, keepdim=True))
         count = expected_f1.argmax(-1) + 1
     elif rule == "above_mean_attention":
@@ -145,7 +193,7 @@ def choose_highlight(
         count = count.maximum(wider.minimum(words // 2))
     else:
         count = (probability > 0.5).sum(-1)
-    chosen = order.argsort(-1) < count.clamp(min=1)[:, None]
+    chosen = present.scatter(1, order, sizes <= count.clamp(min=1)[:, None])
     return chosen.gather(1, slots) & readable
 
 
@@ -164,10 +212,8 @@ class FacBertModel(PreTrainedModel):
     def __init__(self, config: FacBertConfig) -> None:
         super().__init__(config)
         self.tokenizer: Any = None
-        self.encoder = AutoModel.from_config(
-            config.encoder_config, **_without_pooler(config.encoder_config)
-        )
-        hidden_size = config.encoder_config.hidden_size
+        self.encoder = _new_encoder(config)
+        hidden_size = config.state_size
         self.tagger = RationaleTagger(config)
         self.attention_scorer = nn.Sequential(
             nn.Linear(hidden_size, hidden_size, bias=False),
@@ -179,13 +225,7 @@ class FacBertModel(PreTrainedModel):
         self.token_voter: nn.Module | None = None
         if config.vote_source == "token":
             embedding_size = self.encoder.get_input_embeddings().embedding_dim
-            self.token_voter = nn.Sequential(
-                nn.LayerNorm(embedding_size),
-                nn.Dropout(config.head_dropout),
-                nn.Linear(embedding_size, config.vote_size),
-                nn.GELU(),
-                nn.Linear(config.vote_size, config.num_labels),
-            )
+            self.token_voter = _new_token_voter(config, embedding_size)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -263,8 +303,9 @@ class FacBertModel(PreTrainedModel):
             word_ids = torch.arange(input_ids.shape[1], device=input_ids.device).expand_as(
                 input_ids
             )
-        silent = torch.isin(input_ids, input_ids.new_tensor(self.config.silent_token_ids or []))
-        readable = attention_mask.bool() & ~silent & (word_ids != NO_WORD)
+        readable = attention_mask.bool() & (word_ids != NO_WORD)
+        for token in self.config.silent_token_ids or []:  # ONNX has no `isin`.
+            readable = readable & (input_ids != token)
 
         # (batch, tokens, hidden)
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
@@ -273,7 +314,9 @@ class FacBertModel(PreTrainedModel):
         scores = self.attention_scorer(states).squeeze(-1).float()
         before_cut = context_attention = masked_softmax(scores, readable)  # Eq. 2
         # One dropout mask for a whole post equals the published dropout on the pooled vector.
-        votes = self.context_voter(states * self.dropout(torch.ones_like(states[:, :1]))).float()
+        if self.dropout.training:
+            states = states * self.dropout(torch.ones_like(states[:, :1]))
+        votes = self.context_voter(states).float()
         context_logits = (context_attention[..., None] * votes).sum(1)  # Eq. 3
 
         rationale_logits = by_class[..., 0]
@@ -319,10 +362,25 @@ class FacBertModel(PreTrainedModel):
         return "threshold" if self.config.phase == 1 and rule != "expected_f1" else rule
 
 
-def _without_pooler(encoder_config: Any) -> dict[str, bool]:
-    encoder_class: Any = MODEL_MAPPING[type(encoder_config)]
+def _new_encoder(config: FacBertConfig) -> Any:
+    if config.encoder_kind == "convolutional":
+        return ConvolutionalEncoder(config)
+    encoder_class: Any = MODEL_MAPPING[type(config.encoder_config)]
     parameters = inspect.signature(encoder_class.__init__).parameters
-    return {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
+    no_pooler = {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
+    return AutoModel.from_config(config.encoder_config, **no_pooler)
+
+
+def _new_token_voter(config: FacBertConfig, embedding_size: int) -> nn.Module:
+    if not config.vote_size:
+        return nn.Linear(embedding_size, config.num_labels)
+    return nn.Sequential(
+        nn.LayerNorm(embedding_size),
+        nn.Dropout(config.head_dropout),
+        nn.Linear(embedding_size, config.vote_size),
+        nn.GELU(),
+        nn.Linear(config.vote_size, config.num_labels),
+    )
 
 
 FacBertModel.register_for_auto_class("AutoModel")

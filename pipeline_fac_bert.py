@@ -9,22 +9,22 @@ import torch
 from transformers import Pipeline
 
 try:
+    from .decoding_fac_bert import add_denials, doubt, reported_probabilities
     from .processing_fac_bert import (
         EncodedPost,
         PostEncoder,
         Span,
         Window,
-        denying_words,
         group_neighbours,
         pad_windows,
     )
 except ImportError:
+    from decoding_fac_bert import add_denials, doubt, reported_probabilities
     from processing_fac_bert import (
         EncodedPost,
         PostEncoder,
         Span,
         Window,
-        denying_words,
         group_neighbours,
         pad_windows,
     )
@@ -90,52 +90,21 @@ def predict(model: Any, posts: Sequence[EncodedPost], pad_token_id: int) -> list
     config = model.config
     windows = [window for post in posts for window in post.windows]
     owners = [owner for owner, post in enumerate(posts) for _ in post.windows]
-    irrelevant = config.label2id.get(config.irrelevant_label)
     predictions = [Prediction(post) for post in posts]
     best: dict[int, tuple[bool, float, int]] = {}
     for index, output in run_windows(model, windows, pad_token_id):
         window, owner = windows[index], owners[index]
-        plain = softmax(output["logits"])  # What only changes confidence must not choose a window.
-        doubt = -plain.max() if irrelevant is None else plain[irrelevant]
-        rank = (window.known_words == 0, doubt, index)
+        rank = (window.known_words == 0, float(doubt(output["logits"], config)), index)
         if owner not in best or rank < best[owner]:
             best[owner] = rank
             predictions[owner] = _read_window(posts[owner], window, output, config)
     return predictions
 
 
-def softmax(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
-    odds = np.exp((logits.astype(np.float64) - logits.max(-1, keepdims=True)) / temperature)
-    return odds / odds.sum(-1, keepdims=True)
-
-
-def reported_probabilities(logits: np.ndarray, known_words: Any, config: Any) -> np.ndarray:
-    # Attention sums to 1 however little there is to read, so a lone token would look certain.
-    trust = np.minimum(1.0, (known_words + 1) / (config.full_confidence_words + 1))
-    return trust * softmax(logits, config.temperature) + (1 - trust) / logits.shape[-1]
-
-
-def _add_denials(
-    post: EncodedPost, window: Window, output: dict[str, np.ndarray], config: Any
-) -> set[int]:
-    """Add the words that deny the highlight to it. Those in the window get their vote back."""
-    words = window.first_word + np.array(window.word_ids)
-    denials = denying_words(post, set(words[output["highlight"][: len(words)]].tolist()), config)
-    added = np.flatnonzero(np.isin(words, list(denials)))
-    added = added[(output["attention_before_cut"][added] > 0) & ~output["highlight"][added]]
-    if len(added):
-        output["highlight"][added] = True
-        if config.cut_attention:
-            kept = output["attention_before_cut"] * output["highlight"]
-            output["attention"] = kept / kept.sum()
-            output["logits"] = output["attention"] @ output["votes"]
-    return denials
-
-
 def _read_window(
     post: EncodedPost, window: Window, output: dict[str, np.ndarray], config: Any
 ) -> Prediction:
-    denials = _add_denials(post, window, output, config)
+    denials = add_denials(post, window, output, config)
     probabilities = reported_probabilities(output["logits"], window.known_words, config)
     ranking = np.argsort(-output["logits"], kind="stable").tolist()
     ranked = {config.id2label[index]: float(probabilities[index]) for index in ranking}

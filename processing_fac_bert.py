@@ -7,10 +7,9 @@ A span is half-open, in code points of the text as it was given.
 import html
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +20,6 @@ Span = tuple[int, int]
 NO_WORD = -1  # The word id of special tokens and padding.
 CACHED_WORDS = 200_000  # About 40 MB, and more than the vocabulary of a large event.
 MIN_SENTENCE_TOKENS = 5  # Anything shorter ("Ok.", "St.") is read with the next sentence.
-REFUTATION_REACH = 30  # Words between a claim and what refutes it: about two sentences.
-RETORT_WORDS = 5  # A sentence this short ("No.", "It hasn't.") speaks of the one beside it.
 RUN_ON_TOKENS = 16  # Text that goes on without a full stop is read in parts as long as a sentence.
 
 # `re` knows no Unicode categories, so the patterns run on the text's *shape*: a string of the same
@@ -36,13 +33,15 @@ _EMOJI = re.compile("[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001fa
 _FLAG_LETTERS = re.compile("[\U0001f1e6-\U0001f1ff]")
 _INVISIBLE = re.compile("[\u00ad\u2060\u20e3\ufe0e\ufe0f]")
 
-_LEFT_OUT = re.compile(
-    r"""(?:https?:|\bwww\.|\bpic\.twitter\.com/)[!-\[\]-~…]* | \bht{1,2}p?s?…   # links, cut or not
+# A shape has no line break, so one can part the posts of a block.
+LEFT_OUT = re.compile(
+    r"""(?=[hwpr@\\])(?:                                                      # only for speed
+    (?:https?:|\bwww\.|\bpic\.twitter\.com/)[!-\[\]-~…]* | \bht{1,2}p?s?…     # links, cut or not
     | \bRT:?(?=\ *@) | ^RT\b(?!\.?\ *\d)                                      # but not "Rt 9"
     | (?<![\w\x01])@(?!\d+(?:[ap]m)?\b)\w+(?:@[\w-]+(?:\.[\w-]+)+)?:?         # but not "@5pm"
     | \\(?-i:[nr])                                                            # escaped line breaks
-    """,
-    re.VERBOSE | re.IGNORECASE,
+    )""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _TAIL = f"[{MARK}{JOINER}]*"
 _ENTITY = r"&(?:amp;)*(?:amp|lt|gt|quot|apos|nbsp|\#\d{1,7}|\#x[0-9a-fA-F]{1,6});"
@@ -60,11 +59,7 @@ _WORD = re.compile(
 _HASHTAG_BREAK = re.compile(
     r"(?<=[a-zé\d])(?=[A-ZÉ])|(?<=[A-ZÉ])(?=[A-ZÉ][a-zé])|(?<=[^\W\d])(?=\d)|(?<=_)(?=[^\W_])"
 )
-_SENTENCE_END = re.compile(r"[.!?…।؟][\"')”]*\s|[\n\r。！？]|\\n")  # noqa: RUF001
-_ABBREVIATION = re.compile(
-    r"\b(?:[a-z]|approx|ave|brgy|dept|dr|ft|gov|govt|hwy|mr|mrs|ms|mt|rd|st|vs)(?<!['\u2019].)\.$",
-    re.IGNORECASE,
-)
+SENTENCE_END = re.compile(r"[.!?…।؟][\"')”]*\s|[\n\r。！？]|\\n")  # noqa: RUF001
 
 
 class Word(NamedTuple):
@@ -90,7 +85,8 @@ class EncodedPost(NamedTuple):
     windows: Sequence[Window] = ()
 
 
-def _shape_of(character: str) -> str:
+@lru_cache(maxsize=10_000)
+def shape_of(character: str) -> str:
     category = unicodedata.category(character)
     plain = unicodedata.normalize("NFKC", character)
     if character == "\u200d":
@@ -114,9 +110,6 @@ def _shape_of(character: str) -> str:
     return {"\u2019": "'", "…": "…"}.get(character, "¶")
 
 
-_cached_shape_of = lru_cache(maxsize=10_000)(_shape_of)
-
-
 def _name_emoji(emoji: str) -> str:
     if _FLAG_LETTERS.match(emoji):
         return "flag"
@@ -133,7 +126,12 @@ def _plain(word: str) -> str:
 
 def split_words(text: str, *, normalize: bool = False) -> list[Word]:
     """Lowercase words, emoji and runs of punctuation, without mentions, links and retweet marks."""
-    shape = _LEFT_OUT.sub(lambda match: " " * len(match[0]), "".join(map(_cached_shape_of, text)))
+    shape = LEFT_OUT.sub(lambda match: " " * len(match[0]), "".join(map(shape_of, text)))
+    return find_words(text, shape, normalize=normalize)
+
+
+def find_words(text: str, shape: str, *, normalize: bool) -> list[Word]:
+    """The words of a text, given its shape. None reaches across a space in the shape."""
     words = []
     for match in _WORD.finditer(shape):
         start, end = match.span()
@@ -178,52 +176,6 @@ def marked_html(text: str, spans: Iterable[Sequence[int]]) -> str:
         parts += [html.escape(text[position:start]), f"<mark>{html.escape(text[start:end])}</mark>"]
         position = end
     return "".join([*parts, html.escape(text[position:])])
-
-
-def denying_words(post: EncodedPost, highlight: set[int], config: Any) -> set[int]:
-    """The words that must join a highlight, lest it say the opposite of its post."""
-    words = post.words
-    readings = [word.reading for word in words]
-    found: set[int] = set()
-    for phrase in _phrases_in(readings, config.refutations):
-        if any(abs(phrase[0] - index) <= REFUTATION_REACH for index in highlight):
-            found.update(phrase)
-    if negations := _phrases_in(readings, config.negations):
-        ends = (_ends_sentence(post, index) for index in range(len(words) - 1))
-        sentence = list(accumulate(ends, initial=0))
-        sizes = Counter(sentence[i] for i, word in enumerate(words) if not word.is_punctuation)
-        claims = {sentence[index] for index in highlight}
-        for phrase in negations:
-            own = sentence[phrase[0]]
-            reach = sizes[own] <= RETORT_WORDS
-            if not claims.isdisjoint(range(own - reach, own + reach + 1)):
-                found.update(phrase)
-    return found
-
-
-def _ends_sentence(post: EncodedPost, index: int) -> bool:
-    word, following = post.words[index : index + 2]
-    if _ABBREVIATION.search(post.text, post.words[max(index - 1, 0)].start, word.end):
-        return False
-    return bool(_SENTENCE_END.search(post.text, word.start, following.start))
-
-
-@lru_cache(maxsize=16)
-def _by_first_word(phrases: tuple[str, ...]) -> dict[str, list[list[str]]]:
-    index: dict[str, list[list[str]]] = {}
-    for words in filter(None, map(str.split, phrases)):
-        index.setdefault(words[0], []).append(words)
-    return index
-
-
-def _phrases_in(readings: list[str], phrases: Sequence[str] | None) -> list[range]:
-    index = _by_first_word(tuple(phrases or ()))
-    return [
-        range(start, start + len(phrase))
-        for start, reading in enumerate(readings)
-        for phrase in index.get(reading, ())
-        if readings[start : start + len(phrase)] == phrase
-    ]
 
 
 def pad(rows: Sequence[Sequence[Any]], value: float) -> np.ndarray:
@@ -285,7 +237,7 @@ class PostEncoder:
         """Encode these words of the text alone, as if the others had not been written."""
         if all(word.is_punctuation for word in words):
             return EncodedPost(text, "empty")
-        pieces = self._tokenize([word.reading for word in words])
+        pieces = self.tokenize([word.reading for word in words])
         tokens = [token for piece in pieces for token in piece]
         owners = [index for index, piece in enumerate(pieces) for _ in piece]
         readable = [
@@ -294,12 +246,12 @@ class PostEncoder:
         ]
         windows = [
             self._window(tokens[start:end], owners[start:end], words, pieces)
-            for start, end in self._window_ranges(text, words, owners)
+            for start, end in self.window_ranges(text, words, owners)
             if any(readable[start:end])
         ]
         return EncodedPost(text, "ok" if windows else "unreadable", words, windows)
 
-    def _tokenize(self, readings: list[str]) -> list[list[int]]:
+    def tokenize(self, readings: list[str]) -> list[list[int]]:
         if len(self._tokens) > CACHED_WORDS:
             self._tokens = {}
         tokens = self._tokens
@@ -315,22 +267,20 @@ class PostEncoder:
     ) -> Window:
         # A word without tokens leaves a gap in the ids, which may so exceed the window's length.
         word_ids = [NO_WORD, *(owner - owners[0] for owner in owners), NO_WORD]
-        known = self._count_known({words[owner].reading: pieces[owner] for owner in owners})
+        distinct = {words[owner].reading: pieces[owner] for owner in owners}
+        verdicts = list(map(self.is_known, distinct, distinct.values()))
+        known = trusted_count(verdicts.count(True), verdicts.count(False))
         return Window([self._edges[0], *tokens, self._edges[1]], word_ids, owners[0], known)
 
-    def _count_known(self, pieces: dict[str, list[int]]) -> int:
-        """The words that the vocabulary has, or none if they are the few among many that it lacks.
+    def is_known(self, reading: str, piece: list[int]) -> bool | None:
+        """Whether the vocabulary has the word, or None if it has no letters.
 
         An English vocabulary can spell many scripts letter by letter, which is not reading them.
         """
-        is_known = [
-            self._silent.isdisjoint(piece) and len(piece) < max(letters, 2)
-            for reading, piece in pieces.items()
-            if (letters := sum(map(str.isalpha, reading)))
-        ]
-        return sum(is_known) if 2 * sum(is_known) >= len(is_known) else 0
+        letters = sum(map(str.isalpha, reading))
+        return self._silent.isdisjoint(piece) and len(piece) < max(letters, 2) if letters else None
 
-    def _window_ranges(self, text: str, words: list[Word], owners: list[int]) -> list[Span]:
+    def window_ranges(self, text: str, words: list[Word], owners: list[int]) -> list[Span]:
         """Token ranges: the whole post if it fits, else overlapping windows and each sentence.
 
         Among small talk one urgent sentence is outvoted, so it must also be read alone.
@@ -343,6 +293,11 @@ class PostEncoder:
             part = size if end - start <= size else min(size, RUN_ON_TOKENS)
             ranges.update((start + a, start + b) for a, b in _overlapping(owners[start:end], part))
         return sorted(ranges)
+
+
+def trusted_count(known: Any, unknown: Any) -> Any:
+    """The number of known words, or 0 if they are the few among many that the vocabulary lacks."""
+    return known * (known >= unknown)
 
 
 def _overlapping(owners: list[int], size: int) -> Iterator[Span]:
@@ -364,7 +319,7 @@ def _sentences(text: str, words: list[Word], owners: list[int]) -> Iterator[Span
     for position, (before, after) in enumerate(pairwise(owners), 1):
         if before == after or position - start < MIN_SENTENCE_TOKENS:
             continue
-        if _SENTENCE_END.search(text, words[before].start, words[after].start):
+        if SENTENCE_END.search(text, words[before].start, words[after].start):
             yield start, position
             start = position
     yield start, len(owners)

@@ -11,7 +11,9 @@ EXTRAS = {  # Each extra's modules, and the packages that they come in.
         "matplotlib": "matplotlib",
         "scipy": "scipy",
         "sklearn": "scikit-learn",
-    }
+    },
+    "onnx": {"onnx": "onnx", "onnxruntime": "onnxruntime"},
+    "ray": {"ray": "'ray[data]'"},
 }
 
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm.auto import tqdm
 
-from pipeline_fac_bert import Prediction, predict, softmax
+from decoding_fac_bert import softmax
+from pipeline_fac_bert import Prediction, predict
 from processing_fac_bert import PostEncoder, Window, Word
 
 NO_LABEL = -1  # Of a post with nothing left to read.

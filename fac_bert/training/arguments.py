@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from transformers import TrainingArguments
 
+from fac_bert.inference.hardware import half_precision
+
 
 @dataclass
 class FacBertTrainingArguments(TrainingArguments):
@@ -75,11 +77,7 @@ def hardware_settings(given: dict[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {"use_cpu": on_cpu, "dataloader_pin_memory": not on_cpu}
     if given.keys() & {"bf16", "fp16"} or os.getenv("ACCELERATE_MIXED_PRECISION", "no") != "no":
         return settings
-    if on_cpu:
-        # Emulated bfloat16 is several times slower than float32.
-        capabilities = torch.cpu.get_capabilities()
-        settings["bf16"] = bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
-    elif torch.cuda.is_available():
-        has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
-        settings["bf16" if has_bf16 else "fp16"] = True
+    accelerator = None if on_cpu else torch.accelerator.current_accelerator(check_available=True)
+    if precision := half_precision(accelerator.type if accelerator else "cpu"):
+        settings["bf16" if precision is torch.bfloat16 else "fp16"] = True
     return settings

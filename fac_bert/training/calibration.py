@@ -7,7 +7,7 @@ from datasets import Dataset
 
 from fac_bert.inference.predict import predict_texts
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import reported_probabilities
+from decoding_fac_bert import reported_probabilities
 
 TEMPERATURES = np.geomspace(0.25, 16, 241)
 

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from transformers import PrinterCallback, ProgressCallback
 
 from fac_bert.errors import FacBertError, cause
+from fac_bert.inference.hardware import fastest_matrix_library
 from fac_bert.inference.loading import PHASE1_FOLDER, public_name
 from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
 from fac_bert.training.calibration import fit_temperature
@@ -123,7 +125,8 @@ def run_phase(
     if args.should_save:
         write_record(folder, record)
 
-    trainer.train(resume_from_checkpoint=resume)
+    with nullcontext() if args.bf16 else fastest_matrix_library(model):
+        trainer.train(resume_from_checkpoint=resume)
     trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)  # Takes autocast off forward.
     if not all(weight.isfinite().all() for weight in model.parameters()):
         raise FacBertError(f"phase {phase} diverged. Lower the learning rate.")

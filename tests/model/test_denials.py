@@ -5,7 +5,8 @@ from fac_bert import FacBertConfig
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.denials import NEGATIONS, REFUTATIONS
 from pipeline_fac_bert import predict
-from processing_fac_bert import EncodedPost, PostEncoder, denying_words, split_words
+from decoding_fac_bert import denying_words
+from processing_fac_bert import EncodedPost, PostEncoder, split_words
 
 CONFIG = FacBertConfig(negations=NEGATIONS, refutations=REFUTATIONS)
 

@@ -1,0 +1,1 @@
+"""`make benchmark`: our back ends and their peers, side by side."""

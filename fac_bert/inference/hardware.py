@@ -1,0 +1,51 @@
+"""Getting the most from the processor or GPU that is there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor, nn
+
+
+def half_precision(device_type: str) -> torch.dtype | None:
+    """The 16-bit type that the device has natively. An emulated one is slower than float32."""
+    if device_type == "cuda":
+        has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.bfloat16 if has_bf16 else torch.float16
+    if device_type == "cpu":
+        capabilities = torch.cpu.get_capabilities()
+        if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"):
+            return torch.bfloat16
+    return None
+
+
+class _OneDnnLinear(nn.Linear):
+    """The same product as a 1x1 convolution, which PyTorch gives to oneDNN, backward pass too."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        image = inputs.reshape(1, -1, 1, self.in_features).permute(0, 3, 1, 2)
+        outputs = nn.functional.conv2d(image, self.weight[..., None, None], self.bias)
+        return outputs.permute(0, 2, 3, 1).reshape(*inputs.shape[:-1], self.out_features)
+
+
+def _mkl_is_slow() -> bool:
+    # Told by the maker, not by a timing, so that one machine always gives the same numbers.
+    is_amd = "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
+    return is_amd and torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+
+
+@contextmanager
+def fastest_matrix_library(model: nn.Module) -> Iterator[None]:
+    """On AMD processors, use oneDNN for float32 products. It has twice the speed of MKL there."""
+    layers = [
+        layer
+        for layer in model.modules()
+        if type(layer) is nn.Linear and layer.weight.is_cpu and _mkl_is_slow()
+    ]
+    for layer in layers:
+        layer.__class__ = _OneDnnLinear
+    try:
+        yield
+    finally:
+        for layer in layers:
+            layer.__class__ = nn.Linear
