@@ -1,15 +1,17 @@
 """CSV and TSV as people save them. Every cell stays text, and a doubtful row is reported."""
 
 import csv
-import io
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, pairwise
 
-from fac_bert.data.table import Table, matching_columns, missing_column
-from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.data.stream import Record, Stream
+from fac_bert.data.table import Lines, Table, matching_columns, missing_column
+from fac_bert.errors import LISTED_ITEMS, FacBertError, cause, listing
 
 logger = logging.getLogger(__name__)
 
@@ -18,19 +20,30 @@ HEADER_SEARCH_LINES = 30  # Room for a title and a few notes.
 MAX_CELL_CHARACTERS = 2**31 - 1  # The csv module's own limit would stop at one huge cell.
 
 
-def read_delimited(name: str, text: str, usual_separator: str, text_column: str | None) -> Table:
+@dataclass(frozen=True)
+class _Layout:
+    name: str
+    lines: Lines
+    above: int  # Lines before the header.
+    separator: str
+    quoted: bool
+
+
+def open_delimited(
+    name: str, lines: Lines, usual_separator: str, text_column: str | None
+) -> Stream:
     csv.field_size_limit(MAX_CELL_CHARACTERS)
-    lines = io.StringIO(text, newline="").readlines()
-    above, separator = _find_header(name, lines, usual_separator, text_column)
-    if not all(map(_is_blank, lines[:above])):
+    top = list(islice(lines(), 2 * HEADER_SEARCH_LINES))
+    above, separator = _find_header(name, top, usual_separator, text_column)
+    if not all(map(_is_blank, top[:above])):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     try:
-        return _parse(name, lines, above, separator, quoted=True)
+        return _survey(_Layout(name, lines, above, separator, quoted=True))
     except FacBertError:
         # Many programs write tab-separated files with no quoting, where a quote is just a quote.
         if separator == "\t":
             with suppress(FacBertError):
-                return _parse(name, lines, above, separator, quoted=False)
+                return _survey(_Layout(name, lines, above, separator, quoted=False))
         raise
 
 
@@ -65,33 +78,35 @@ def _first_record(lines: list[str], separator: str) -> list[str]:
 
 
 def _records(
-    name: str, lines: list[str], above: int, separator: str, quoted: bool
+    layout: _Layout, on_doubt: Callable[[str], object] | None = None
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each record's first line number and cells."""
-    quote = '"' if quoted else None
-    reader = csv.reader(lines[above:], delimiter=separator, quotechar=quote, strict=True)
-    first, doubtful = above + 1, []
+    """Each record's first line number and cells. `on_doubt` is given lines that may be rows."""
+    spanned: list[str] = []
+
+    def remembered(lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            spanned.append(line)
+            yield line
+
+    separator, first = layout.separator, layout.above + 1
+    lines = remembered(islice(layout.lines(), layout.above, None))
+    quote = '"' if layout.quoted else None
     try:
-        for cells in reader:
-            last = above + reader.line_num
-            spanned = lines[first - 1 : last]
+        for cells in csv.reader(lines, delimiter=separator, quotechar=quote, strict=True):
+            last = first + len(spanned) - 1
             if last > first and all(line.count(separator) >= len(cells) - 1 for line in spanned):
                 if len(cells) > 1 and _are_surely_rows(spanned, separator):
                     raise csv.Error(f"it swallows the rows down to line {last}")
-                doubtful.append(f"{first}-{last}")
+                if on_doubt:
+                    on_doubt(f"{first}-{last}")
             yield first, cells
             first = last + 1
+            spanned.clear()
     except csv.Error as error:
         raise FacBertError(
-            f"{name}, line {first}: a stray quote ({cause(error)}). "
+            f"{layout.name}, line {first}: a stray quote ({cause(error)}). "
             "Put the cell in quotes, and double the quotes inside it."
         ) from error
-    if doubtful:
-        logger.warning(
-            "%s: quotes join lines %s into one row each. If they are separate posts, double the "
-            "stray quotes.",
-            *(name, listing(doubtful)),
-        )
 
 
 def _are_surely_rows(lines: list[str], separator: str) -> bool:
@@ -105,32 +120,54 @@ def _are_surely_rows(lines: list[str], separator: str) -> bool:
     return min(map(len, ids)) > 5 or all(int(b) == int(a) + 1 for a, b in pairwise(ids))
 
 
-def _parse(name: str, lines: list[str], above: int, separator: str, *, quoted: bool) -> Table:
-    (_, header), *records = _records(name, lines, above, separator, quoted)
-    # In a file of one column, a quoted empty cell is a post. In any other it is an empty row.
-    kept = [
-        (line, cells)
-        for line, cells in records
-        if "".join(cells).strip() or len(cells) == len(header) == 1
-    ]
-    named = max(index for index, column in enumerate(header) if column.strip()) + 1
-    for line, cells in kept:
-        if len(cells) < named or "".join(cells[len(header) :]).strip():
+def _survey(layout: _Layout) -> Stream:
+    """Read the file through, so that a fault near its end is reported before any work is done."""
+    doubtful: list[str] = []
+    records = _records(layout, lambda at: len(doubtful) <= LISTED_ITEMS and doubtful.append(at))
+    name, header = layout.name, next(records)[1]
+    unused = {index for index, column in enumerate(header) if not column.strip()}
+    named = max(set(range(len(header))) - unused) + 1
+    count = empty = 0
+    for line, cells in records:
+        if not _size(cells, header):
+            empty += 1
+            continue
+        count += 1
+        if len(cells) != len(header) and (len(cells) < named or _size(cells[len(header) :], [])):
             raise FacBertError(
                 f"{name}, line {line}: {len(cells)} cell(s) where the header has {len(header)}. "
                 "Give every row all its cells, and quote those with a separator or a line break."
             )
-        cells.extend([""] * (len(header) - len(cells)))
-    used = [
-        index
-        for index, column in enumerate(header)
-        if column.strip() or any(cells[index] for _, cells in kept)
-    ]
+        if unused:
+            unused -= {index for index, cell in enumerate(cells) if cell}
+    used = [index for index in range(len(header)) if index not in unused]
     columns = [header[index] for index in used]
-    repeated, count = Counter(columns).most_common(1)[0]
-    if count > 1:
-        raise FacBertError(f"{name} has {count} columns named {repeated!r}. Rename all but one.")
-    if len(kept) < len(records):
-        logger.info("%s: skipped %d empty row(s).", name, len(records) - len(kept))
-    rows = [{header[index]: cells[index] for index in used} for _, cells in kept]
-    return Table(name, columns, rows, lines=[line for line, _ in kept])
+    repeated, times = Counter(columns).most_common(1)[0]
+    if times > 1:
+        raise FacBertError(f"{name} has {times} columns named {repeated!r}. Rename all but one.")
+    if doubtful:
+        logger.warning(
+            "%s: quotes join lines %s into one row each. If they are separate posts, double the "
+            "stray quotes.",
+            name,
+            listing(doubtful[:LISTED_ITEMS]) + " and others" * (len(doubtful) > LISTED_ITEMS),
+        )
+    if empty:
+        logger.info("%s: skipped %d empty row(s).", name, empty)
+    return Stream(Table(name, columns, []), count, partial(_rows, layout, used))
+
+
+def _size(cells: list[str], header: list[str]) -> int:
+    """0 for an empty row. In a file of one column, a quoted empty cell is a post."""
+    return len("".join(cells).strip()) + (len(cells) == len(header) == 1)
+
+
+def _rows(layout: _Layout, used: list[int]) -> Iterator[Record]:
+    records = _records(layout)
+    header = next(records)[1]
+    columns = [header[index] for index in used]
+    for line, cells in records:
+        if size := _size(cells, header):
+            if not len(cells) == len(header) == len(used):
+                cells = [cells[index] if index < len(cells) else "" for index in used]
+            yield line, size, dict(zip(columns, cells, strict=True))

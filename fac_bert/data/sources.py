@@ -3,40 +3,52 @@
 import logging
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
-
-import datasets
-from datasets import Dataset, DatasetDict
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from fac_bert.data import named
-from fac_bert.data.readers import EXTENSIONS, read_file, table_from_arrow
+from fac_bert.data.readers import EXTENSIONS, arrow_head, open_file
+from fac_bert.data.stream import ARROW_BATCH_ROWS, Stream, arrow_records
 from fac_bert.data.table import ReadOptions, Table
 from fac_bert.errors import FacBertError, cause, listing
 
+if TYPE_CHECKING:
+    from datasets import Dataset, DatasetDict
+
 logger = logging.getLogger(__name__)
 
-Source: TypeAlias = str | os.PathLike[str] | Dataset | DatasetDict
+Source: TypeAlias = Union[str, os.PathLike[str], "Dataset", "DatasetDict"]
 Sources: TypeAlias = Source | Sequence[Source]
 
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 def read_tables(sources: Sources, options: ReadOptions, *, usual_split: str) -> list[Table]:
+    return [stream.whole() for stream in open_streams(sources, options, usual_split=usual_split)]
+
+
+def open_streams(sources: Sources, options: ReadOptions, *, usual_split: str) -> list[Stream]:
     """Every source's rows. Of several splits, `options.split` is read, else `usual_split`."""
     each = sources if isinstance(sources, list | tuple) else [sources]
     if not each:
         raise FacBertError("no data was given. Give a file, a corpus name or a dataset.")
-    tables = [table for source in each for table in _read(source, options, usual_split)]
-    for table in tables:
-        if not table.rows:
-            raise FacBertError(f"{table.name} has no rows. Give data that has posts in it.")
-    return tables
+    streams = [stream for source in each for stream in _open(source, options, usual_split)]
+    for stream in streams:
+        if not stream.count:
+            raise FacBertError(f"{stream.head.name} has no rows. Give data that has posts in it.")
+    return streams
 
 
-def _read(source: Source, options: ReadOptions, usual_split: str) -> list[Table]:
-    if isinstance(source, Dataset | DatasetDict):
+def is_dataset(value: object) -> bool:
+    """Whoever has a dataset has imported `datasets`. Others are spared the second it takes."""
+    datasets = sys.modules.get("datasets")
+    return datasets is not None and isinstance(value, datasets.Dataset | datasets.DatasetDict)
+
+
+def _open(source: Source, options: ReadOptions, usual_split: str) -> list[Stream]:
+    if is_dataset(source):
         return [_from_dataset("the dataset", source, options, usual_split)]
     if not isinstance(source, str | os.PathLike):
         raise FacBertError(
@@ -45,15 +57,15 @@ def _read(source: Source, options: ReadOptions, usual_split: str) -> list[Table]
     name, path = os.fspath(source), Path(source)
     # A name wins over a folder, which may well be the model that was trained on that corpus.
     if isinstance(source, str) and name.lower() in named.NAMES:
-        return [read_file(named.corpus_path(name.lower()), options)]
+        return [open_file(named.corpus_path(name.lower()), options)]
     if os.path.isdir(path) or _is_hub_id(name):
-        return _read_repository(name, options, usual_split)
+        return _open_repository(name, options, usual_split)
     if not os.path.exists(path):
         raise FacBertError(
             f"{name} was not found. Give a file, a datasets folder, a Hub id (owner/name) "
             f"or a corpus name ({listing(named.NAMES)})."
         )
-    return [read_file(path, options)]
+    return [open_file(path, options)]
 
 
 def _is_hub_id(name: str) -> bool:
@@ -61,7 +73,9 @@ def _is_hub_id(name: str) -> bool:
     return bool(HUB_ID.fullmatch(name)) and not is_local
 
 
-def _read_repository(name: str, options: ReadOptions, usual_split: str) -> list[Table]:
+def _open_repository(name: str, options: ReadOptions, usual_split: str) -> list[Stream]:
+    import datasets
+
     try:
         if any(Path(name, marker).is_file() for marker in ("state.json", "dataset_dict.json")):
             return [_from_dataset(name, datasets.load_from_disk(name), options, usual_split)]
@@ -80,15 +94,15 @@ def _read_repository(name: str, options: ReadOptions, usual_split: str) -> list[
             f"{name} can't be loaded as a dataset ({cause(error)}). "
             "Check the path or Hub id and the connection, or give a file."
         ) from error
-    return [read_file(Path(path), options, url) for url, path in zip(urls, paths, strict=True)]
+    return [open_file(Path(path), options, url) for url, path in zip(urls, paths, strict=True)]
 
 
-def _from_dataset(
-    name: str, data: Dataset | DatasetDict, options: ReadOptions, usual_split: str
-) -> Table:
-    if isinstance(data, DatasetDict):
+def _from_dataset(name: str, data: Any, options: ReadOptions, usual_split: str) -> Stream:
+    if isinstance(data, dict):
         data = data[_choose_split(name, data, options.split, usual_split)]
-    return table_from_arrow(name, data.with_format("arrow")[:], data.features)
+    arrow = data.with_format("arrow")
+    head = arrow_head(name, arrow[:0].schema, data.features)
+    return Stream(head, len(data), lambda: arrow_records(arrow.iter(ARROW_BATCH_ROWS)))
 
 
 def _choose_split(name: str, splits: Iterable[str], chosen: str | None, usual: str) -> str:

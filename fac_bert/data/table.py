@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from fac_bert.errors import FacBertError, listing
 
 Row = dict[str, Any]
+Lines = Callable[[], Iterable[str]]  # Reads a text file from its start.
 
 # Usual names, best first. Two names of one group in a file are ambiguous.
 USUAL_NAMES = {
@@ -43,10 +44,11 @@ class Table:
     lines: Sequence[int] = ()  # Where each row starts, in a text file.
     arrow_types: dict[str, Any] = field(default_factory=dict)
     class_names: dict[str, list[str]] = field(default_factory=dict)  # Of ClassLabel columns.
+    first_row: int = 0  # How many rows came before, if this is a block of a larger table.
 
     def place(self, index: int) -> str:
         """How messages name a row. Rows count from 1, below the header."""
-        row = index + 1
+        row = self.first_row + index + 1
         line = self.lines[index] if self.lines else row
         return f"row {row}" if line == row else f"row {row} (line {line})"
 
@@ -70,6 +72,8 @@ class Table:
     def texts(self, chosen: str | None) -> list[str]:
         column = self.require("text", chosen)
         cells = [row.get(column) for row in self.rows]
+        if set(map(type, cells)) == {str}:
+            return cast(list[str], cells)
         for index, cell in enumerate(cells):
             if isinstance(cell, list | dict | bytes):
                 raise FacBertError(

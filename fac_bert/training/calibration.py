@@ -5,9 +5,9 @@ import copy
 import numpy as np
 from datasets import Dataset
 
+from decoding_fac_bert import reported_probabilities
 from fac_bert.inference.predict import predict_texts
 from modeling_fac_bert import FacBertModel
-from decoding_fac_bert import reported_probabilities
 
 TEMPERATURES = np.geomspace(0.25, 16, 241)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from fac_bert import FacBertError
-from fac_bert.data.delimited import read_delimited
+from fac_bert.data.delimited import open_delimited
 from fac_bert.data.readers import read_file, table_from_rows
 from fac_bert.data.table import ReadOptions
 from fac_bert.data.writers import replacing, write_table
@@ -116,7 +116,8 @@ def test_what_a_csv_writer_wrote_is_read_back(texts, separator):
     file = io.StringIO(newline="")
     rows = [[index, text, "x"] for index, text in enumerate(texts)]
     csv.writer(file, delimiter=separator).writerows([["id", "text", "label"], *rows])
-    assert read_delimited("a.csv", file.getvalue(), ",", None).texts(None) == texts
+    stream = open_delimited("a.csv", lambda: io.StringIO(file.getvalue(), newline=""), ",", None)
+    assert stream.whole().texts(None) == texts
 
 
 @pytest.mark.parametrize("extension", ["csv", "tsv", "jsonl", "parquet"])
@@ -174,6 +175,6 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
             temporary.write_text("half")
             raise OSError(28, "No space left on device")
 
-    with pytest.raises(FacBertError, match="No space left"):
+    with pytest.raises(FacBertError, match="the disk is full"):
         fill_the_disk()
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.csv", "old")]

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from decoding_fac_bert import denying_words
 from fac_bert import FacBertConfig
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.denials import NEGATIONS, REFUTATIONS
 from pipeline_fac_bert import predict
-from decoding_fac_bert import denying_words
 from processing_fac_bert import EncodedPost, PostEncoder, split_words
 
 CONFIG = FacBertConfig(negations=NEGATIONS, refutations=REFUTATIONS)
