@@ -256,11 +256,13 @@ class PostEncoder:
             self._tokens = {}
         tokens = self._tokens
         if new := list({reading for reading in readings if reading not in tokens}):
-            # Byte-level vocabularies mark the start of a word by the space before it.
-            spaced = [f" {reading}" for reading in new]
-            encoded = self.tokenizer(spaced, add_special_tokens=False, verbose=False)
-            tokens.update(zip(new, encoded["input_ids"], strict=True))
+            tokens.update(zip(new, self.pieces_of(new), strict=True))
         return [tokens[reading] for reading in readings]
+
+    def pieces_of(self, readings: list[str]) -> list[list[int]]:
+        # Byte-level vocabularies mark the start of a word by the space before it.
+        spaced = [f" {reading}" for reading in readings]
+        return list(self.tokenizer(spaced, add_special_tokens=False, verbose=False)["input_ids"])
 
     def _window(
         self, tokens: list[int], owners: list[int], words: list[Word], pieces: list[list[int]]

@@ -4,10 +4,12 @@ import json
 import random
 import re
 import string
+from pathlib import Path
 
 import torch
 from transformers import AutoConfig, AutoModel, BertTokenizer, BertweetTokenizer
 
+FIXTURES = Path(__file__).parent / "fixtures"
 IRRELEVANT = "irrelevant"
 PHRASES = {
     "rescue": ["two people trapped", "family stranded", "children missing", "12 people killed"],

@@ -19,7 +19,8 @@ from fac_bert.data.sources import Source
 from fac_bert.data.table import ReadOptions
 from fac_bert.data.writers import check_destination, replacing
 from fac_bert.errors import FacBertError, check_seed, listing
-from fac_bert.inference.loading import ModelSource, load_classifier, public_name, to_best_device
+from fac_bert.inference.loading import load_classifier, to_best_device
+from fac_bert.inference.locating import ModelSource, public_name
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.job import Job
 from processing_fac_bert import PostEncoder

@@ -15,7 +15,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     flags.add_model(parser)
     add("--out", metavar="FILE", help=".csv, .tsv, .jsonl or .parquet (default: the terminal)")
     add("--prefix", metavar="TEXT", help="for the result columns, if the input has their names")
+    add("--resume", action="store_true", help="finish an interrupted run with the same --out")
     flags.add_reading(parser, "text")
+    add = parser.add_argument_group("beyond one machine").add_argument
+    add("--engine", choices=["local", "ray"], help="where the model runs (default: local)")
+    add("--ray-address", metavar="HOST:PORT", help="a cluster to join (default: start a local Ray)")
+    add("--ray-workers", type=int, metavar="N", help="default: one for each GPU, or each core")
 
 
 def run(
@@ -24,19 +29,29 @@ def run(
     text: list[str] | None = None,
     out: str | None = None,
     prefix: str = "",
+    resume: bool = False,
+    engine: str = "local",
+    ray_address: str | None = None,
+    ray_workers: int | None = None,
     **reading: Any,
 ) -> None:
     if bool(posts) == bool(text):
         raise FacBertError("give either a file of posts, or a post with --text.")
-    from fac_bert.data.sources import read_tables
+    from fac_bert.data.sources import open_streams
     from fac_bert.data.table import ReadOptions
-    from fac_bert.inference.classification import classify_tables, table_of_texts
+    from fac_bert.inference.bulk import BulkJob
+    from fac_bert.inference.classification import check_resume, stream_of_texts
+    from fac_bert.inference.engines import EngineChoice
 
-    options = ReadOptions(**reading)
-    column = options.text_column
-    tables = (
-        [table_of_texts(text, column)] if text else read_tables(posts, options, usual_split="test")
-    )
-    results = classify_tables(tables, model, out=out, prefix=prefix, text_column=column)
-    if out is None:
-        show_posts((text for table in tables for text in table.texts(column)), results.rows, prefix)
+    check_resume(out, resume=resume)
+    choice, options = EngineChoice(model, engine, ray_address, ray_workers), ReadOptions(**reading)
+    if text:
+        streams = [stream_of_texts(text, options.text_column)]
+    else:
+        streams = open_streams(posts, options, usual_split="test")
+    job = BulkJob(streams, choice, options, prefix)
+    if out is not None:
+        job.write(out, resume=resume)
+        return
+    for texts, rows in job.blocks():
+        show_posts(texts, rows, prefix)

@@ -32,7 +32,7 @@ from fac_bert.experiments.baselines.attention_classifier import (
     AttentionClassifier,
     word_tokenizer,
 )
-from fac_bert.inference.loading import public_name
+from fac_bert.inference.locating import public_name
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.batches import Collator, SeededLengthSampler
 from fac_bert.training.examples import Example

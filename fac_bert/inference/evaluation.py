@@ -13,14 +13,12 @@ from fac_bert.data.sources import Sources
 from fac_bert.data.table import ReadOptions
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.scores import class_scores, rationale_scores
-from fac_bert.inference.loading import (
-    PHASE1_FOLDER,
-    ModelSource,
-    holds_model,
-    load_model,
-    to_best_device,
-)
+from fac_bert.inference.backends import open_backend
+from fac_bert.inference.labelling import Labeller
+from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model, to_best_device
+from fac_bert.inference.locating import ModelSource, is_export
 from fac_bert.inference.predict import predict_texts
+from fac_bert.inference.results import Result
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import Prediction
 
@@ -56,6 +54,8 @@ def evaluate(
 
 def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
     """The model's scores, with those of the phase-1 model if its folder has kept that."""
+    if is_export(source):
+        return _score_export(source, corpus)
     model = to_best_device(load_model(source))
     corpus = respell_labels(corpus, model.config.labels)
     if model.config.phase == 2:
@@ -81,14 +81,26 @@ def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
 def score_predictions(
     model: FacBertModel, corpus: Dataset, predictions: list[Prediction]
 ) -> dict[str, Any]:
-    scores: dict[str, Any] = {"macro_f1": None, "per_class": {}, "calibration_error": None}
-    if model.config.phase == 2:
-        labels = [each.label for each in predictions]
-        scores = class_scores(corpus, labels, [each.confidence for each in predictions])
-    spans = [each.spans for each in predictions]
-    statuses = dict(Counter(each.post.status for each in predictions))
-    counts = {"posts": len(corpus), "unlabelled": 0, "statuses": statuses}
-    return scores | rationale_scores(corpus, spans, model.config.irrelevant_label) | counts
+    results = [Result(p.label, p.confidence, p.spans, p.post.status) for p in predictions]
+    scores = score_results(corpus, results, model.config.irrelevant_label)
+    if model.config.phase == 1:
+        scores |= {"macro_f1": None, "per_class": {}, "calibration_error": None}
+    return scores
+
+
+def score_results(corpus: Dataset, results: list[Result], irrelevant: str | None) -> dict[str, Any]:
+    labels, confidences, spans, statuses = map(list, zip(*results, strict=True))
+    scores = class_scores(corpus, labels, confidences) | rationale_scores(corpus, spans, irrelevant)
+    return scores | {"posts": len(corpus), "unlabelled": 0, "statuses": dict(Counter(statuses))}
+
+
+def _score_export(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
+    backend = open_backend(source)
+    corpus = respell_labels(corpus, backend.config.labels)
+    _check_labels(set(corpus["label"][:]), backend.config.labels)
+    results = Labeller(backend).label(corpus["text"][:])
+    scores = score_results(corpus, results, backend.config.irrelevant_label)
+    return scores | {"phase1": None, "phase2_at_phase1_length": None}
 
 
 def _at_length_of(final: Prediction, tagged: Prediction) -> Prediction:

@@ -34,8 +34,7 @@ def _mkl_is_slow() -> bool:
     return is_amd and torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
 
 
-@contextmanager
-def fastest_matrix_library(model: nn.Module) -> Iterator[None]:
+def use_fastest_matrix_library(model: nn.Module) -> list[nn.Linear]:
     """On AMD processors, use oneDNN for float32 products. It has twice the speed of MKL there."""
     layers = [
         layer
@@ -44,6 +43,13 @@ def fastest_matrix_library(model: nn.Module) -> Iterator[None]:
     ]
     for layer in layers:
         layer.__class__ = _OneDnnLinear
+    return layers
+
+
+@contextmanager
+def fastest_matrix_library(model: nn.Module) -> Iterator[None]:
+    """The same for a model that is the caller's, which is left as it was."""
+    layers = use_fastest_matrix_library(model)
     try:
         yield
     finally:

@@ -5,15 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import PreTrainedConfig
 
 from configuration_fac_bert import FacBertConfig
-from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.errors import FacBertError, listing
+from fac_bert.inference.locating import EXPORT_TYPE, ModelSource, read_config, unloadable
 from modeling_fac_bert import FacBertModel
 
 PHASE1_FOLDER = "phase1"
-
-ModelSource = str | os.PathLike[str]
 
 
 def holds_model(folder: Path) -> bool:
@@ -27,25 +25,23 @@ def holds_model(folder: Path) -> bool:
 
 def load_model(source: ModelSource, **settings: Any) -> FacBertModel:
     """The model in a folder or Hub repository, of either phase, with its tokenizer."""
-    name = os.fspath(source)
-    remedy = "Give the folder that `fac-bert train` wrote, or such a model's Hub id."
-    if os.path.exists(name) and not os.path.isfile(os.path.join(name, "config.json")):
-        raise FacBertError(f"{name} is not a fac-bert model: it has no config.json. {remedy}")
-    if not os.path.exists(name) and (name.count("/") != 1 or name.startswith((".", "/"))):
-        raise FacBertError(f"the model {name} was not found. {remedy}")
+    kind = read_config(source).get("model_type")
+    if kind == EXPORT_TYPE:
+        raise FacBertError(
+            f"{source} is an export, which can only classify and be evaluated. "
+            "Give the model that it was exported from."
+        )
     try:
-        kind = PreTrainedConfig.get_config_dict(name)[0].get("model_type")
         if kind != FacBertConfig.model_type:
             raise ValueError(f"its type is {kind!r}")
+        name = os.fspath(source)
         model, report = FacBertModel.from_pretrained(name, output_loading_info=True, **settings)
         if report["missing_keys"]:
             raise ValueError(f"it lacks the weights {listing(sorted(report['missing_keys'])[:3])}")
         if model.tokenizer is None:
             raise ValueError("it has no tokenizer")
     except Exception as error:  # Each file format and transport has errors of its own.
-        raise FacBertError(
-            f"{name} can't be loaded as a fac-bert model ({cause(error)}). {remedy}"
-        ) from error
+        raise unloadable(source, error) from error
     return model
 
 
@@ -57,12 +53,6 @@ def load_classifier(source: ModelSource) -> FacBertModel:
             f"missing. Run `accelerate launch train_phase2.py --phase1_dir {source}`."
         )
     return model
-
-
-def public_name(source: ModelSource) -> str:
-    """A Hub id, or a folder's name without its path."""
-    name = os.fspath(source)
-    return os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name
 
 
 def to_best_device(model: FacBertModel) -> FacBertModel:

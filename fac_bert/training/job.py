@@ -18,7 +18,8 @@ from fac_bert.data.sources import Sources
 from fac_bert.data.splits import apply_budget, hold_out
 from fac_bert.data.table import ReadOptions, plain_name
 from fac_bert.errors import FacBertError, cause, check_seed, listing
-from fac_bert.inference.loading import ModelSource, load_model, public_name
+from fac_bert.inference.loading import load_model
+from fac_bert.inference.locating import ModelSource, public_name
 from fac_bert.training.examples import readable_only
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.transfer import with_tagged_rationales

@@ -10,14 +10,14 @@ from transformers.trainer_utils import get_last_checkpoint
 from fac_bert.data.writers import check_destination
 from fac_bert.errors import FacBertError
 from fac_bert.inference.evaluation import score_saved_model
-from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model
-from fac_bert.training.folders import (
+from fac_bert.inference.folders import (
     RECORD_FILE,
     check_model_folder,
     read_record,
     remove_model,
     write_record,
 )
+from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model
 from fac_bert.training.job import Job, Prepared, prepare, repeating
 from fac_bert.training.phases import (
     announce,

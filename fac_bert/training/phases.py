@@ -10,11 +10,12 @@ from typing import Any
 from transformers import PrinterCallback, ProgressCallback
 
 from fac_bert.errors import FacBertError, cause
+from fac_bert.inference.folders import write_record
 from fac_bert.inference.hardware import fastest_matrix_library
-from fac_bert.inference.loading import PHASE1_FOLDER, public_name
+from fac_bert.inference.loading import PHASE1_FOLDER
+from fac_bert.inference.locating import public_name
 from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
 from fac_bert.training.calibration import fit_temperature
-from fac_bert.training.folders import write_record
 from fac_bert.training.job import Job, Prepared
 from fac_bert.training.progress import PhaseProgress
 from fac_bert.training.recipes import RECIPES

@@ -7,8 +7,8 @@ from typing import Any
 from fac_bert.data.sources import Sources
 from fac_bert.errors import FacBertError
 from fac_bert.inference.evaluation import score_saved_model
-from fac_bert.inference.loading import ModelSource
-from fac_bert.training.folders import check_model_folder, staged, write_record
+from fac_bert.inference.folders import check_model_folder, staged, write_record
+from fac_bert.inference.locating import ModelSource
 from fac_bert.training.job import Job, prepare
 from fac_bert.training.phases import announce, run_phases
 

@@ -7,14 +7,8 @@ from datasets import Dataset
 
 from fac_bert.data.corpus import with_column
 from fac_bert.errors import FacBertError
-from fac_bert.inference.loading import (
-    PHASE1_FOLDER,
-    ModelSource,
-    holds_model,
-    load_model,
-    public_name,
-    to_best_device,
-)
+from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model, to_best_device
+from fac_bert.inference.locating import ModelSource, public_name
 from fac_bert.inference.predict import predict_texts
 from modeling_fac_bert import FacBertModel
 

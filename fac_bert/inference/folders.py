@@ -11,12 +11,13 @@ from typing import Any
 from fac_bert.data.writers import check_destination, unwritable
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.loading import PHASE1_FOLDER, holds_model
+from fac_bert.inference.locating import ModelSource, is_export
 
 RECORD_FILE = "training.json"
 MODEL_FILES = (
     *("config.json", "model.safetensors", "*_fac_bert.py", RECORD_FILE, PHASE1_FOLDER),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes", "checkpoint-[0-9]*"),
+    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes", "checkpoint-[0-9]*", "model.onnx"),
 )
 
 
@@ -30,7 +31,7 @@ def check_model_folder(folder: Path, *, overwrite: bool, keep: Path | None = Non
         raise FacBertError(f"{folder} is a file. Give a folder to save the model in.")
     found = model_files(folder, keep)
     is_ours = any(holds_model(f) or read_record(f) for f in (folder, folder / PHASE1_FOLDER))
-    if found and not is_ours:
+    if found and not (is_ours or _holds_export(folder)):
         raise FacBertError(
             f"{folder} has files that a model would replace ({listing(f.name for f in found)}), "
             "and is not a fac-bert model. Choose another folder."
@@ -39,6 +40,20 @@ def check_model_folder(folder: Path, *, overwrite: bool, keep: Path | None = Non
         raise FacBertError(
             f"{folder} already holds a model. Choose another folder, or pass --overwrite."
         )
+
+
+def check_derived_folder(folder: Path, source: ModelSource, *, overwrite: bool) -> None:
+    """For a student or an export, which must not replace the model that it is made from."""
+    if folder.resolve() in (Path(source).resolve(), Path(source, PHASE1_FOLDER).resolve()):
+        raise FacBertError(f"{folder} is the model itself, which would be lost. Choose another.")
+    check_model_folder(folder, overwrite=overwrite)
+
+
+def _holds_export(folder: Path) -> bool:
+    try:
+        return is_export(folder)
+    except FacBertError:
+        return False
 
 
 def remove_model(folder: Path, keep: Path | None = None) -> None:

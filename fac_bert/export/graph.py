@@ -1,0 +1,92 @@
+"""The model, both heads and the choice of the highlight, as one ONNX graph."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+
+from modeling_fac_bert import FacBertModel
+
+OPSET = 18  # The first with a scatter that keeps the maximum.
+INPUTS = ("input_ids", "attention_mask", "word_ids")
+OUTPUTS = ("logits", "attention", "votes", "rationale_logits", "highlight", "attention_before_cut")
+
+
+class _Traced(nn.Module):
+    def __init__(self, model: FacBertModel) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, word_ids: Tensor) -> Any:
+        output = self.model(input_ids, attention_mask, word_ids=word_ids)
+        return tuple(output[name] for name in OUTPUTS)
+
+
+def _stable_sort(graph: Any, values: Any, *_: Any) -> Any:
+    """Descending, along the last axis. TopK keeps equal values in their order."""
+    size = graph.op("Shape", values, start_i=-1)
+    return graph.op("TopK", values, size, axis_i=-1, outputs=2)
+
+
+def _log_sigmoid(graph: Any, values: Any) -> Any:
+    """The exporter's own takes the logarithm of a sigmoid that has been rounded to 0."""
+    return graph.op("Neg", graph.op("Softplus", graph.op("Neg", values)))
+
+
+@contextmanager
+def _our_translations() -> Iterator[None]:
+    translations = {"aten::sort": _stable_sort, "aten::log_sigmoid": _log_sigmoid}
+    for name, translation in translations.items():
+        torch.onnx.register_custom_op_symbolic(name, translation, OPSET)
+    try:
+        yield
+    finally:
+        for name in translations:
+            torch.onnx.unregister_custom_op_symbolic(name, OPSET)
+
+
+def write_graph(model: FacBertModel, example: dict[str, np.ndarray], path: Path) -> None:
+    axes = {name: {0: "posts", 1: "tokens"} for name in (*INPUTS, *OUTPUTS)}
+    axes["logits"] = {0: "posts"}
+    with warnings.catch_warnings(), _our_translations():
+        warnings.simplefilter("ignore")  # That a trace may not generalise, which is then checked.
+        torch.onnx.export(
+            _Traced(model).eval(),
+            tuple(torch.from_numpy(example[name]) for name in INPUTS),
+            path,
+            input_names=INPUTS,
+            output_names=OUTPUTS,
+            dynamic_axes=axes,
+            opset_version=OPSET,
+            dynamo=False,  # The newer exporter can't follow a packed sequence into a GRU.
+        )
+
+
+def quantize(path: Path) -> None:
+    """Give the encoder 8-bit weights. The heads are small, and stay exact."""
+    graph = onnx.load(path)
+    heads = [node.name for node in graph.graph.node if not node.name.startswith("/model/encoder/")]
+    root = logging.getLogger()
+    handlers, level = root.handlers[:], root.level
+    root.setLevel(logging.ERROR)  # The quantizer gives advice there, and sets up a handler for it.
+    try:
+        quantize_dynamic(
+            graph,
+            path,
+            op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=heads,
+            per_channel=True,
+            reduce_range=True,  # A processor without VNNI overflows on the eighth bit.
+            weight_type=QuantType.QInt8,
+        )
+    finally:
+        root.handlers[:] = handlers
+        root.setLevel(level)

@@ -1,0 +1,42 @@
+"""Where the model runs: in this process, or on Ray's workers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from fac_bert.errors import FacBertError, require_extra
+from fac_bert.inference.backends import open_backend
+from fac_bert.inference.labelling import Labeller
+from fac_bert.inference.locating import ModelSource
+from fac_bert.inference.repeats import WithoutRepeats
+from fac_bert.inference.results import Engine
+
+
+@dataclass
+class EngineChoice:
+    model: ModelSource
+    name: str = "local"
+    ray_address: str | None = None
+    ray_workers: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.name == "ray":
+            require_extra("ray")
+        elif self.ray_address is not None or self.ray_workers is not None:
+            raise FacBertError("--ray-address and --ray-workers need --engine ray.")
+        if self.ray_workers is not None and self.ray_workers < 1:
+            raise FacBertError(f"--ray-workers is {self.ray_workers}. Give 1 or more.")
+
+    @property
+    def reads_everything_first(self) -> bool:
+        return self.name == "ray"
+
+    @contextmanager
+    def open(self) -> Iterator[Engine]:
+        if self.name == "ray":
+            from fac_bert.inference.ray_engine import ray_engine
+
+            with ray_engine(self.model, self.ray_address, self.ray_workers) as engine:
+                yield engine
+        else:
+            yield WithoutRepeats(Labeller(open_backend(self.model)))

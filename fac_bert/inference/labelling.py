@@ -1,0 +1,62 @@
+"""The engine for one machine: threads run the model while this one reads and writes."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+
+from fac_bert.data.stream import BLOCK_BYTES, BLOCK_ROWS
+from fac_bert.inference.backends import Backend
+from fac_bert.inference.blocks import Block, BlockEncoder
+from fac_bert.inference.results import Arrays, Result, read_outputs
+
+Started = tuple[Block, list[np.ndarray], list[Future[Arrays]]]
+
+
+class Labeller:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.encode = BlockEncoder(backend.tokenizer, backend.config)
+
+    def __call__(self, blocks: Iterable[list[str]]) -> Iterator[list[Result]]:
+        pool = ThreadPoolExecutor(self.backend.workers)
+        started: deque[Started] = deque()
+        try:
+            for texts in blocks:
+                started.append(self._start(texts, pool))
+                # One block ahead, so that the model has work while the last one is written.
+                if len(started) > 1:
+                    yield self._finish(*started.popleft())
+            while started:
+                yield self._finish(*started.popleft())
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def label(self, texts: Sequence[str]) -> list[Result]:
+        return [result for results in self(in_blocks(texts)) for result in results]
+
+    def _start(self, texts: list[str], pool: ThreadPoolExecutor) -> Started:
+        block = self.encode(texts)
+        batches = list(block.batches(self.backend.batch_tokens))
+        inputs = map(block.inputs, batches)
+        return block, batches, [pool.submit(self.backend.run, each) for each in inputs]
+
+    def _finish(
+        self, block: Block, batches: list[np.ndarray], running: list[Future[Arrays]]
+    ) -> list[Result]:
+        outputs = [future.result() for future in running]
+        return read_outputs(block, batches, outputs, self.backend.config)
+
+
+def in_blocks(texts: Iterable[str]) -> Iterator[list[str]]:
+    block: list[str] = []
+    size = 0
+    for text in texts:
+        block.append(text)
+        size += len(text)
+        if size >= BLOCK_BYTES or len(block) == BLOCK_ROWS:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block

@@ -1,0 +1,69 @@
+"""Finding a model's files, in a folder or on the Hub, without importing torch."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download
+
+from fac_bert.errors import FacBertError, cause
+
+EXPORT_TYPE = "fac-bert-onnx"
+REMEDY = "Give the folder that `fac-bert train` wrote, or such a model's Hub id."
+# Whatever can change a prediction: settings, weights and the tokenizer.
+DECIDING_FILES = (
+    *("config.json", "*.safetensors", "pytorch_model*.bin", "model.onnx"),
+    *("tokenizer*.json", "added_tokens.json", "vocab.*", "merges.txt", "bpe.codes"),
+)
+
+ModelSource = str | os.PathLike[str]
+
+
+def model_file(source: ModelSource, name: str) -> str:
+    if os.path.exists(source):
+        return os.path.join(source, name)
+    return hf_hub_download(os.fspath(source), name)
+
+
+def read_config(source: ModelSource) -> dict[str, Any]:
+    name = os.fspath(source)
+    if os.path.exists(name) and not os.path.isfile(os.path.join(name, "config.json")):
+        raise FacBertError(f"{name} is not a fac-bert model: it has no config.json. {REMEDY}")
+    if not os.path.exists(name) and (name.count("/") != 1 or name.startswith((".", "/"))):
+        raise FacBertError(f"the model {name} was not found. {REMEDY}")
+    try:
+        return {**json.loads(Path(model_file(name, "config.json")).read_bytes())}
+    except Exception as error:  # Each transport has errors of its own.
+        raise unloadable(source, error) from error
+
+
+def unloadable(source: ModelSource, error: Exception) -> FacBertError:
+    return FacBertError(f"{source} can't be loaded as a fac-bert model ({cause(error)}). {REMEDY}")
+
+
+def is_export(source: ModelSource) -> bool:
+    return read_config(source).get("model_type") == EXPORT_TYPE
+
+
+def fingerprint(source: ModelSource) -> str:
+    """The same for a model that was moved, and another for one that was trained again."""
+    read_config(source)
+    folder = Path(model_file(source, "config.json")).parent
+    if not os.path.exists(source):
+        return folder.name  # The Hub's cache names it after the commit.
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in DECIDING_FILES for path in folder.glob(pattern)):
+        try:
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        except OSError as error:
+            raise unloadable(source, error) from error
+    return digest.hexdigest()
+
+
+def public_name(source: ModelSource) -> str:
+    """A Hub id, or a folder's name without its path."""
+    name = os.fspath(source)
+    return os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name

@@ -1,0 +1,83 @@
+"""Running an export in ONNX Runtime. Nothing here imports torch."""
+
+import os
+from types import SimpleNamespace
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from fac_bert.errors import FacBertError, cause, require_extra
+from fac_bert.inference.locating import ModelSource, model_file, read_config
+from fac_bert.inference.results import NEEDED_OUTPUTS, Arrays
+
+EXPORT_VERSION = 1
+GRAPH_FILE, TOKENIZER_FILE = "model.onnx", "tokenizer.json"
+BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
+STUDENT_BATCH_TOKENS = 4096
+
+
+class ExportedTokenizer:
+    """As much of a `transformers` tokenizer as `PostEncoder` uses."""
+
+    def __init__(self, tokenizer: Tokenizer, settings: dict[str, Any]) -> None:
+        self._tokenizer, self._model_ids = tokenizer, settings.get("model_ids")
+        self.cls_token_id = settings["cls_token_id"]
+        self.sep_token_id = settings["sep_token_id"]
+        self.pad_token_id = settings["pad_token_id"]
+        self.all_special_ids = settings["all_special_ids"]
+
+    def __call__(self, texts: list[str], **_: Any) -> dict[str, list[list[int]]]:
+        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        pieces = [encoding.ids for encoding in encodings]
+        if self._model_ids:
+            pieces = [[self._model_ids[token] for token in piece] for piece in pieces]
+        return {"input_ids": pieces}
+
+
+class OnnxBackend:
+    def __init__(self, source: ModelSource) -> None:
+        require_extra("onnx", only="onnxruntime")
+        saved = read_config(source)
+        try:
+            if saved["export_version"] > EXPORT_VERSION:
+                raise FacBertError(
+                    f"{source} is an export of version {saved['export_version']}, and this "
+                    f"release reads up to {EXPORT_VERSION}. Upgrade fac-bert."
+                )
+            self.config = config = SimpleNamespace(**saved["settings"])
+            config.label2id = {label: index for index, label in enumerate(config.labels)}
+            tokenizer = Tokenizer.from_file(model_file(source, TOKENIZER_FILE))
+            self.tokenizer = ExportedTokenizer(tokenizer, saved["tokenizer"])
+            self.session = open_session(model_file(source, GRAPH_FILE))
+        except FacBertError:
+            raise
+        except Exception as error:  # Each file format and transport has errors of its own.
+            raise FacBertError(
+                f"the export {source} can't be loaded ({cause(error)}). Export the model again."
+            ) from error
+        is_student = config.encoder_kind == "convolutional"
+        self.batch_tokens = STUDENT_BATCH_TOKENS if is_student else BATCH_TOKENS
+        self.workers = usable_cores()
+
+    def run(self, inputs: Arrays) -> Arrays:
+        return dict(zip(NEEDED_OUTPUTS, self.session.run(NEEDED_OUTPUTS, inputs), strict=True))
+
+
+def open_session(path: str, threads: int = 1) -> Any:
+    """One thread a batch and a batch a core is faster than all cores on each batch."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # It keeps a plan for every shape of batch.
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def usable_cores() -> int:
+    """Those that the process may use, or OMP_NUM_THREADS, which PyTorch honours too."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
+        return int(asked)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,28 @@
+"""Showing how far a long run is: a bar on a terminal, and a line now and then in a log."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tqdm.auto import tqdm
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LINES = 15
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[int], None]]:
+    done, last_line = 0, time.monotonic()
+
+    def advance(posts: int) -> None:
+        nonlocal done, last_line
+        done += posts
+        bar.update(posts)
+        if bar.disable and time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
+            logger.info("%s of %s posts.", f"{done:,}", f"{total:,}")
+            last_line = time.monotonic()
+
+    with tqdm(total=total, unit="post", leave=False, delay=2, disable=None) as bar:
+        yield advance
