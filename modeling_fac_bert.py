@@ -172,7 +172,7 @@ def choose_highlight(
     """
     # All arguments and the result are (batch, tokens); what lies between is (batch, words).
     slots = word_ids.clamp(min=0)
-    nothing = probability.new_zeros((slots.shape[0], slots.max() + 1))  # type: ignore[call-overload]
+    nothing = probability.new_zeros((slots.shape[0], slots.max() + 1))  # type: ignore[arg-type]
 
     def pool(values: Tensor) -> Tensor:
         return nothing.scatter_reduce(1, slots, values * readable, "amax")

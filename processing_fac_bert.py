@@ -282,7 +282,7 @@ class PostEncoder:
         letters = sum(map(str.isalpha, reading))
         return self._silent.isdisjoint(piece) and len(piece) < max(letters, 2) if letters else None
 
-    def window_ranges(self, text: str, words: list[Word], owners: list[int]) -> list[Span]:
+    def window_ranges(self, text: str, words: Sequence[Word], owners: list[int]) -> list[Span]:
         """Token ranges: the whole post if it fits, else overlapping windows and each sentence.
 
         Among small talk one urgent sentence is outvoted, so it must also be read alone.
@@ -316,7 +316,7 @@ def _overlapping(owners: list[int], size: int) -> Iterator[Span]:
     yield start, len(owners)
 
 
-def _sentences(text: str, words: list[Word], owners: list[int]) -> Iterator[Span]:
+def _sentences(text: str, words: Sequence[Word], owners: list[int]) -> Iterator[Span]:
     start = 0
     for position, (before, after) in enumerate(pairwise(owners), 1):
         if before == after or position - start < MIN_SENTENCE_TOKENS:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fac_bert import __version__
-from fac_bert.cli import audit, classify, demo, evaluate, export, reproduce, train
+from fac_bert.cli import audit, classify, demo, distill, evaluate, export, reproduce, train
 from fac_bert.cli.flags import Parser
 from fac_bert.cli.process import run_command
 
@@ -13,6 +13,7 @@ COMMANDS = {
     "classify": classify,
     "evaluate": evaluate,
     "audit": audit,
+    "distill": distill,
     "export": export,
     "reproduce": reproduce,
 }

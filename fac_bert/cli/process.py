@@ -15,6 +15,7 @@ QUIET_LIBRARIES = {
     "HF_HUB_VERBOSITY": "error",
     "DATASETS_VERBOSITY": "critical",
     "HF_DATASETS_DISABLE_PROGRESS_BARS": "1",
+    "TORCH_CPP_LOG_LEVEL": "ERROR",
     "DISABLE_SAFETENSORS_CONVERSION": "1",  # Else loading BERTweet sends the Hub a request.
 }
 

@@ -123,7 +123,12 @@ def _are_surely_rows(lines: list[str], separator: str) -> bool:
 def _survey(layout: _Layout) -> Stream:
     """Read the file through, so that a fault near its end is reported before any work is done."""
     doubtful: list[str] = []
-    records = _records(layout, lambda at: len(doubtful) <= LISTED_ITEMS and doubtful.append(at))
+
+    def note_doubt(place: str) -> None:
+        if len(doubtful) <= LISTED_ITEMS:
+            doubtful.append(place)
+
+    records = _records(layout, note_doubt)
     name, header = layout.name, next(records)[1]
     unused = {index for index, column in enumerate(header) if not column.strip()}
     named = max(set(range(len(header))) - unused) + 1

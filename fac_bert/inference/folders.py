@@ -14,10 +14,19 @@ from fac_bert.inference.loading import PHASE1_FOLDER, holds_model
 from fac_bert.inference.locating import ModelSource, is_export
 
 RECORD_FILE = "training.json"
+DISTILLATION_FILE = "distillation.json"
 MODEL_FILES = (
     *("config.json", "model.safetensors", "*_fac_bert.py", RECORD_FILE, PHASE1_FOLDER),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes", "checkpoint-[0-9]*", "model.onnx"),
+    *(
+        "vocab.txt",
+        "vocab.json",
+        "merges.txt",
+        "bpe.codes",
+        "checkpoint-[0-9]*",
+        "model.onnx",
+        DISTILLATION_FILE,
+    ),
 )
 
 

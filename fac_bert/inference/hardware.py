@@ -1,7 +1,7 @@
 """Getting the most from the processor or GPU that is there."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -17,6 +17,13 @@ def half_precision(device_type: str) -> torch.dtype | None:
         if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"):
             return torch.bfloat16
     return None
+
+
+def mixed_precision(device_type: str) -> AbstractContextManager[object]:
+    """Products in bfloat16, where the device has it."""
+    if half_precision(device_type) == torch.bfloat16:
+        return torch.autocast(device_type, torch.bfloat16)
+    return nullcontext()
 
 
 class _OneDnnLinear(nn.Linear):

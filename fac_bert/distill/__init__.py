@@ -1,0 +1,1 @@
+"""Training a small, fast student on the labels and highlights of a teacher."""

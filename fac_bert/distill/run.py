@@ -1,0 +1,101 @@
+"""From a teacher and unlabelled posts to a saved student, and how well the two agree."""
+
+import json
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from fac_bert import __version__
+from fac_bert.data.sources import Sources, open_streams
+from fac_bert.data.stream import Stream
+from fac_bert.data.table import ReadOptions
+from fac_bert.distill.agreement import agreement
+from fac_bert.distill.fitting import fit_student
+from fac_bert.distill.lessons import prepare_lessons
+from fac_bert.distill.pool import sample_distinct, set_aside, with_variations
+from fac_bert.errors import FacBertError, check_seed
+from fac_bert.inference.blocks import BlockEncoder
+from fac_bert.inference.folders import DISTILLATION_FILE, check_derived_folder, staged
+from fac_bert.inference.labelling import Labeller, in_blocks
+from fac_bert.inference.loading import load_classifier, to_best_device
+from fac_bert.inference.locating import ModelSource, public_name
+from fac_bert.inference.torch_backend import TorchBackend
+from modeling_fac_bert import FacBertModel
+
+logger = logging.getLogger(__name__)
+
+EXAMPLES = 150_000
+MIN_POSTS = 50
+FEW_POSTS = 3000
+MAX_VARIATIONS = 30  # Of each post. More of them teach little that is new.
+
+
+def distill(
+    posts: Sources,
+    *,
+    model: ModelSource,
+    out: str | os.PathLike[str],
+    options: ReadOptions,
+    examples: int = EXAMPLES,
+    seed: int = 0,
+    overwrite: bool = False,
+) -> dict[str, Any]:
+    """Save a student of `model` in `out`, and return the record that is saved with it."""
+    check_seed(seed)
+    if examples < MIN_POSTS:
+        raise FacBertError(f"--examples is {examples}. Give {MIN_POSTS} or more.")
+    folder = Path(out)
+    check_derived_folder(folder, model, overwrite=overwrite)
+    streams = open_streams(posts, options, usual_split="train")
+    for stream in streams:
+        stream.check_texts(options.text_column)
+    teacher = to_best_device(load_classifier(model)).float().eval()
+    texts = sample_distinct(_readable(streams, options, teacher), examples, seed)
+    learned, aside = set_aside(texts, seed)
+    _check_count(len(learned) + len(aside))
+    varied = with_variations(learned, min(examples, MAX_VARIATIONS * len(learned)), seed)
+
+    with staged(folder, overwrite=overwrite) as staging:
+        by_teacher = Labeller(TorchBackend(teacher)).label(aside)
+        made = f"{len(varied) - len(learned):,}"
+        logger.info("The teacher reads %s posts and %s variations.", f"{len(learned):,}", made)
+        lessons = prepare_lessons(teacher, varied)
+        logger.info("Training the student.")
+        student = fit_student(teacher, lessons, seed)
+        student.save_pretrained(staging)
+        record = {
+            "fac_bert_version": __version__,
+            "teacher": public_name(model),
+            "seed": seed,
+            "posts": len(learned),
+            "examples": len(varied),
+            "agreement": agreement(aside, by_teacher, Labeller(TorchBackend(student)).label(aside)),
+        }
+        text = json.dumps(record, indent=2) + "\n"
+        (staging / DISTILLATION_FILE).write_text(text, encoding="utf-8")
+    logger.info("Saved the student in %s.", out)
+    return record
+
+
+def _readable(streams: list[Stream], options: ReadOptions, teacher: FacBertModel) -> Iterator[str]:
+    encode = BlockEncoder(teacher.tokenizer, teacher.config)
+    tables = (table for stream in streams for table in stream.blocks())
+    for texts in in_blocks(text for table in tables for text in table.texts(options.text_column)):
+        pairs = zip(texts, encode(texts).statuses, strict=True)
+        yield from (text for text, status in pairs if status == "ok" and text.split())
+
+
+def _check_count(posts: int) -> None:
+    if posts < MIN_POSTS:
+        raise FacBertError(
+            f"only {posts} posts can be read and are not copies of one another. "
+            f"Give at least {MIN_POSTS}, and best {FEW_POSTS:,} or more. They need no labels."
+        )
+    if posts < FEW_POSTS:
+        logger.warning(
+            "A student learns few words from %s posts, copies aside. Give %s or more if you can.",
+            f"{posts:,}",
+            f"{FEW_POSTS:,}",
+        )
