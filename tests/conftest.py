@@ -83,3 +83,10 @@ def command(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def exported_folder(tmp_path_factory, model_folder):
+    folder = tmp_path_factory.mktemp("export")
+    assert main(["export", "--model", str(model_folder), "--out", str(folder)]) == 0
+    return folder

@@ -33,6 +33,15 @@ def posts(count=120, seed=0):
     return rows
 
 
+def varied_texts(count):
+    """Posts with extra words, so that few are copies of one another."""
+    generator, words = random.Random(0), OTHER_WORDS.split()
+    return [
+        " ".join([row["text"], *generator.sample(words, n % 6)])
+        for n, row in enumerate(posts(count))
+    ]
+
+
 def write_jsonl(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path

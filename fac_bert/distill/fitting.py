@@ -1,6 +1,5 @@
-"""The student's training loop. The batches are made and labelled, so `Trainer` would add nothing."""
+"""The student's training loop. Its batches are ready-made, so `Trainer` would add nothing."""
 
-import logging
 import math
 import random
 
@@ -11,8 +10,6 @@ from fac_bert.distill.lessons import Lesson, lesson_loss
 from fac_bert.distill.student import borrowed_embeddings, new_student
 from fac_bert.inference.hardware import fastest_matrix_library
 from modeling_fac_bert import FacBertModel
-
-logger = logging.getLogger(__name__)
 
 EPOCHS = 6
 MIN_STEPS = 300

@@ -47,7 +47,7 @@ def export(
             comparison.check_int8(OnnxBackend(staging))
     megabytes = (folder / GRAPH_FILE).stat().st_size / 1e6
     logger.info(
-        "Checked the export against the model, and saved it in %s (%.0f MB).", out, megabytes
+        "Checked the export against the model, and saved it in %s (%.1f MB).", out, megabytes
     )
 
 

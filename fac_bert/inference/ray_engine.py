@@ -151,7 +151,8 @@ def _run(model: str, pool: dict[str, Any], blocks: Iterable[list[str]]) -> Itera
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
 
     # The driver owns the parts, so they outlive any worker. Ray moves them to disk when it must.
-    parts, sizes, done = [], [], 0
+    parts: list[Any] = []
+    sizes, done = [], 0
     for texts in blocks:
         rows, encoded = range(done, done + len(texts)), _as_bytes(texts)
         parts.append(ray.put(pa.table({"row": pa.array(rows, pa.int64()), "text": encoded})))
