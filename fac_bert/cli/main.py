@@ -1,5 +1,6 @@
 """The `fac-bert` command."""
 
+import os
 from collections.abc import Sequence
 
 from fac_bert import __version__
@@ -40,4 +41,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     run = flags.pop("run")
-    return run_command(lambda: run(**flags))
+    # An export starts a second sooner without `transformers`.
+    runs_export = run is classify.run and os.path.isfile(os.path.join(flags["model"], "model.onnx"))
+    return run_command(lambda: run(**flags), loads_weights=not runs_export)

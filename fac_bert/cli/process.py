@@ -26,7 +26,7 @@ class _PrintableFormatter(logging.Formatter):
         return prefix + printable(record.getMessage())
 
 
-def run_command(command: Callable[[], object]) -> int:
+def run_command(command: Callable[[], object], *, loads_weights: bool = True) -> int:
     """Run `command` with its logs on standard error, and return the exit status."""
     for name, value in QUIET_LIBRARIES.items():
         os.environ.setdefault(name, value)
@@ -38,7 +38,8 @@ def run_command(command: Callable[[], object]) -> int:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     try:
-        _hide_loading_bars()
+        if loads_weights:
+            _hide_loading_bars()
         command()
         sys.stdout.flush()
     except FacBertError as error:

@@ -66,6 +66,11 @@ class Stream:
         return digest.hexdigest()
 
 
+def block_limits() -> tuple[int, int]:
+    """What decides where the blocks of a given input end."""
+    return BLOCK_ROWS, BLOCK_BYTES
+
+
 def stream_of(table: Table) -> Stream:
     def records() -> Iterator[Record]:
         for number, row in enumerate(table.rows, 1):

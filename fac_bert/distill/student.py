@@ -69,7 +69,7 @@ def borrowed_embeddings(student: FacBertModel, teacher: FacBertModel) -> Iterato
     """
     table, voter = student.encoder.embeddings, student.token_voter
     with torch.no_grad():
-        sources = teacher.encoder.get_input_embeddings().weight.float()
+        sources = teacher.encoder.get_input_embeddings().weight.detach().float()
         votes = sources[:, :0]
         if teacher.token_voter is not None and isinstance(voter, nn.Linear):
             votes = teacher.token_voter(sources)

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from fac_bert import __version__
 from fac_bert.data.rationales import SNIPPET_JOINER
-from fac_bert.data.stream import BLOCK_BYTES, BLOCK_ROWS, Stream
+from fac_bert.data.stream import Stream, block_limits
 from fac_bert.data.table import ReadOptions, Row, Table
 from fac_bert.data.writers import check_destination, check_extension, is_device, row_writer
 from fac_bert.errors import FacBertError, listing
@@ -92,7 +92,7 @@ class BulkJob:
             "input": " ".join(stream.digest() for stream in self.streams),
             "model": fingerprint(self.engine.model),
             "options": repr((self.options, self.prefix)),
-            "release of fac-bert": f"{__version__} {BLOCK_ROWS} {BLOCK_BYTES}",
+            "release of fac-bert": f"{__version__} {block_limits()}",
         }
 
     def _tables(self) -> Iterator[Table]:

@@ -61,9 +61,10 @@ def interrupt(monkeypatch, posts, model, out, error=KeyboardInterrupt, after=3):
             raise error
         calls.append(add(self, results))
 
-    with monkeypatch.context() as patch, pytest.raises((KeyboardInterrupt, FacBertError)) as caught:
+    with monkeypatch.context() as patch:
         patch.setattr(journal.Journal, "add", add_or_fail)
-        fac_bert.classify(posts, model=model, out=out)
+        with pytest.raises((KeyboardInterrupt, FacBertError)) as caught:
+            fac_bert.classify(posts, model=model, out=out, resume=journal_path(out).exists())
     return caught.value
 
 
@@ -95,10 +96,7 @@ def test_resume_twice_after_a_torn_block(
     out = tmp_path / f"out.{extension}"
     interrupt(monkeypatch, posts, model_folder, out)
     os.truncate(journal_path(out), journal_path(out).stat().st_size - cut)
-    with monkeypatch.context() as patch:
-        write = bulk.BulkJob.write
-        patch.setattr(bulk.BulkJob, "write", lambda job, out, resume: write(job, out, resume=True))
-        interrupt(monkeypatch, posts, model_folder, out)
+    interrupt(monkeypatch, posts, model_folder, out)
     fac_bert.classify(posts, model=model_folder, out=out, resume=True)
     rows = toy.read_jsonl(out) if extension == "jsonl" else parquet.read_table(out).to_pylist()
     assert rows == fac_bert.classify(posts, model=model_folder)

@@ -18,7 +18,9 @@ TEXTS = ["footbridge gone, two people trapped", "@relief_demo can't cross 🌊 #
 
 
 def test_a_copied_folder_predicts_offline_without_this_project(trained_folder, tmp_path):
-    sources = [trained_folder, FIXTURES / "format_1" / "default"]
+    student = FacBertModel.from_pretrained(FIXTURES / "format_3" / "student")
+    student.save_pretrained(tmp_path / "student")
+    sources = [trained_folder, FIXTURES / "format_1" / "default", tmp_path / "student"]
     folders = [shutil.copytree(source, tmp_path / f"m{i}") for i, source in enumerate(sources)]
     finished = subprocess.run(
         [
@@ -48,8 +50,14 @@ def test_a_copied_folder_predicts_offline_without_this_project(trained_folder, t
             ]
 
 
-@pytest.mark.parametrize("recipe", ["default", "paper"])
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize(
+    ("version", "recipe"),
+    [
+        (version, recipe)
+        for version in range(1, FORMAT_VERSION + 1)
+        for recipe in ["default", "paper", *["student", "export"] * (version >= 3)]
+    ],
+)
 def test_a_model_of_every_format_version_gives_its_recorded_outputs(version, recipe):
     folder = FIXTURES / f"format_{version}"
     expected = json.loads((folder / "expected.json").read_bytes())[recipe]
