@@ -5,7 +5,7 @@ INSTALLED := $(VENV)/.installed
 TORCH := torch==2.13.0
 CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
-.PHONY: install demo test lint format
+.PHONY: install demo test lint format benchmark
 
 install: $(INSTALLED)
 
@@ -26,6 +26,12 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# model2vec's `distill` extra would pin an older transformers, so its one other need is named here.
+benchmark: $(INSTALLED)
+	$(BIN)/pip install --quiet --editable '.[benchmark]'
+	$(BIN)/pip install --quiet --no-deps 'skeletoken>=0.6,<0.7'
+	$(BIN)/python -m benchmarks.speed
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

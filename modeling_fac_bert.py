@@ -311,7 +311,7 @@ class FacBertModel(PreTrainedModel):
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
         # From here on float32, so that the sum of votes is exact under mixed precision too.
         by_class = self.tagger(states, attention_mask).float()
-        scores = self.attention_scorer(states).squeeze(-1).float()
+        scores = self.attention_scorer(states)[..., 0].float()
         before_cut = context_attention = masked_softmax(scores, readable)  # Eq. 2
         # One dropout mask for a whole post equals the published dropout on the pooled vector.
         if self.dropout.training:

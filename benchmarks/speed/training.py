@@ -12,7 +12,6 @@ from fac_bert.training.job import Job, prepare
 
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "ours": {},
-    "ours-fp32": {"bf16": False},  # As on a processor without bfloat16.
     "plain": {"bf16": False, "train_sampling_strategy": "random"},
 }
 

@@ -32,6 +32,8 @@ def export(
     check_derived_folder(folder, source, overwrite=overwrite)
     model = load_classifier(source).float().eval()
     comparison = Comparison(model)
+    if model.config.encoder_kind == "pretrained":
+        model.encoder.set_attn_implementation("eager")  # The other's graph tests for NaN.
     with staged(folder, overwrite=overwrite) as staging:
         _write_settings(model, staging, int8=int8)
         try:

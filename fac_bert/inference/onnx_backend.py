@@ -71,7 +71,12 @@ def open_session(path: str, threads: int = 1) -> Any:
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # It keeps a plan for every shape of batch.
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        path,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # Fused, the two take four times as long.
+    )
 
 
 def usable_cores() -> int:

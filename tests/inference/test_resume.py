@@ -12,7 +12,7 @@ import pytest
 import fac_bert
 from fac_bert import FacBertError
 from fac_bert.data import stream
-from fac_bert.inference import bulk, journal, progress
+from fac_bert.inference import journal, progress
 from fac_bert.inference.journal import journal_path, open_journal
 from fac_bert.inference.labelling import Labeller
 from tests import toy

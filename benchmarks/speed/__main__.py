@@ -1,0 +1,95 @@
+"""Measure fac-bert and its peers side by side: `make benchmark`.
+
+Each step runs in a process of its own and leaves a record in --work, so a stopped run goes on.
+"""
+
+import argparse
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from benchmarks.speed.commands import COUNTS
+from benchmarks.speed.steps import run_once
+
+STREAM = Path(os.environ.get("FAC_BERT_DATA", "."), "streams", "hagupit_2014-12-03_04.csv.gz")
+TEACHER = "ours"
+EXPORTS = {  # Each one's model, and whether it has 8 bits.
+    "onnx": (TEACHER, False),
+    "onnx-int8": (TEACHER, True),
+    "student-onnx": ("student", False),
+}
+PARTS = ("training", "onnx", "setfit", "model2vec", "captum", "scaling")
+
+
+def measure(flags: argparse.Namespace) -> dict[str, Any]:
+    work, encoder = flags.work, flags.encoder
+    wanted = set(PARTS).difference(flags.skip)
+
+    def step(function: str, *arguments: Any, name: str = "", peak: bool = False) -> dict[str, Any]:
+        record = work / "records" / f"{function}{'.' * bool(name)}{name}.json"
+        found = run_once(record, function, *arguments)
+        return {key: value for key, value in found.items() if peak or key != "peak_memory_mb"}
+
+    found = {
+        "machine": step("machine.describe"),
+        "data": step("posts.prepare", work, flags.corpus, flags.stream),
+        "encoder": os.path.basename(encoder) if os.path.exists(encoder) else encoder,
+        "training": {
+            name: step("training.train", work, name, encoder, name=name, peak=True)
+            for name in ([TEACHER, "plain"] if "training" in wanted else [TEACHER])
+        },
+        "distillation": step("ours.distill", work, peak=True),
+    }
+    exports = EXPORTS if "onnx" in wanted else {}
+    for name, (model, int8) in exports.items():
+        step("ours.export", work, model, name, int8, name=name)
+    peers = {"stock": "stock", "setfit": "set_fit", "model2vec": "static_vectors"}
+    peers = {name: module for name, module in peers.items() if name in {"stock", *wanted}}
+    rows = {name: step(f"{module}.train", work, encoder) for name, module in peers.items()}
+
+    # All the timings together, so that the machine has changed as little as may be between them.
+    for name, module in peers.items():
+        rows[name] |= step(f"{module}.speed", work, peak=True)
+    for name in (TEACHER, "student", *exports):
+        rows[name] = step("ours.speed", work, name, name=name, peak=True)
+    if exports:
+        rows["bare-encoder"] = step("bare_encoder.speed", work, "onnx")
+    if "captum" in wanted:
+        rows["captum"] = step("gradients.speed", work, peak=True)
+        rows["captum"] |= step("gradients.quality", work, TEACHER)
+        rows["captum"]["macro_f1"] = rows["stock"]["macro_f1"]
+    for name in (TEACHER, "student", *exports):
+        rows[name] |= step("ours.quality", work, name, name=name)
+    found["classifying"] = rows
+
+    if "scaling" in wanted:
+        step("posts.make_many", work, COUNTS)
+        students = [name for name in rows if name.startswith("student")]
+        found["scaling"] = {n: step("commands.scaling", work, n, name=n) for n in students}
+    return found | {"help": step("commands.help_time")}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    add = parser.add_argument
+    add("--corpus", default="thagupit", help="labelled posts, with rationales")
+    add("--stream", type=Path, default=STREAM, help="unlabelled posts, to time and to distil from")
+    add("--encoder", default="intfloat/e5-small-v2")
+    add("--skip", nargs="+", default=[], choices=PARTS)
+    add("--work", type=Path, default=Path("runs/speed"), help="for the models and the records")
+    add("--out", type=Path, default=Path("results/speed/cpu.json"))
+    flags = parser.parse_args()
+    if not flags.stream.is_file():
+        parser.error(f"{flags.stream} was not found. Set FAC_BERT_DATA, or give --stream.")
+    found = measure(flags)
+    flags.out.parent.mkdir(parents=True, exist_ok=True)
+    flags.out.write_text(json.dumps(found, indent=2) + "\n", encoding="utf-8")
+
+    from benchmarks.speed.report import report
+
+    report(found, flags.out)
+
+
+if __name__ == "__main__":
+    main()

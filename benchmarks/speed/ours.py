@@ -1,0 +1,82 @@
+"""fac-bert's back ends, from file to file."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import fac_bert
+from benchmarks.speed.timing import posts_per_second
+from fac_bert.data.sources import open_streams, read_tables
+from fac_bert.data.table import ReadOptions
+from fac_bert.distill.agreement import agreement
+from fac_bert.inference.backends import Backend, open_backend
+from fac_bert.inference.bulk import BulkJob
+from fac_bert.inference.engines import EngineChoice
+from fac_bert.inference.labelling import Labeller
+from fac_bert.inference.results import Engine, Result
+
+TEACHER = "ours"  # The folder of the model that the training step leaves.
+
+
+@dataclass(kw_only=True)
+class _Loaded(EngineChoice):
+    """The model is loaded already, no word has been seen yet, and no repeat is looked for."""
+
+    backend: Backend
+
+    @contextmanager
+    def open(self) -> Iterator[Engine]:
+        yield Labeller(self.backend)
+
+
+def export(work: Path, model: str, name: str, int8: bool) -> dict[str, Any]:
+    from fac_bert.export.run import export
+
+    export(work / model, work / name, int8=int8, overwrite=True)
+    return {}
+
+
+def distill(work: Path) -> dict[str, Any]:
+    from fac_bert.distill.run import distill
+
+    start = time.perf_counter()
+    folders: dict[str, Any] = {"model": work / TEACHER, "out": work / "student"}
+    record = distill(work / "pool.csv", options=ReadOptions(), overwrite=True, **folders)
+    return {"seconds": time.perf_counter() - start, **record}
+
+
+def speed(work: Path, name: str) -> dict[str, Any]:
+    engine, options = _Loaded(work / name, backend=open_backend(work / name)), ReadOptions()
+    Labeller(engine.backend).label(["The first batch also warms up."])
+
+    def run() -> int:
+        job = BulkJob(
+            open_streams(work / "timed.csv", options, usual_split="test"), engine, options
+        )
+        job.write(work / f"{name}.csv")
+        return job.count
+
+    posts = open_streams(work / "timed.csv", options, usual_split="test")[0].count
+    return {"posts": posts, "posts_per_second": posts_per_second(run, posts)}
+
+
+def quality(work: Path, name: str) -> dict[str, Any]:
+    """Scores on the test posts, and agreement with PyTorch on the timed ones."""
+    scores = fac_bert.evaluate(work / "test.jsonl", model=work / name)
+    (texts, reference), (_, own) = _written(work / f"{TEACHER}.csv"), _written(work / f"{name}.csv")
+    found = agreement(texts, reference, own)
+    del found["per_class"]
+    return {"macro_f1": scores["macro_f1"], "token_f1": scores["token_f1"], "agreement": found}
+
+
+def _written(path: Path) -> tuple[list[str], list[Result]]:
+    (table,) = read_tables(path, ReadOptions(text_column="text"), usual_split="test")
+    results = [
+        Result(row["predicted_label"], None, json.loads(row["rationale_spans"]), row["status"])
+        for row in table.rows
+    ]
+    return table.texts("text"), results

@@ -1,0 +1,74 @@
+"""The same encoder, fine-tuned and run as the `transformers` documentation shows."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from benchmarks.speed.labelled import Predict, macro_f1_on, part
+from benchmarks.speed.posts import SEED, texts_of
+from benchmarks.speed.timing import TRIAL_POSTS, fastest, posts_per_second
+from fac_bert.inference.hardware import half_precision
+
+LEARNING_RATES = (7e-5, 2e-4)
+EPOCHS = 5
+ON_GPU = torch.cuda.is_available()
+BATCH_SIZES = (32, 128, 512) if ON_GPU else (1, 4, 8, 16, 32, 64)
+
+
+def train(work: Path, encoder: str) -> dict[str, Any]:
+    posts, scores = part(work, "train"), {}
+    labels = sorted(set(posts["label"][:]))
+    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
+    rows = [
+        {**tokenizer(row["text"], truncation=True), "labels": labels.index(row["label"])}
+        for row in posts
+    ]
+    for rate in LEARNING_RATES:
+        transformers.set_seed(SEED)
+        model = transformers.AutoModelForSequenceClassification.from_pretrained(
+            encoder, id2label=dict(enumerate(labels)), dtype=torch.float32
+        )
+        arguments = transformers.TrainingArguments(
+            str(work / "stock"),
+            learning_rate=rate,
+            num_train_epochs=EPOCHS,
+            per_device_train_batch_size=16,
+            warmup_steps=0.1,
+            weight_decay=0.01,
+            train_sampling_strategy="group_by_length",
+            bf16=half_precision("cuda" if ON_GPU else "cpu") == torch.bfloat16,
+            use_cpu=not ON_GPU,
+            save_strategy="no",
+        )
+        trainer = transformers.Trainer(
+            model, arguments, train_dataset=rows, processing_class=tokenizer
+        )
+        trainer.train()
+        trainer.save_model(str(work / f"stock-{rate}"))
+        scores[rate] = macro_f1_on(part(work, "validation"), _predictor(work / f"stock-{rate}", 32))
+    best = max(scores, key=scores.__getitem__)
+    transformers.pipeline("text-classification", str(work / f"stock-{best}")).save_pretrained(
+        work / "stock"
+    )
+    score = macro_f1_on(part(work, "test"), _predictor(work / "stock", 32))
+    return {"training": {"learning_rate": best, "epochs": EPOCHS}, "macro_f1": score}
+
+
+def speed(work: Path) -> dict[str, Any]:
+    texts = texts_of(work / "timed.csv")
+    classifier, trial = _pipeline(work / "stock"), texts[: TRIAL_POSTS * (8 if ON_GPU else 1)]
+    size = fastest(BATCH_SIZES, lambda size: classifier(trial, batch_size=size))
+    rate = posts_per_second(lambda: classifier(texts, batch_size=size), len(texts))
+    return {"settings": {"batch_size": size}, "posts": len(texts), "posts_per_second": rate}
+
+
+def _pipeline(folder: Path) -> Any:
+    dtype = torch.float16 if ON_GPU else torch.float32
+    return transformers.pipeline("text-classification", str(folder), dtype=dtype, truncation=True)
+
+
+def _predictor(folder: Path, batch_size: int) -> Predict:
+    classifier = _pipeline(folder)
+    return lambda texts: [found["label"] for found in classifier(texts, batch_size=batch_size)]
