@@ -1,14 +1,17 @@
 """One file to a `Stream` of rows, or to a whole `Table`."""
 
 import codecs
+import gzip
 import json
 import shutil
 import tempfile
 import weakref
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,7 @@ from fac_bert.errors import FacBertError, cause, listing
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 EXTENSIONS = (*SEPARATORS, ".jsonl", ".parquet")
+INPUT_EXTENSIONS = (*EXTENSIONS, ".csv.gz", ".tsv.gz", ".jsonl.gz")
 
 
 def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Table:
@@ -31,9 +35,10 @@ def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Tabl
 def open_file(path: Path, options: ReadOptions, name: str | None = None) -> Stream:
     """Check `path` by the extension of `name`, which is also what messages call it."""
     name = name or str(path)
-    extension = Path(name).suffix.lower()
-    if extension not in EXTENSIONS:
-        raise FacBertError(f"{name} is not a kind of file that is read. Use {listing(EXTENSIONS)}.")
+    if not name.lower().endswith(INPUT_EXTENSIONS):
+        kinds = listing(INPUT_EXTENSIONS)
+        raise FacBertError(f"{name} is not a kind of file that is read. Use {kinds}.")
+    extension = "." + name.lower().removesuffix(".gz").rpartition(".")[2]
     if not path.is_file():
         return _open_pipe(path, options, name)
     if extension == ".parquet":
@@ -83,10 +88,14 @@ def _open_pipe(path: Path, options: ReadOptions, name: str) -> Stream:
 
 
 def _lines(name: str, path: Path, encoding: str, newline: str) -> Iterator[str]:
+    opener: Any = gzip.open if name.lower().endswith(".gz") else open
     try:
-        with _reading(name), path.open(encoding=_codec(path, encoding), newline=newline) as file:
+        with _reading(name), opener(path, "rb") as binary:
+            file = TextIOWrapper(binary, _codec(binary.peek(4), encoding), newline=newline)
             yield file.readline().removeprefix("\ufeff")
             yield from file
+    except (EOFError, zlib.error) as error:
+        raise FacBertError(f"{name} is cut short or damaged. Copy it again.") from error
     except UnicodeError as error:
         raise FacBertError(
             f"{name} is not {encoding} text. Save it as UTF-8, or name its encoding with "
@@ -96,13 +105,12 @@ def _lines(name: str, path: Path, encoding: str, newline: str) -> Iterator[str]:
         raise FacBertError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16.") from error
 
 
-def _codec(path: Path, encoding: str) -> str:
+def _codec(start: bytes, encoding: str) -> str:
     """`bytes.decode` reads these two without a byte order mark, but `open` must be told how."""
     codec = codecs.lookup(encoding).name
     if codec not in ("utf-16", "utf-32"):
         return codec
-    with path.open("rb") as file:
-        is_big_endian = file.read(4).startswith("\ufeff".encode(f"{codec}-be"))
+    is_big_endian = start.startswith("\ufeff".encode(f"{codec}-be"))
     return f"{codec}-be" if is_big_endian else f"{codec}-le"
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from fac_bert.data import named
-from fac_bert.data.readers import EXTENSIONS, arrow_head, open_file
+from fac_bert.data.readers import INPUT_EXTENSIONS, arrow_head, open_file
 from fac_bert.data.stream import ARROW_BATCH_ROWS, Stream, arrow_records
 from fac_bert.data.table import ReadOptions, Table
 from fac_bert.errors import FacBertError, cause, listing
@@ -69,7 +69,7 @@ def _open(source: Source, options: ReadOptions, usual_split: str) -> list[Stream
 
 
 def _is_hub_id(name: str) -> bool:
-    is_local = os.path.exists(name) or name.lower().endswith(EXTENSIONS)
+    is_local = os.path.exists(name) or name.lower().endswith(INPUT_EXTENSIONS)
     return bool(HUB_ID.fullmatch(name)) and not is_local
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from fac_bert.data.readers import EXTENSIONS, table_from_rows
+from fac_bert.data.readers import INPUT_EXTENSIONS, table_from_rows
 from fac_bert.data.sources import Sources, is_dataset, open_streams
 from fac_bert.data.stream import Stream, stream_of
 from fac_bert.data.table import ReadOptions, Row, Table
@@ -63,6 +63,6 @@ def _given_posts(posts: Any, text_column: str | None) -> list[Stream]:
         return []
     if posts and all(isinstance(post, dict) for post in posts):
         return [stream_of(table_from_rows("the list", list(posts)))]
-    if posts and all(str(post).lower().endswith(EXTENSIONS) for post in posts):
+    if posts and all(str(post).lower().endswith(INPUT_EXTENSIONS) for post in posts):
         raise FacBertError("a list of strings is read as posts. Give files as Path objects.")
     return [stream_of_texts(posts, text_column)]
