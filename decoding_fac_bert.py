@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 import numpy as np
@@ -48,11 +48,11 @@ def add_denials(
     post: EncodedPost, window: Window, output: dict[str, np.ndarray], config: Any
 ) -> set[int]:
     """Add the words that deny the highlight to it. Those in the window get their vote back."""
-    words = window.first_word + np.array(window.word_ids)
-    denials = denying_words(post, set(words[output["highlight"][: len(words)]].tolist()), config)
-    added = np.flatnonzero(np.isin(words, list(denials)))
-    added = added[(output["attention_before_cut"][added] > 0) & ~output["highlight"][added]]
-    if len(added):
+    words = [window.first_word + word for word in window.word_ids]
+    marked, weights = output["highlight"].tolist(), output["attention_before_cut"].tolist()
+    denials = denying_words(post, set(compress(words, marked)), config)
+    added = [at for at, word in enumerate(words) if word in denials and weights[at] and not marked[at]]
+    if added:
         output["highlight"][added] = True
         if config.cut_attention:
             kept = output["attention_before_cut"] * output["highlight"]
@@ -83,10 +83,10 @@ def denying_words(post: EncodedPost, highlight: set[int], config: Any) -> set[in
 
 
 def _ends_sentence(post: EncodedPost, index: int) -> bool:
-    word, following = post.words[index : index + 2]
-    if _ABBREVIATION.search(post.text, post.words[max(index - 1, 0)].start, word.end):
+    text, words = post.text, post.words
+    if not SENTENCE_END.search(text, words[index].start, words[index + 1].start):
         return False
-    return bool(SENTENCE_END.search(post.text, word.start, following.start))
+    return not _ABBREVIATION.search(text, words[max(index - 1, 0)].start, words[index].end)
 
 
 @lru_cache(maxsize=16)
@@ -102,6 +102,7 @@ def _phrases_in(readings: list[str], phrases: Sequence[str] | None) -> list[rang
     return [
         range(start, start + len(phrase))
         for start, reading in enumerate(readings)
-        for phrase in index.get(reading, ())
+        if reading in index
+        for phrase in index[reading]
         if readings[start : start + len(phrase)] == phrase
     ]
