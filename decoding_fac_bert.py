@@ -51,7 +51,9 @@ def add_denials(
     words = [window.first_word + word for word in window.word_ids]
     marked, weights = output["highlight"].tolist(), output["attention_before_cut"].tolist()
     denials = denying_words(post, set(compress(words, marked)), config)
-    added = [at for at, word in enumerate(words) if word in denials and weights[at] and not marked[at]]
+    added = [
+        at for at, word in enumerate(words) if word in denials and weights[at] and not marked[at]
+    ]
     if added:
         output["highlight"][added] = True
         if config.cut_attention:

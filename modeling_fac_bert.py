@@ -77,8 +77,9 @@ class ConvolutionLayer(nn.Module):
         # (batch, tokens, size), (batch, tokens, 1), (batch, 1, tokens) -> (batch, tokens, size)
         # Padding is zero, like what lies beyond the ends, so a batch doesn't change a post.
         padded = nn.functional.pad(states, (0, 0, self.dilation, self.dilation))
-        reach = 2 * self.dilation
-        nearby = torch.cat([padded[:, :-reach], states, padded[:, reach:]], -1)
+        places = torch.arange(states.shape[1], device=states.device)
+        trios = torch.stack([places + step * self.dilation for step in range(3)], 1).flatten()
+        nearby = padded.index_select(1, trios).reshape(*states.shape[:2], -1)
         update = self.nearby(nearby) + self.whole_post(shares @ states)
         return torch.addcmul(states, update.relu_(), mask)
 

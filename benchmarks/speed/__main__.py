@@ -7,10 +7,12 @@ import argparse
 import json
 import os
 from pathlib import Path
+from statistics import harmonic_mean
 from typing import Any
 
 from benchmarks.speed.commands import COUNTS
 from benchmarks.speed.steps import run_once
+from benchmarks.speed.timing import ROUNDS
 
 STREAM = Path(os.environ.get("FAC_BERT_DATA", "."), "streams", "hagupit_2014-12-03_04.csv.gz")
 TEACHER = "ours"
@@ -19,6 +21,7 @@ EXPORTS = {  # Each one's model, and whether it has 8 bits.
     "onnx-int8": (TEACHER, True),
     "student-onnx": ("student", False),
 }
+FAST = ("student", "student-onnx", "model2vec")
 PARTS = ("training", "onnx", "setfit", "model2vec", "captum", "scaling")
 
 
@@ -48,15 +51,15 @@ def measure(flags: argparse.Namespace) -> dict[str, Any]:
     peers = {name: module for name, module in peers.items() if name in {"stock", *wanted}}
     rows = {name: step(f"{module}.train", work, encoder) for name, module in peers.items()}
 
-    # All the timings together, so that the machine has changed as little as may be between them.
-    for name, module in peers.items():
-        rows[name] |= step(f"{module}.speed", work, peak=True)
-    for name in (TEACHER, "student", *exports):
-        rows[name] = step("ours.speed", work, name, name=name, peak=True)
+    timed = {name: [f"{module}.speed"] for name, module in peers.items()}
+    timed |= {name: ["ours.speed", name] for name in (TEACHER, "student", *exports)}
     if exports:
-        rows["bare-encoder"] = step("bare_encoder.speed", work, "onnx")
+        timed["bare-encoder"] = ["bare_encoder.speed", "onnx"]
     if "captum" in wanted:
-        rows["captum"] = step("gradients.speed", work, peak=True)
+        timed["captum"] = ["gradients.speed"]
+    for name, figures in _in_turns(work, timed).items():
+        rows[name] = rows.get(name, {}) | figures
+    if "captum" in wanted:
         rows["captum"] |= step("gradients.quality", work, TEACHER)
         rows["captum"]["macro_f1"] = rows["stock"]["macro_f1"]
     for name in (TEACHER, "student", *exports):
@@ -68,6 +71,26 @@ def measure(flags: argparse.Namespace) -> dict[str, Any]:
         students = [name for name in rows if name.startswith("student")]
         found["scaling"] = {n: step("commands.scaling", work, n, name=n) for n in students}
     return found | {"help": step("commands.help_time")}
+
+
+def _in_turns(work: Path, timed: dict[str, list[str]]) -> dict[str, dict[str, Any]]:
+    """In each round the slow take the next share of the posts, and the fast take them all."""
+    rounds: dict[str, list[dict[str, Any]]] = {name: [] for name in timed}
+    for number in range(ROUNDS):
+        for name, (function, *more) in timed.items():
+            posts = work / ("timed.csv" if name in FAST else f"timed-{number}.csv")
+            setting = rounds[name][0].get("setting") if number else None
+            record = work / "records" / f"speed.{name}.{number}.json"
+            rounds[name].append(run_once(record, function, work, posts, setting, *more))
+    return {
+        name: {
+            "setting": each[0].get("setting"),
+            "posts_per_second": harmonic_mean(found["posts_per_second"] for found in each),
+            "posts_per_second_by_round": [found["posts_per_second"] for found in each],
+            "peak_memory_mb": max(found["peak_memory_mb"] for found in each),
+        }
+        for name, each in rounds.items()
+    }
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from fac_bert.inference.onnx_backend import open_session, usable_cores
 INPUTS = ["input_ids", "attention_mask"]
 
 
-def speed(work: Path, export: str) -> dict[str, Any]:
+def speed(work: Path, posts: Path, best: tuple[str, int] | None, export: str) -> dict[str, Any]:
     graph, path = onnx.load(work / export / "model.onnx"), work / f"{TEACHER}-encoder.onnx"
     last = [node for node in graph.graph.node if node.name.startswith("/model/encoder/")][-1]
     graph.graph.output.append(
@@ -25,7 +25,7 @@ def speed(work: Path, export: str) -> dict[str, Any]:
     )
     onnx.save(onnx.utils.Extractor(graph).extract_model(INPUTS, last.output[:1]), path)
 
-    texts, cores = texts_of(work / "timed.csv"), usable_cores()
+    texts, cores = texts_of(posts), usable_cores()
     labeller = Labeller(open_backend(work / export))
     blocks = list(map(labeller.encode, in_blocks(texts)))
     sessions = {  # With how many batches each runs at once.
@@ -49,9 +49,9 @@ def speed(work: Path, export: str) -> dict[str, Any]:
         for tokens in (512, 2048)
     }
     settings = [(name, tokens) for name in sessions for tokens in batches]
-    best = fastest(settings, lambda setting: run(setting, 13))
+    chosen = best or fastest(settings, lambda setting: run(setting, 7))
     return {
-        "settings": {"threads": best[0], "batch_tokens": best[1]},
+        "setting": chosen,
         "posts": len(texts),
-        "posts_per_second": posts_per_second(lambda: run(best), len(texts)),
+        "posts_per_second": posts_per_second(lambda: run(chosen), len(texts)),
     }

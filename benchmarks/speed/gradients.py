@@ -17,7 +17,7 @@ from fac_bert.evaluation.scores import rationale_scores
 from processing_fac_bert import Span, split_words
 
 STEPS = 20  # The fewest that its authors suggest. Captum's default of 50 takes longer.
-TIMED_POSTS = 64
+TIMED_POSTS = 24  # In each round.
 VALIDATION_POSTS = 80
 SHARES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)  # Of a post's words to highlight.
 
@@ -64,8 +64,8 @@ def quality(work: Path, teacher: str) -> dict[str, Any]:
     }
 
 
-def speed(work: Path) -> dict[str, Any]:
-    explainer, texts = Explainer(work / "stock"), texts_of(work / "timed.csv")[:TIMED_POSTS]
+def speed(work: Path, posts: Path, _: None) -> dict[str, Any]:
+    explainer, texts = Explainer(work / "stock"), texts_of(posts)[:TIMED_POSTS]
     explainer.ranked_words("The first post also warms up.")
     rate = posts_per_second(lambda: list(map(explainer.ranked_words, texts)), len(texts))
     return {"posts": len(texts), "posts_per_second": rate}

@@ -49,34 +49,34 @@ def distill(work: Path) -> dict[str, Any]:
     return {"seconds": time.perf_counter() - start, **record}
 
 
-def speed(work: Path, name: str) -> dict[str, Any]:
+def speed(work: Path, posts: Path, _: None, name: str) -> dict[str, Any]:
     engine, options = _Loaded(work / name, backend=open_backend(work / name)), ReadOptions()
     Labeller(engine.backend).label(["The first batch also warms up."])
 
-    def run() -> int:
-        job = BulkJob(
-            open_streams(work / "timed.csv", options, usual_split="test"), engine, options
-        )
-        job.write(work / f"{name}.csv")
-        return job.count
+    def run() -> None:
+        job = BulkJob(open_streams(posts, options, usual_split="test"), engine, options)
+        job.write(work / "labelled" / name / posts.name)
 
-    posts = open_streams(work / "timed.csv", options, usual_split="test")[0].count
-    return {"posts": posts, "posts_per_second": posts_per_second(run, posts)}
+    count = open_streams(posts, options, usual_split="test")[0].count
+    return {"posts": count, "posts_per_second": posts_per_second(run, count)}
 
 
 def quality(work: Path, name: str) -> dict[str, Any]:
     """Scores on the test posts, and agreement with PyTorch on the timed ones."""
     scores = fac_bert.evaluate(work / "test.jsonl", model=work / name)
-    (texts, reference), (_, own) = _written(work / f"{TEACHER}.csv"), _written(work / f"{name}.csv")
-    found = agreement(texts, reference, own)
+    reference, own = (_written(work / "labelled" / each) for each in (TEACHER, name))
+    found = agreement(list(reference), list(reference.values()), [own[text] for text in reference])
     del found["per_class"]
     return {"macro_f1": scores["macro_f1"], "token_f1": scores["token_f1"], "agreement": found}
 
 
-def _written(path: Path) -> tuple[list[str], list[Result]]:
-    (table,) = read_tables(path, ReadOptions(text_column="text"), usual_split="test")
-    results = [
-        Result(row["predicted_label"], None, json.loads(row["rationale_spans"]), row["status"])
+def _written(folder: Path) -> dict[str, Result]:
+    files = sorted(folder.glob("*.csv"))
+    tables = read_tables(files, ReadOptions(text_column="text"), usual_split="test")
+    return {
+        row["text"]: Result(
+            row["predicted_label"], None, json.loads(row["rationale_spans"]), row["status"]
+        )
+        for table in tables
         for row in table.rows
-    ]
-    return table.texts("text"), results
+    }

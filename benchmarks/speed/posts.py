@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 from typing import Any
 
+from benchmarks.speed.timing import ROUNDS
 from fac_bert.data.copies import copy_groups
 from fac_bert.data.sources import read_tables
 from fac_bert.data.table import ReadOptions, Table
@@ -34,6 +35,8 @@ def prepare(work: Path, corpus: str, stream: Path) -> dict[str, Any]:
     timed = list(dict.fromkeys(texts_of(stream)))
     random.Random(SEED).shuffle(timed)
     write_texts(timed, work / "timed.csv")
+    for number in range(ROUNDS):
+        write_texts(timed[number::ROUNDS], work / f"timed-{number}.csv")
 
     scored = [*parts["validation"], *parts["test"]]
     every = [*scored, *parts["train"], *timed]

@@ -38,7 +38,7 @@ def table(found: dict[str, Any]) -> str:
                 else f"{ratio:.1f}"
                 if ratio >= 1
                 else f"{ratio:.2f}",
-                f"{row['peak_memory_mb']:,}" if "peak_memory_mb" in row else "",
+                f"{row['peak_memory_mb']:,}" if key != "bare-encoder" else "",
                 *(f"{row[name]:.3f}" if name in row else "" for name in ("macro_f1", "token_f1")),
             )
         )

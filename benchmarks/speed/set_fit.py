@@ -45,11 +45,13 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
     return {"training": best[1], "macro_f1": macro_f1_on(part(work, "test"), chosen.predict)}
 
 
-def speed(work: Path) -> dict[str, Any]:
-    model, texts = SetFitModel.from_pretrained(str(work / "setfit")), texts_of(work / "timed.csv")
-    size = fastest((16, 32, 64, 128), lambda size: model.predict(texts[: 2 * TRIAL_POSTS], size))
+def speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+    model, texts = SetFitModel.from_pretrained(str(work / "setfit")), texts_of(posts)
+    size = size or fastest(
+        (16, 32, 64, 128), lambda size: model.predict(texts[: 2 * TRIAL_POSTS], size)
+    )
     rate = posts_per_second(lambda: model.predict(texts, size), len(texts))
-    return {"settings": {"batch_size": size}, "posts": len(texts), "posts_per_second": rate}
+    return {"setting": size, "posts": len(texts), "posts_per_second": rate}
 
 
 def _in_mixed_precision(forward: Any, device_type: str) -> Any:

@@ -40,11 +40,13 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
     return {"training": best[1], "macro_f1": macro_f1_on(part(work, "test"), chosen.predict)}
 
 
-def speed(work: Path) -> dict[str, Any]:
+def speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
     from model2vec.inference import StaticModelPipeline
 
     model = StaticModelPipeline.from_pretrained(str(work / "model2vec"))
-    texts = texts_of(work / "timed.csv")
-    size = fastest((256, 1024, 4096, 16_384), lambda size: model.predict(texts, batch_size=size))
+    texts = texts_of(posts)
+    size = size or fastest(
+        (256, 1024, 4096, 16_384), lambda size: model.predict(texts, batch_size=size)
+    )
     rate = posts_per_second(lambda: model.predict(texts, batch_size=size), len(texts))
-    return {"settings": {"batch_size": size}, "posts": len(texts), "posts_per_second": rate}
+    return {"setting": size, "posts": len(texts), "posts_per_second": rate}

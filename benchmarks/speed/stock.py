@@ -56,12 +56,12 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
     return {"training": {"learning_rate": best, "epochs": EPOCHS}, "macro_f1": score}
 
 
-def speed(work: Path) -> dict[str, Any]:
-    texts = texts_of(work / "timed.csv")
+def speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+    texts = texts_of(posts)
     classifier, trial = _pipeline(work / "stock"), texts[: TRIAL_POSTS * (8 if ON_GPU else 1)]
-    size = fastest(BATCH_SIZES, lambda size: classifier(trial, batch_size=size))
+    size = size or fastest(BATCH_SIZES, lambda size: classifier(trial, batch_size=size))
     rate = posts_per_second(lambda: classifier(texts, batch_size=size), len(texts))
-    return {"settings": {"batch_size": size}, "posts": len(texts), "posts_per_second": rate}
+    return {"setting": size, "posts": len(texts), "posts_per_second": rate}
 
 
 def _pipeline(folder: Path) -> Any:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from statistics import median
 from typing import TypeVar
 
-MIN_SECONDS = 20  # A run that is over sooner is repeated.
+ROUNDS = 3  # The contestants take turns, since a shared machine's speed drifts.
+MIN_SECONDS = 6  # A run that is over sooner is repeated.
 TRIAL_POSTS = 512
 
 Setting = TypeVar("Setting")
