@@ -11,6 +11,7 @@ import numpy as np
 from processing_fac_bert import PostEncoder, find_words, shape_of
 
 MAX_ROWS = 200_000  # Of words or of tokens. A large event has fewer, and they take about 40 MB.
+MAX_CHARACTERS = 4_000_000
 
 
 class _Numbering(dict[str, int]):
@@ -46,6 +47,7 @@ class Lexicon:
     def __init__(self, encoder: PostEncoder) -> None:
         self.encoder = encoder
         self._chunk_numbers, self._reading_numbers = _Numbering(), _Numbering()
+        self._characters = 0
         self.spellings = self._reading_numbers.strings
         self.chunks = _Columns("first_word", "words")
         self.words = _Columns("start", "end", "reading", "is_punctuation")
@@ -55,7 +57,8 @@ class Lexicon:
 
     @property
     def is_full(self) -> bool:
-        return max(len(self.chunks), len(self.words), len(self.tokens)) > MAX_ROWS
+        rows = max(len(self.chunks), len(self.words), len(self.tokens))
+        return rows > MAX_ROWS or self._characters > MAX_CHARACTERS
 
     def look_up(self, chunks: list[str]) -> np.ndarray:
         """The row of each in `self.chunks`."""
@@ -74,6 +77,7 @@ class Lexicon:
         normalize = self.encoder.config.normalize_text
         # One pass over all of them is faster than a pass over each.
         joined = " ".join(chunks)
+        self._characters += len(joined)
         shape = " ".join(c if c.isascii() else "".join(map(shape_of, c)) for c in chunks)
         words = find_words(joined, shape, normalize=normalize)
         starts, ends, readings, punctuation = zip(*words, strict=True) if words else ((),) * 4

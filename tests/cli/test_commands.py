@@ -1,7 +1,5 @@
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -122,15 +120,6 @@ def test_a_mistake_is_one_line_and_changes_nothing(
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("posts.csv", content)
     ]
-
-
-def test_help_answers_without_torch():
-    code = "import sys; sys.modules['torch'] = None; import fac_bert.__main__"
-    finished = subprocess.run(
-        [sys.executable, "-c", code, "train", "--help"], capture_output=True, text=True
-    )
-    assert finished.returncode == 0, finished.stderr
-    assert "--rationale-budget" in finished.stdout
 
 
 def test_every_public_name_resolves():

@@ -70,10 +70,13 @@ def test_every_window_is_in_one_batch_of_bounded_size(labeller):
     assert max(block.inputs(batch)["input_ids"].size for batch in batches) <= 256
 
 
-def test_a_full_lexicon_is_dropped_and_no_result_changes(model, labeller, monkeypatch):
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ROWS", 30), ("MAX_CHARACTERS", 100)])
+def test_a_full_lexicon_is_dropped_and_no_result_changes(
+    model, labeller, monkeypatch, limit, value
+):
     blocks = [[f"road {n} collapsed near {n}a{k}" for k in range(20)] for n in range(10)]
     expected = list(labeller(blocks))
-    monkeypatch.setattr(lexicon, "MAX_ROWS", 30)
+    monkeypatch.setattr(lexicon, limit, value)
     assert list(Labeller(labeller.backend)(blocks)) == expected
     encode = BlockEncoder(model.tokenizer, model.config)
     assert max(len(encode(texts).lexicon.chunks) for texts in blocks) < 60
