@@ -11,7 +11,7 @@ from fac_bert.distill.student import borrowed_embeddings, new_student
 from fac_bert.inference.hardware import fastest_matrix_library
 from modeling_fac_bert import FacBertModel
 
-EPOCHS = 6
+EPOCHS = 5
 MIN_STEPS = 300
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from configuration_fac_bert import FORMAT_VERSION, FacBertConfig
 from modeling_fac_bert import FacBertModel
 
-WIDTH = 96
-MIN_LEARNED_WIDTH = 64  # What is left beside the votes, however many classes there are.
+WIDTH = 64
+MIN_LEARNED_WIDTH = 48  # What is left beside the votes, however many classes there are.
 DILATIONS = [1, 2, 1]
 PROJECTION_SIZE = 256
 
