@@ -16,7 +16,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--examples",
         type=int,
         metavar="N",
-        help="posts and variations of them for the teacher to read (default: 150000)",
+        help="posts and variations of them for the teacher to read (default: 100000)",
     )
     add("--seed", type=int, metavar="N", help="default: 0")
     add("--overwrite", action="store_true", help="replace a model or export that is in --out")

@@ -26,7 +26,7 @@ from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
 
-EXAMPLES = 150_000
+EXAMPLES = 100_000
 MIN_POSTS = 50
 FEW_POSTS = 3000
 MAX_VARIATIONS = 30  # Of each post. More of them teach little that is new.

@@ -1,0 +1,21 @@
+"""Two settings of Python that together cost a student a fifth of its speed."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+NEW_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # More than a block makes, and none is in a cycle.
+SECONDS_BETWEEN_THREADS = 0.0005  # Else the model's threads wait a batch's time for each batch.
+
+
+@contextmanager
+def tuned_for_blocks() -> Iterator[None]:
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    gc.set_threshold(NEW_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(SECONDS_BETWEEN_THREADS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)
