@@ -198,7 +198,7 @@ def test_evaluation_without_rationales_gives_class_scores(model, tmp_path):
 def test_mixed_precision_follows_the_hardware(monkeypatch, has_gpu, has_bf16, given, expected):
     monkeypatch.delenv("ACCELERATE_MIXED_PRECISION", raising=False)
     monkeypatch.setattr("torch.accelerator.is_available", lambda: has_gpu)
-    monkeypatch.setattr("torch.cuda.is_available", lambda: has_gpu)
+    monkeypatch.setattr("torch.accelerator.current_accelerator", lambda **_: torch.device("cuda"))
     monkeypatch.setattr("torch.cuda.is_bf16_supported", lambda **_: has_bf16)
     monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"avx512_bf16": has_bf16})
     settings = hardware_settings(given)
