@@ -6,6 +6,7 @@ Each step runs in a process of its own and leaves a record in --work, so a stopp
 import argparse
 import json
 import os
+import shutil
 from pathlib import Path
 from statistics import harmonic_mean
 from typing import Any
@@ -52,6 +53,7 @@ def measure(flags: argparse.Namespace) -> dict[str, Any]:
     rows = {name: step(f"{module}.train", work, encoder) for name, module in peers.items()}
 
     timed = {name: [f"{module}.speed"] for name, module in peers.items()}
+    timed["stock-tuned"] = ["stock.tuned_speed"]
     timed |= {name: ["ours.speed", name] for name in (TEACHER, "student", *exports)}
     if exports:
         timed["bare-encoder"] = ["bare_encoder.speed", "onnx"]
@@ -93,6 +95,18 @@ def _in_turns(work: Path, timed: dict[str, list[str]]) -> dict[str, dict[str, An
     }
 
 
+def _start_or_go_on(flags: argparse.Namespace) -> None:
+    """A stopped run's records are kept only for the same data and encoder."""
+    note, given = (
+        flags.work / "records" / "given.txt",
+        repr([flags.corpus, flags.stream, flags.encoder]),
+    )
+    if not (note.exists() and note.read_text(encoding="utf-8") == given):
+        shutil.rmtree(note.parent, ignore_errors=True)
+        note.parent.mkdir(parents=True)
+        note.write_text(given, encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     add = parser.add_argument
@@ -105,9 +119,12 @@ def main() -> None:
     flags = parser.parse_args()
     if not flags.stream.is_file():
         parser.error(f"{flags.stream} was not found. Set FAC_BERT_DATA, or give --stream.")
+    _start_or_go_on(flags)
     found = measure(flags)
     flags.out.parent.mkdir(parents=True, exist_ok=True)
     flags.out.write_text(json.dumps(found, indent=2) + "\n", encoding="utf-8")
+
+    shutil.rmtree(flags.work / "records")  # The next run measures again.
 
     from benchmarks.speed.report import report
 

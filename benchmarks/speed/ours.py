@@ -10,6 +10,7 @@ from typing import Any
 
 import fac_bert
 from benchmarks.speed.timing import posts_per_second
+from fac_bert.cli.interpreter import tuned_for_blocks
 from fac_bert.data.sources import open_streams, read_tables
 from fac_bert.data.table import ReadOptions
 from fac_bert.distill.agreement import agreement
@@ -55,19 +56,23 @@ def speed(work: Path, posts: Path, _: None, name: str) -> dict[str, Any]:
 
     def run() -> None:
         job = BulkJob(open_streams(posts, options, usual_split="test"), engine, options)
-        job.write(work / "labelled" / name / posts.name)
+        with tuned_for_blocks():
+            job.write(work / "labelled" / name / posts.name)
 
     count = open_streams(posts, options, usual_split="test")[0].count
     return {"posts": count, "posts_per_second": posts_per_second(run, count)}
 
 
 def quality(work: Path, name: str) -> dict[str, Any]:
-    """Scores on the test posts, and agreement with PyTorch on the timed ones."""
+    """Scores on the test posts, and an export's agreement with the model on the timed ones."""
     scores = fac_bert.evaluate(work / "test.jsonl", model=work / name)
-    reference, own = (_written(work / "labelled" / each) for each in (TEACHER, name))
-    found = agreement(list(reference), list(reference.values()), [own[text] for text in reference])
-    del found["per_class"]
-    return {"macro_f1": scores["macro_f1"], "token_f1": scores["token_f1"], "agreement": found}
+    found = {score: scores[score] for score in ("macro_f1", "token_f1")}
+    if name.startswith("onnx"):  # Not a student's, which has learned from those posts.
+        reference, own = (_written(work / "labelled" / each) for each in (TEACHER, name))
+        texts = list(reference)
+        found["agreement"] = agreement(texts, list(reference.values()), [own[t] for t in texts])
+        del found["agreement"]["per_class"]
+    return found
 
 
 def _written(folder: Path) -> dict[str, Result]:

@@ -17,10 +17,11 @@ NAMES = {
     "captum": "Stock with Captum",
     "setfit": "SetFit",
     "model2vec": "model2vec",
+    "stock-tuned": "Stock, sorted and in 16 bits",
     "bare-encoder": "Bare encoder, ONNX",
 }
 HEADER = ("", "Posts a second", "Times stock", "Peak MB", "Macro-F1", "Token-F1")
-MARKERS = "osD^vPX*h"
+MARKERS = "osD^vPX*h"  # For the rows that have a score.
 
 
 def table(found: dict[str, Any]) -> str:

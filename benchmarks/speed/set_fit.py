@@ -1,5 +1,6 @@
 """SetFit on the same encoder."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -45,13 +46,18 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
     return {"training": best[1], "macro_f1": macro_f1_on(part(work, "test"), chosen.predict)}
 
 
-def speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+def speed(work: Path, posts: Path, best: tuple[int, bool] | None) -> dict[str, Any]:
+    """Its setting is the batch size, and whether to use bfloat16."""
     model, texts = SetFitModel.from_pretrained(str(work / "setfit")), texts_of(posts)
-    size = size or fastest(
-        (16, 32, 64, 128), lambda size: model.predict(texts[: 2 * TRIAL_POSTS], size)
-    )
-    rate = posts_per_second(lambda: model.predict(texts, size), len(texts))
-    return {"setting": size, "posts": len(texts), "posts_per_second": rate}
+
+    def run(texts: list[str], setting: tuple[int, bool]) -> None:
+        with mixed_precision(model.device.type) if setting[1] else nullcontext():
+            model.predict(texts, setting[0])
+
+    settings = [(size, is_mixed) for size in (16, 64) for is_mixed in (True, False)]
+    chosen = best or fastest(settings, lambda setting: run(texts[: 2 * TRIAL_POSTS], setting))
+    rate = posts_per_second(lambda: run(texts, chosen), len(texts))
+    return {"setting": chosen, "posts": len(texts), "posts_per_second": rate}
 
 
 def _in_mixed_precision(forward: Any, device_type: str) -> Any:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.speed.posts import texts_of
-from benchmarks.speed.timing import fastest, posts_per_second
+from benchmarks.speed.timing import posts_per_second
 
 OTHER_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 LEARNING_RATES = (1e-3, 1e-2)
@@ -40,13 +40,10 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
     return {"training": best[1], "macro_f1": macro_f1_on(part(work, "test"), chosen.predict)}
 
 
-def speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+def speed(work: Path, posts: Path, _: None) -> dict[str, Any]:
     from model2vec.inference import StaticModelPipeline
 
     model = StaticModelPipeline.from_pretrained(str(work / "model2vec"))
     texts = texts_of(posts)
-    size = size or fastest(
-        (256, 1024, 4096, 16_384), lambda size: model.predict(texts, batch_size=size)
-    )
-    rate = posts_per_second(lambda: model.predict(texts, batch_size=size), len(texts))
-    return {"setting": size, "posts": len(texts), "posts_per_second": rate}
+    rate = posts_per_second(lambda: model.predict(texts), len(texts))
+    return {"posts": len(texts), "posts_per_second": rate}

@@ -14,7 +14,7 @@ from fac_bert.inference.hardware import half_precision
 LEARNING_RATES = (7e-5, 2e-4)
 EPOCHS = 5
 ON_GPU = torch.cuda.is_available()
-BATCH_SIZES = (32, 128, 512) if ON_GPU else (1, 4, 8, 16, 32, 64)
+BATCH_SIZES = (32, 128, 512) if ON_GPU else (4, 8, 16, 32, 64)
 
 
 def train(work: Path, encoder: str) -> dict[str, Any]:
@@ -64,8 +64,23 @@ def speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
     return {"setting": size, "posts": len(texts), "posts_per_second": rate}
 
 
-def _pipeline(folder: Path) -> Any:
-    dtype = torch.float16 if ON_GPU else torch.float32
+def tuned_speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+    """What an expert would add: posts sorted by length, and 16 bits where the device has them."""
+    texts = texts_of(posts)
+    classifier = _pipeline(work / "stock", half_precision("cuda" if ON_GPU else "cpu"))
+
+    def run(texts: list[str], size: int) -> None:
+        lengths = map(len, classifier.tokenizer(texts)["input_ids"])
+        classifier([text for _, text in sorted(zip(lengths, texts, strict=True))], batch_size=size)
+
+    trial = texts[: TRIAL_POSTS * (8 if ON_GPU else 2)]
+    chosen = size or fastest(BATCH_SIZES[-3:], lambda size: run(trial, size))
+    rate = posts_per_second(lambda: run(texts, chosen), len(texts))
+    return {"setting": chosen, "posts": len(texts), "posts_per_second": rate}
+
+
+def _pipeline(folder: Path, dtype: torch.dtype | None = None) -> Any:
+    dtype = dtype or (torch.float16 if ON_GPU else torch.float32)
     return transformers.pipeline("text-classification", str(folder), dtype=dtype, truncation=True)
 
 

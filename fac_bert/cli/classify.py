@@ -5,6 +5,7 @@ from typing import Any
 
 from fac_bert.cli import flags
 from fac_bert.cli.display import show_posts
+from fac_bert.cli.interpreter import tuned_for_blocks
 from fac_bert.errors import FacBertError
 
 
@@ -51,7 +52,8 @@ def run(
         streams = open_streams(posts, options, usual_split="test")
     job = BulkJob(streams, choice, options, prefix)
     if out is not None:
-        job.write(out, resume=resume)
+        with tuned_for_blocks():  # Here, since a library must leave its host's settings alone.
+            job.write(out, resume=resume)
         return
     for texts, rows in job.blocks():
         show_posts(texts, rows, prefix)

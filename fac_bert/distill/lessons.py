@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from fac_bert.inference.blocks import BlockEncoder
-from fac_bert.inference.hardware import mixed_precision
+from fac_bert.inference.hardware import mixed_precision, plain_attention
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
 from modeling_fac_bert import FacBertModel
@@ -26,7 +26,12 @@ Lesson = dict[str, Tensor]
 def prepare_lessons(teacher: FacBertModel, texts: list[str]) -> list[Lesson]:
     """The teacher reads each post once. Its answers are kept in 16 bits, to spare memory."""
     encode, lessons = BlockEncoder(teacher.tokenizer, teacher.config), []
-    with progress(len(texts)) as advance, torch.no_grad(), mixed_precision(teacher.device.type):
+    with (
+        progress(len(texts)) as advance,
+        torch.no_grad(),
+        mixed_precision(teacher.device.type),
+        plain_attention(teacher),
+    ):
         for block in map(encode, in_blocks(texts)):
             for batch in block.batches(BATCH_TOKENS):
                 arrays = block.inputs(batch)

@@ -17,7 +17,6 @@ from fac_bert.data.table import ReadOptions, Row, Table
 from fac_bert.data.writers import check_destination, check_extension, is_device, row_writer
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.interpreter import tuned_for_blocks
 from fac_bert.inference.journal import Journal, open_journal
 from fac_bert.inference.locating import fingerprint
 from fac_bert.inference.progress import progress
@@ -79,7 +78,6 @@ class BulkJob:
             keeping as journal,
             row_writer(path, head, self._tables) as write,
             progress(self.count) as advance,
-            tuned_for_blocks(),
         ):
             for posts, results in self._kept_and_new(journal):
                 write(self._merged(posts, results))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -24,6 +25,21 @@ def mixed_precision(device_type: str) -> AbstractContextManager[object]:
     if half_precision(device_type) == torch.bfloat16:
         return torch.autocast(device_type, torch.bfloat16)
     return nullcontext()
+
+
+@contextmanager
+def plain_attention(model: nn.Module) -> Iterator[None]:
+    """For bfloat16 on a processor, where PyTorch's fused attention takes a third of each step."""
+    encoder: Any = model.encoder
+    if not (hasattr(encoder, "set_attn_implementation") and next(model.parameters()).is_cpu):
+        yield
+        return
+    usual = encoder.config._attn_implementation
+    encoder.set_attn_implementation("eager")
+    try:
+        yield
+    finally:
+        encoder.set_attn_implementation(usual)
 
 
 class _OneDnnLinear(nn.Linear):

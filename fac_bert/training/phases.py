@@ -2,7 +2,6 @@
 
 import logging
 import math
-from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from transformers import PrinterCallback, ProgressCallback
 
 from fac_bert.errors import FacBertError, cause
 from fac_bert.inference.folders import write_record
-from fac_bert.inference.hardware import fastest_matrix_library
+from fac_bert.inference.hardware import fastest_matrix_library, plain_attention
 from fac_bert.inference.loading import PHASE1_FOLDER
 from fac_bert.inference.locating import public_name
 from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
@@ -126,7 +125,7 @@ def run_phase(
     if args.should_save:
         write_record(folder, record)
 
-    with nullcontext() if args.bf16 else fastest_matrix_library(model):
+    with plain_attention(model) if args.bf16 else fastest_matrix_library(model):
         trainer.train(resume_from_checkpoint=resume)
     trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)  # Takes autocast off forward.
     if not all(weight.isfinite().all() for weight in model.parameters()):

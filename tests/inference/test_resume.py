@@ -1,5 +1,4 @@
 import errno
-import gc
 import os
 import shutil
 import signal
@@ -188,13 +187,6 @@ def test_a_run_that_did_nothing_leaves_nothing(posts, tmp_path):
     with pytest.raises(FacBertError, match="can't be loaded"):
         fac_bert.classify(posts, model=tmp_path / "model", out=tmp_path / "out.csv")
     assert names(tmp_path) == ["model", "posts.jsonl"]
-
-
-def test_a_run_leaves_the_interpreter_as_it_was(monkeypatch, posts, model_folder, tmp_path):
-    gc.set_threshold(701)
-    sys.setswitchinterval(0.004)
-    interrupt(monkeypatch, posts, model_folder, tmp_path / "out.csv")
-    assert (gc.get_threshold()[0], sys.getswitchinterval()) == (701, 0.004)
 
 
 def test_progress_goes_to_a_log_too(command, monkeypatch, posts, model_folder, tmp_path):
