@@ -38,11 +38,14 @@ def run(
 ) -> None:
     if bool(posts) == bool(text):
         raise FacBertError("give either a file of posts, or a post with --text.")
+    from tqdm.auto import tqdm
+
     from fac_bert.data.sources import open_streams
     from fac_bert.data.table import ReadOptions
     from fac_bert.inference.bulk import BulkJob
     from fac_bert.inference.classification import check_resume, stream_of_texts
     from fac_bert.inference.engines import EngineChoice
+    from fac_bert.inference.progress import progress
 
     check_resume(out, resume=resume)
     choice, options = EngineChoice(model, engine, ray_address, ray_workers), ReadOptions(**reading)
@@ -55,5 +58,8 @@ def run(
         with tuned_for_blocks():  # Here, since a library must leave its host's settings alone.
             job.write(out, resume=resume)
         return
-    for texts, rows in job.blocks():
-        show_posts(texts, rows, prefix)
+    with progress(job.count) as advance:
+        for texts, rows in job.blocks():
+            with tqdm.external_write_mode():
+                show_posts(texts, rows, prefix)
+            advance(len(rows))

@@ -129,7 +129,9 @@ def _open_parquet(name: str, path: Path) -> Stream:
             yield from arrow_records(file.iter_batches(ARROW_BATCH_ROWS, use_threads=False))
 
     with opened() as file:
-        schema, count = file.schema_arrow, file.metadata.num_rows
+        # Read through, so that damage near the end is reported before any work is done.
+        count = sum(map(len, file.iter_batches(ARROW_BATCH_ROWS, use_threads=False)))
+        schema = file.schema_arrow
     features = {}
     # Only a file that `datasets` wrote can have class names, and others may have types it lacks.
     if b"huggingface" in (schema.metadata or {}):

@@ -190,7 +190,7 @@ def _schema(head: Table, preview: Callable[[], Iterable[Table]]) -> pa.Schema:
 
 def _fits_parquet(kind: pa.DataType) -> bool:
     try:
-        parquet.write_table(pa.schema([("", kind)]).empty_table(), pa.BufferOutputStream())
+        parquet.write_table(pa.table({"": pa.array([], kind)}), pa.BufferOutputStream())
     except pa.ArrowException:
         return False
     return True

@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from fac_bert import __version__
@@ -27,6 +28,7 @@ from modeling_fac_bert import FacBertModel
 logger = logging.getLogger(__name__)
 
 EXAMPLES = 100_000
+EXAMPLE_CHARACTERS = 200
 MIN_POSTS = 50
 FEW_POSTS = 3000
 MAX_VARIATIONS = 30  # Of each post. More of them teach little that is new.
@@ -54,8 +56,11 @@ def distill(
     teacher = to_best_device(load_classifier(model)).float().eval()
     texts = sample_distinct(_readable(streams, options, teacher), examples, seed)
     learned, aside = set_aside(texts, seed)
-    _check_count(len(learned) + len(aside))
-    varied = with_variations(learned, min(examples, MAX_VARIATIONS * len(learned)), seed)
+    _check_count(len(learned) + len(aside), is_sample=len(texts) == examples)
+    # Time and memory go with the amount of text, so a long post counts as several examples.
+    room = examples * min(1, EXAMPLE_CHARACTERS / fmean(map(len, learned)))
+    learned = learned[: max(MIN_POSTS, round(room))]
+    varied = with_variations(learned, min(round(room), MAX_VARIATIONS * len(learned)), seed)
 
     with staged(folder, overwrite=overwrite) as staging:
         by_teacher = Labeller(TorchBackend(teacher)).label(aside)
@@ -87,15 +92,16 @@ def _readable(streams: list[Stream], options: ReadOptions, teacher: FacBertModel
         yield from (text for text, status in pairs if status == "ok" and text.split())
 
 
-def _check_count(posts: int) -> None:
+def _check_count(posts: int, *, is_sample: bool) -> None:
+    remedy = f"Give {FEW_POSTS:,} or more if you can. They need no labels."
+    if is_sample:
+        remedy = "Raise --examples, which limits how many are taken."
     if posts < MIN_POSTS:
         raise FacBertError(
-            f"only {posts} posts can be read and are not copies of one another. "
-            f"Give at least {MIN_POSTS}, and best {FEW_POSTS:,} or more. They need no labels."
+            f"only {posts} posts can be read and are not copies of one another, and a student "
+            f"needs {MIN_POSTS}. {remedy}"
         )
     if posts < FEW_POSTS:
         logger.warning(
-            "A student learns few words from %s posts, copies aside. Give %s or more if you can.",
-            f"{posts:,}",
-            f"{FEW_POSTS:,}",
+            "A student learns few words from %s posts, copies aside. %s", f"{posts:,}", remedy
         )

@@ -53,8 +53,10 @@ def check_model_folder(folder: Path, *, overwrite: bool, keep: Path | None = Non
 
 def check_derived_folder(folder: Path, source: ModelSource, *, overwrite: bool) -> None:
     """For a student or an export, which must not replace the model that it is made from."""
-    if folder.resolve() in (Path(source).resolve(), Path(source, PHASE1_FOLDER).resolve()):
-        raise FacBertError(f"{folder} is the model itself, which would be lost. Choose another.")
+    replaced = [folder, *model_files(folder)] if folder.is_dir() else []
+    kept = [path for path in (Path(source), Path(source, PHASE1_FOLDER)) if path.is_dir()]
+    if any(path.is_dir() and path.samefile(own) for path in replaced for own in kept):
+        raise FacBertError(f"{folder} holds the model itself, which would be lost. Choose another.")
     check_model_folder(folder, overwrite=overwrite)
 
 

@@ -10,6 +10,7 @@ from tqdm.auto import tqdm
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LINES = 15
+FEW_POSTS = 200
 
 
 @contextmanager
@@ -24,5 +25,7 @@ def progress(total: int) -> Iterator[Callable[[int], None]]:
             logger.info("%s of %s posts.", f"{done:,}", f"{total:,}")
             last_line = time.monotonic()
 
-    with tqdm(total=total, unit="post", leave=False, delay=2, disable=None) as bar:
+    # Shown at once, since a slow model's first block takes a while.
+    hidden = total < FEW_POSTS or None
+    with tqdm(total=total, unit="post", leave=False, disable=hidden) as bar:
         yield advance

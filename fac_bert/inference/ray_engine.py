@@ -150,28 +150,42 @@ def _run(model: str, pool: dict[str, Any], blocks: Iterable[list[str]]) -> Itera
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
 
-    # The driver owns the parts, so they outlive any worker. Ray moves them to disk when it must.
-    parts: list[Any] = []
-    sizes, done = [], 0
-    for texts in blocks:
-        rows, encoded = range(done, done + len(texts)), _as_bytes(texts)
-        parts.append(ray.put(pa.table({"row": pa.array(rows, pa.int64()), "text": encoded})))
-        sizes.append(len(texts))
-        done += len(texts)
-    if not parts:
-        return
-    labelled = ray.data.from_arrow_refs(parts).map_batches(
-        Worker, fn_constructor_args=[model], batch_size=None, batch_format="pyarrow", **pool
-    )
     try:
-        results = _in_order(labelled.iter_batches(batch_size=None, batch_format="pyarrow"), done)
+        # Ray Data's own first tasks would wait for a free core without end.
+        ray.get(ray.remote(num_cpus=1)(lambda: None).remote(), timeout=WORKER_WAIT_SECONDS)
+        parts, sizes = _put(blocks)
+        if not parts:
+            return
+        labelled = ray.data.from_arrow_refs(parts).map_batches(
+            Worker, fn_constructor_args=[model], batch_size=None, batch_format="pyarrow", **pool
+        )
+        tables = labelled.iter_batches(batch_size=None, batch_format="pyarrow")
+        results = _in_order(tables, sum(sizes))
         for size in sizes:
             yield list(islice(results, size))
+    except (ray.exceptions.OutOfDiskError, ray.exceptions.ObjectStoreFullError) as error:
+        raise FacBertError(
+            "Ray can't hold the posts: the disk is full. Free some space or set RAY_TMPDIR, "
+            "then run again with --resume."
+        ) from error
     except (ray.exceptions.RayError, TimeoutError) as error:
         raise FacBertError(
             f"Ray's workers failed or never started ({cause(error)}). Check that the cluster has "
             "memory, free cores and fac-bert on each machine, then run again with --resume."
         ) from error
+
+
+def _put(blocks: Iterable[list[str]]) -> tuple[list[Any], list[int]]:
+    """The driver owns the parts, so they outlive any worker. Ray moves them to disk if it must."""
+    import ray
+
+    parts, sizes, done = [], [], 0
+    for texts in blocks:
+        rows = pa.array(range(done, done + len(texts)), pa.int64())
+        parts.append(ray.put(pa.table({"row": rows, "text": _as_bytes(texts)})))
+        sizes.append(len(texts))
+        done += len(texts)
+    return parts, sizes
 
 
 def _as_bytes(texts: list[str]) -> pa.Array:

@@ -2,6 +2,7 @@ import gzip
 import os
 import threading
 
+import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
@@ -57,6 +58,24 @@ def test_a_gzipped_file_reads_as_the_plain_one_unless_it_is_cut(tmp_path, extens
     path.write_bytes(packed[:-20])
     with pytest.raises(FacBertError, match="cut short"):
         read_file(path, ReadOptions())
+
+
+def test_damage_in_the_last_rows_of_parquet_is_found_on_opening(tmp_path):
+    parquet.write_table(
+        pa.Table.from_pylist(ROWS), path := tmp_path / "a.parquet", row_group_size=10
+    )
+    with path.open("r+b") as file:
+        file.seek(parquet.read_metadata(path).row_group(2).column(1).data_page_offset)
+        file.write(b"\xff" * 20)
+    with pytest.raises(FacBertError, match="Export it again"):
+        open_file(path, ReadOptions())
+
+
+def test_a_column_of_nested_json_is_written_to_parquet(tmp_path):
+    notes = pa.ListArray.from_arrays([0, 1], pa.array(["{}"], pa.json_()))
+    parquet.write_table(pa.table({"text": ["a"], "notes": notes}), tmp_path / "a.parquet")
+    write_table(read_file(tmp_path / "a.parquet", ReadOptions()), tmp_path / "b.parquet")
+    assert parquet.read_table(tmp_path / "b.parquet")["notes"][0].as_py() in (["{}"], '["{}"]')
 
 
 def test_a_pipe_can_be_read_twice(tmp_path):

@@ -53,11 +53,18 @@ def test_a_student_keeps_the_exact_sum_of_votes_and_ignores_padding(student_fold
     torch.testing.assert_close(alone.logits[0], output.logits[1])
 
 
-def test_a_students_tokens_vote_as_the_teachers_do():
+def test_tokens_keep_the_fixed_votes_that_the_teacher_gave_them(student_folder, either_folder):
     ids = {"input_ids": torch.arange(40)[None]}
-    folder = toy.FIXTURES / "format_3"
-    teacher, student = (FacBertModel.from_pretrained(folder / n) for n in ("default", "student"))
-    torch.testing.assert_close(student(**ids).votes, teacher(**ids).votes)
+    teacher, student = map(FacBertModel.from_pretrained, (either_folder, student_folder))
+    is_same = torch.allclose(student(**ids).votes, teacher(**ids).votes, atol=1e-4)
+    assert is_same == (teacher.config.vote_source == "token")
+
+
+def test_long_posts_count_as_several_examples(monkeypatch, model_folder, unlabelled, tmp_path):
+    monkeypatch.setattr(run, "EXAMPLE_CHARACTERS", 5)
+    monkeypatch.setattr("fac_bert.distill.fitting.MIN_STEPS", 30)
+    settings = {"model": model_folder, "out": tmp_path, "options": ReadOptions(), "examples": 1000}
+    assert 50 <= run.distill(unlabelled, **settings)["examples"] < 200
 
 
 def test_a_student_can_be_audited(command, posts_file, tmp_path):

@@ -104,8 +104,10 @@ def test_a_graph_with_other_numbers_is_not_saved(monkeypatch, model_folder, tmp_
 
 def test_neither_the_model_nor_an_earlier_export_is_replaced_unasked(model_folder, tmp_path):
     model = shutil.copytree(model_folder, tmp_path / "model")
-    with pytest.raises(FacBertError, match="is the model itself"):
-        export(model, model, overwrite=True)
+    checkpoint = shutil.copytree(model_folder, model / "checkpoint-5")
+    for source in (model, checkpoint):
+        with pytest.raises(FacBertError, match="holds the model itself"):
+            export(source, model, overwrite=True)
     export(model, tmp_path / "export")
     with pytest.raises(FacBertError, match="pass --overwrite"):
         export(model, tmp_path / "export")

@@ -16,7 +16,7 @@ from tests import toy
 ROWS = 600
 # A worker that writes down what it does. The first `deaths` to reach a late part are killed.
 WATCHED_RUN = """
-import os, pathlib, signal, sys, time
+import os, pathlib, signal, sys, ray
 from fac_bert.cli.main import main
 from fac_bert.data import stream
 from fac_bert.inference import ray_engine
@@ -25,6 +25,7 @@ class Watched(ray_engine.Worker):
     def __init__(self, model):
         with (notes / "loads").open("a") as file:
             print(os.getpid(), file=file)
+        (notes / "cluster").write_text(ray.get_runtime_context().gcs_address)
         super().__init__(model)
     def __call__(self, part):
         for death in range(deaths if part["row"][0].as_py() == 300 else 0):
@@ -100,7 +101,21 @@ def test_a_running_cluster_is_joined_and_left_running(monkeypatch, posts, export
         done = run_on_ray(posts, exported_folder, 0, "--ray-address", address)
         assert cluster.communicate("\n", timeout=60)[0].split()[-1] == "2.0"
     assert done.returncode == 0, done.stderr
+    assert (posts.parent / "cluster").read_text() == address
     assert_same_as_locally(posts, exported_folder)
+
+
+def test_the_wait_for_a_free_core_ends(monkeypatch, posts, exported_folder):
+    program = (
+        "import ray, sys; from fac_bert.cli.main import main;"
+        "from fac_bert.inference import ray_engine; ray_engine.WORKER_WAIT_SECONDS = 1;"
+        "ray.init('local', num_cpus=0, include_dashboard=False); sys.exit(main(sys.argv[1:]))"
+    )
+    for name in ("RAY_USAGE_STATS_ENABLED", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"):
+        monkeypatch.setenv(name, "0")
+    arguments = [program, "classify", posts, "--model", exported_folder, "--engine", "ray"]
+    done = subprocess.run([sys.executable, "-c", *arguments], capture_output=True, timeout=120)
+    assert b"error: Ray's workers failed or never started" in done.stderr
 
 
 def test_the_wait_for_a_cluster_ends(monkeypatch):
