@@ -12,7 +12,7 @@ from benchmarks.speed.timing import TRIAL_POSTS, fastest, posts_per_second
 from fac_bert.inference.hardware import mixed_precision
 
 LEARNING_RATES = (2e-5, 1e-4)
-STEPS = 300  # Of 16 pairs: about as many passes of the encoder as the others train with.
+STEPS = 200  # Of 16 pairs: each training post is read about three times.
 HEADS = [{"C": cost, "class_weight": weight} for cost in (1, 100) for weight in (None, "balanced")]
 
 
@@ -33,6 +33,7 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
             seed=SEED,
         )
         body = model.model_body[0]
+        body.auto_model.set_attn_implementation("eager")  # Faster to train. It isn't saved.
         body.forward = _in_mixed_precision(body.forward, model.device.type)
         Trainer(model, arguments, train_dataset=posts).train()
         del body.forward
