@@ -76,7 +76,7 @@ def measure(flags: argparse.Namespace) -> dict[str, Any]:
 
 
 def _in_turns(work: Path, timed: dict[str, list[str]]) -> dict[str, dict[str, Any]]:
-    """In each round the slow take the next share of the posts, and the fast take them all."""
+    """In each round the slow take the same sample of the posts, and the fast take them all."""
     rounds: dict[str, list[dict[str, Any]]] = {name: [] for name in timed}
     for number in range(ROUNDS):
         for name, (function, *more) in timed.items():

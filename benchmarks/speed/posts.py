@@ -11,6 +11,7 @@ from fac_bert.data.table import ReadOptions, Table
 from fac_bert.data.writers import write_table
 
 SEED = 0
+POSTS_A_ROUND = 3072  # For those that would take minutes over all of them.
 NEW_WORD_SHARE = 0.2  # Of made-up posts, so that their vocabulary grows without end.
 
 
@@ -36,7 +37,7 @@ def prepare(work: Path, corpus: str, stream: Path) -> dict[str, Any]:
     random.Random(SEED).shuffle(timed)
     write_texts(timed, work / "timed.csv")
     for number in range(ROUNDS):
-        write_texts(timed[number::ROUNDS], work / f"timed-{number}.csv")
+        write_texts(timed[number::ROUNDS][:POSTS_A_ROUND], work / f"timed-{number}.csv")
 
     scored = [*parts["validation"], *parts["test"]]
     every = [*scored, *parts["train"], *timed]
