@@ -70,8 +70,7 @@ def measure(flags: argparse.Namespace) -> dict[str, Any]:
 
     if "scaling" in wanted:
         step("posts.make_many", work, COUNTS)
-        students = [name for name in rows if name.startswith("student")]
-        found["scaling"] = {n: step("commands.scaling", work, n, name=n) for n in students}
+        found["scaling"] = step("commands.scaling", work, "student-onnx" if exports else "student")
     return found | {"help": step("commands.help_time")}
 
 

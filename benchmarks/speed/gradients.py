@@ -18,7 +18,7 @@ from processing_fac_bert import Span, split_words
 
 STEPS = 20  # The fewest that its authors suggest. Captum's default of 50 takes longer.
 TIMED_POSTS = 24  # In each round.
-VALIDATION_POSTS = 80
+VALIDATION_POSTS, TEST_POSTS = 40, 120  # Samples, since a post takes most of a second.
 SHARES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)  # Of a post's words to highlight.
 
 
@@ -60,7 +60,7 @@ def quality(work: Path, teacher: str) -> dict[str, Any]:
     share = max(on_validation, key=on_validation.__getitem__)
     return {
         "settings": {"steps": STEPS, "share_of_words": share},
-        "token_f1": token_f1_by_share(part(work, "test"))[share],
+        "token_f1": token_f1_by_share(part(work, "test").shuffle(0).take(TEST_POSTS))[share],
     }
 
 
