@@ -12,11 +12,10 @@ from statistics import harmonic_mean
 from typing import Any
 
 from benchmarks.speed.commands import COUNTS
-from benchmarks.speed.steps import run_once
+from benchmarks.speed.steps import TEACHER, run_once
 from benchmarks.speed.timing import ROUNDS
 
 STREAM = Path(os.environ.get("FAC_BERT_DATA", "."), "streams", "hagupit_2014-12-03_04.csv.gz")
-TEACHER = "ours"
 EXPORTS = {  # Each one's model, and whether it has 8 bits.
     "onnx": (TEACHER, False),
     "onnx-int8": (TEACHER, True),

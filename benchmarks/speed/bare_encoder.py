@@ -7,8 +7,8 @@ from typing import Any
 import onnx
 import onnxruntime
 
-from benchmarks.speed.ours import TEACHER
 from benchmarks.speed.posts import texts_of
+from benchmarks.speed.steps import TEACHER
 from benchmarks.speed.timing import fastest, posts_per_second
 from fac_bert.inference.backends import open_backend
 from fac_bert.inference.labelling import Labeller, in_blocks

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import fac_bert
+from benchmarks.speed.steps import TEACHER
 from benchmarks.speed.timing import posts_per_second
 from fac_bert.cli.interpreter import tuned_for_blocks
 from fac_bert.data.sources import open_streams, read_tables
@@ -19,8 +20,6 @@ from fac_bert.inference.bulk import BulkJob
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.results import Engine, Result
-
-TEACHER = "ours"  # The folder of the model that the training step leaves.
 
 
 @dataclass(kw_only=True)

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+TEACHER = "ours"  # The folder of the model that the training step leaves.
 RSS_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 

@@ -45,7 +45,6 @@ def run(
     from fac_bert.inference.bulk import BulkJob
     from fac_bert.inference.classification import check_resume, stream_of_texts
     from fac_bert.inference.engines import EngineChoice
-    from fac_bert.inference.progress import progress
 
     check_resume(out, resume=resume)
     choice, options = EngineChoice(model, engine, ray_address, ray_workers), ReadOptions(**reading)
@@ -58,8 +57,6 @@ def run(
         with tuned_for_blocks():  # Here, since a library must leave its host's settings alone.
             job.write(out, resume=resume)
         return
-    with progress(job.count) as advance:
-        for texts, rows in job.blocks():
-            with tqdm.external_write_mode():
-                show_posts(texts, rows, prefix)
-            advance(len(rows))
+    for texts, rows in job.blocks():
+        with tqdm.external_write_mode():
+            show_posts(texts, rows, prefix)

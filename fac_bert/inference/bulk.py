@@ -52,16 +52,10 @@ class BulkJob:
 
     def blocks(self) -> Iterator[tuple[list[str], list[Row]]]:
         """Each block's texts, and its rows with their results."""
-        for posts, results in self._labelled(self._posts(), 0):
-            yield posts[1], self._merged(posts, results)
-
-    def rows(self) -> list[Row]:
-        rows: list[Row] = []
         with progress(self.count) as advance:
-            for _, block in self.blocks():
-                rows += block
-                advance(len(block))
-        return rows
+            for posts, results in self._labelled(self._posts(), 0):
+                yield posts[1], self._merged(posts, results)
+                advance(len(results))
 
     def write(self, out: str | os.PathLike[str], *, resume: bool = False) -> None:
         path, heads = Path(out), [stream.head for stream in self.streams]

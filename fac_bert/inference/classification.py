@@ -40,7 +40,7 @@ def classify(
     streams = _given_posts(posts, text_column) or open_streams(posts, options, usual_split="test")
     job = BulkJob(streams, EngineChoice(model), options, prefix)
     if out is None:
-        return job.rows()
+        return [row for _, rows in job.blocks() for row in rows]
     job.write(out, resume=resume)
     return None
 
