@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 from huggingface_hub import cached_assets_path, constants
 
+from fac_bert.data.readers import open_file
+from fac_bert.data.stream import Stream
+from fac_bert.data.table import ReadOptions
 from fac_bert.data.writers import replacing
 from fac_bert.errors import FacBertError, cause
 
@@ -61,6 +64,10 @@ DOWNLOADS = {
     ),
 }
 NAMES = ("sample", "nequake", "thagupit")  # Those that can stand for DATA.
+
+
+def open_corpus(name: str, options: ReadOptions) -> list[Stream]:
+    return [open_file(corpus_path(name), options)]
 
 
 def corpus_path(name: str) -> Path:

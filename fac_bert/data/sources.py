@@ -57,7 +57,7 @@ def _open(source: Source, options: ReadOptions, usual_split: str) -> list[Stream
     name, path = os.fspath(source), Path(source)
     # A name wins over a folder, which may well be the model that was trained on that corpus.
     if isinstance(source, str) and name.lower() in named.NAMES:
-        return [open_file(named.corpus_path(name.lower()), options)]
+        return named.open_corpus(name.lower(), options)
     if os.path.isdir(path) or _is_hub_id(name):
         return _open_repository(name, options, usual_split)
     if not os.path.exists(path):

@@ -44,6 +44,7 @@ class Table:
     lines: Sequence[int] = ()  # Where each row starts, in a text file.
     arrow_types: dict[str, Any] = field(default_factory=dict)
     class_names: dict[str, list[str]] = field(default_factory=dict)  # Of ClassLabel columns.
+    highlights: dict[str, str] = field(default_factory=dict)  # Each text column's column of spans.
     first_row: int = 0  # How many rows came before, if this is a block of a larger table.
 
     def place(self, index: int) -> str:

@@ -14,9 +14,10 @@ from torch import nn
 from transformers import set_seed
 
 from fac_bert.data.corpus import labelled_only, load_corpus, respell_labels
+from fac_bert.data.labels import irrelevant_label
 from fac_bert.data.sources import Sources
 from fac_bert.data.splits import apply_budget, hold_out
-from fac_bert.data.table import ReadOptions, plain_name
+from fac_bert.data.table import ReadOptions
 from fac_bert.errors import FacBertError, cause, check_seed, listing
 from fac_bert.inference.loading import load_model
 from fac_bert.inference.locating import ModelSource, public_name
@@ -27,15 +28,6 @@ from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
 
-IRRELEVANT_NAMES = (
-    "not_related_or_irrelevant",
-    "not_humanitarian",
-    "irrelevant",
-    "not_relevant",
-    "not_related",
-    "unrelated",
-    "off_topic",
-)
 CLASS_LAYERS = ("context_voter", "token_voter.4", "tagger.class_offsets")
 MAX_WINDOW_TOKENS = 512
 WINDOW_QUANTILE = 0.99  # The share of training posts that one window should hold whole.
@@ -119,7 +111,7 @@ def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None 
     corpus = labelled_only(load_corpus(job.data, job))
     labels = _checked_labels(corpus, job)
     validation = None if job.validation_data is None else _validation_corpus(job, labels)
-    irrelevant = _irrelevant_label(labels, job.irrelevant_label)
+    irrelevant = irrelevant_label(labels, job.irrelevant_label)
     set_seed(job.seed)
     if phase1 is not None:
         model = _phase1_model(phase1, labels, irrelevant)
@@ -189,15 +181,6 @@ def _validation_corpus(job: Job, labels: list[str]) -> Dataset:
             "lacks. Add such posts to it, or remove them."
         )
     return corpus
-
-
-def _irrelevant_label(labels: list[str], chosen: str | None) -> str | None:
-    plain = {plain_name(label): label for label in labels}
-    if chosen is None:
-        return next((plain[name] for name in IRRELEVANT_NAMES if name in plain), None)
-    if plain_name(chosen) not in plain:
-        raise FacBertError(f"--irrelevant-label is {chosen!r}. Give one of {listing(labels)}.")
-    return plain[plain_name(chosen)]
 
 
 def new_model(encoder: str, **settings: Any) -> FacBertModel:
