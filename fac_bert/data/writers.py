@@ -15,6 +15,7 @@ from typing import Any, TextIO
 import pyarrow as pa
 from pyarrow import parquet
 
+from fac_bert.data.limits import EXCEL_ROWS
 from fac_bert.data.table import Row, Table
 from fac_bert.errors import FacBertError, cause, listing
 
@@ -87,9 +88,15 @@ def check_destination(path: Path, inputs: Iterable[Any]) -> None:
         raise unwritable(path, PermissionError("Permission denied"))
 
 
-def check_extension(path: Path) -> None:
+def check_output(path: Path, rows: int) -> None:
+    """Refuse before the work is done a format that is unknown, or too small for `rows`."""
     if path.suffix.lower() not in EXTENSIONS:
         raise FacBertError(f"{path} names no known format. End it in {listing(EXTENSIONS)}.")
+    if path.suffix.lower() == ".xlsx" and rows >= EXCEL_ROWS:
+        raise FacBertError(
+            f"{path} would have {rows:,} rows, and Excel holds {EXCEL_ROWS - 1:,} below a header. "
+            "End the name in .csv, .jsonl or .parquet."
+        )
 
 
 def write_table(table: Table, path: Path) -> None:

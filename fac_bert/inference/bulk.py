@@ -14,7 +14,7 @@ from fac_bert import __version__
 from fac_bert.data.rationales import SNIPPET_JOINER
 from fac_bert.data.stream import Stream, block_limits
 from fac_bert.data.table import ReadOptions, Row, Table
-from fac_bert.data.writers import check_destination, check_extension, is_device, row_writer
+from fac_bert.data.writers import check_destination, check_output, is_device, row_writer
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.journal import Journal, open_journal
@@ -59,7 +59,7 @@ class BulkJob:
 
     def write(self, out: str | os.PathLike[str], *, resume: bool = False) -> None:
         path, heads = Path(out), [stream.head for stream in self.streams]
-        check_extension(path)
+        check_output(path, self.count)
         check_destination(path, [head.name for head in heads])
         columns = list(dict.fromkeys(column for head in heads for column in head.columns))
         types = heads[0].arrow_types if len(heads) == 1 else {}
