@@ -14,7 +14,16 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("posts", nargs="*", default=[], metavar="POSTS", help=flags.DATA_HELP)
     add("--text", action="append", metavar="POST", help="a post typed here; can be repeated")
     flags.add_model(parser)
-    add("--out", metavar="FILE", help=".csv, .tsv, .jsonl or .parquet (default: the terminal)")
+    add(
+        "--out",
+        metavar="FILE",
+        help=".csv, .tsv, .jsonl, .parquet or .xlsx (default: the terminal)",
+    )
+    add(
+        "--probabilities",
+        action="store_true",
+        help="add a column for each class, as report needs to rank posts well",
+    )
     add("--prefix", metavar="TEXT", help="for the result columns, if the input has their names")
     add("--resume", action="store_true", help="finish an interrupted run with the same --out")
     flags.add_reading(parser, "text")
@@ -31,6 +40,7 @@ def run(
     out: str | None = None,
     prefix: str = "",
     resume: bool = False,
+    probabilities: bool = False,
     engine: str = "local",
     ray_address: str | None = None,
     ray_workers: int | None = None,
@@ -47,7 +57,8 @@ def run(
     from fac_bert.inference.engines import EngineChoice
 
     check_resume(out, resume=resume)
-    choice, options = EngineChoice(model, engine, ray_address, ray_workers), ReadOptions(**reading)
+    choice = EngineChoice(model, engine, ray_address, ray_workers, probabilities)
+    options = ReadOptions(**reading)
     if text:
         streams = [stream_of_texts(text, options.text_column)]
     else:

@@ -5,7 +5,7 @@ import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pyarrow as pa
@@ -18,7 +18,7 @@ from fac_bert.data.writers import check_destination, check_output, is_device, ro
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.journal import Journal, open_journal
-from fac_bert.inference.locating import fingerprint
+from fac_bert.inference.locating import fingerprint, read_labels
 from fac_bert.inference.progress import progress
 from fac_bert.inference.results import Result
 
@@ -31,6 +31,7 @@ RESULT_TYPES = {
     "rationale_text": pa.string(),
     "status": pa.string(),
 }
+PROBABILITY_COLUMN = "probability_{}"
 
 Posts = tuple[list[Row], list[str]]  # A block's rows, and the text of each.
 
@@ -42,6 +43,8 @@ class BulkJob:
         self.streams, self.engine, self.options, self.prefix = streams, engine, options, prefix
         self.count = sum(stream.count for stream in streams)
         self.added = {prefix + name: kind for name, kind in RESULT_TYPES.items()}
+        labels = read_labels(engine.model) if engine.probabilities else []
+        self.added |= {prefix + PROBABILITY_COLUMN.format(label): pa.float64() for label in labels}
         for stream in streams:
             stream.check_texts(options.text_column)
             if taken := [column for column in stream.head.columns if column in self.added]:
@@ -64,6 +67,8 @@ class BulkJob:
         columns = list(dict.fromkeys(column for head in heads for column in head.columns))
         types = heads[0].arrow_types if len(heads) == 1 else {}
         head = Table("results", [*columns, *self.added], [], arrow_types=types | self.added)
+        spans, chosen = f"{self.prefix}rationale_spans", self.options.text_column
+        head.highlights = {each.require("text", chosen): spans for each in heads}
         statuses: Counter[str] = Counter()
         keeping = (
             nullcontext() if is_device(path) else open_journal(path, self._run(), resume=resume)
@@ -85,7 +90,7 @@ class BulkJob:
         return {
             "input": " ".join(stream.digest() for stream in self.streams),
             "model": fingerprint(self.engine.model),
-            "options": repr((self.options, self.prefix)),
+            "options": repr((self.options, list(self.added))),
             "release of fac-bert": f"{__version__} {block_limits()}",
         }
 
@@ -125,9 +130,9 @@ class BulkJob:
                     yield waiting.popleft(), results
 
     def _merged(self, posts: Posts, results: list[Result]) -> list[Row]:
-        label, confidence, spans, snippets, status = self.added
+        label, confidence, spans, snippets, status, *classes = self.added
         join = SNIPPET_JOINER.join
-        return [
+        rows = [
             {
                 **row,
                 label: result.label,
@@ -138,3 +143,6 @@ class BulkJob:
             }
             for row, text, result in zip(*posts, results, strict=True)
         ]
+        for row, result in zip(rows, results, strict=True) if classes else ():
+            row.update(zip_longest(classes, result.probabilities))
+        return rows

@@ -24,6 +24,7 @@ def classify(
     encoding: str | None = None,
     split: str | None = None,
     resume: bool = False,
+    probabilities: bool = False,
 ) -> list[Row] | None:
     """Label each post and find its deciding words. Returns the rows, or writes them to `out`.
 
@@ -31,14 +32,16 @@ def classify(
         posts: A file, corpus name, Hub id or `Dataset`; a list of `Path`s; or the posts themselves,
             as a list of strings or of dictionaries.
         model: The folder or Hub id of a model or of an export.
-        out: A .csv, .tsv, .jsonl or .parquet file. With one, memory doesn't grow with the input.
+        out: A .csv, .tsv, .jsonl, .parquet or .xlsx file. With one, memory doesn't grow with the
+            input.
         prefix: Put before the names of the result columns, when the input already has them.
         resume: Go on where an interrupted run with the same `out` stopped.
+        probabilities: Add each class's probability, in the columns `probability_<label>`.
     """
     check_resume(out, resume=resume)
     options = ReadOptions(text_column=text_column, encoding=encoding, split=split)
     streams = _given_posts(posts, text_column) or open_streams(posts, options, usual_split="test")
-    job = BulkJob(streams, EngineChoice(model), options, prefix)
+    job = BulkJob(streams, EngineChoice(model, probabilities=probabilities), options, prefix)
     if out is None:
         return [row for _, rows in job.blocks() for row in rows]
     job.write(out, resume=resume)

@@ -18,6 +18,7 @@ class EngineChoice:
     name: str = "local"
     ray_address: str | None = None
     ray_workers: int | None = None
+    probabilities: bool = False
 
     def __post_init__(self) -> None:
         if self.name == "ray":
@@ -36,7 +37,11 @@ class EngineChoice:
         if self.name == "ray":
             from fac_bert.inference.ray_engine import ray_engine
 
-            with ray_engine(self.model, self.ray_address, self.ray_workers) as engine:
+            with ray_engine(
+                self.model, self.ray_address, self.ray_workers, probabilities=self.probabilities
+            ) as engine:
                 yield engine
         else:
-            yield WithoutRepeats(Labeller(open_backend(self.model)))
+            yield WithoutRepeats(
+                Labeller(open_backend(self.model), probabilities=self.probabilities)
+            )

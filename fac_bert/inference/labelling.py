@@ -15,8 +15,8 @@ Started = tuple[Block, list[np.ndarray], list[Future[Arrays]]]
 
 
 class Labeller:
-    def __init__(self, backend: Backend) -> None:
-        self.backend = backend
+    def __init__(self, backend: Backend, *, probabilities: bool = False) -> None:
+        self.backend, self.probabilities = backend, probabilities
         self.encode = BlockEncoder(backend.tokenizer, backend.config)
 
     def __call__(self, blocks: Iterable[list[str]]) -> Iterator[list[Result]]:
@@ -46,7 +46,9 @@ class Labeller:
         self, block: Block, batches: list[np.ndarray], running: list[Future[Arrays]]
     ) -> list[Result]:
         outputs = [future.result() for future in running]
-        return read_outputs(block, batches, outputs, self.backend.config)
+        return read_outputs(
+            block, batches, outputs, self.backend.config, with_probabilities=self.probabilities
+        )
 
 
 def in_blocks(texts: Iterable[str]) -> Iterator[list[str]]:

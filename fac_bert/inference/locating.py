@@ -47,6 +47,17 @@ def is_export(source: ModelSource) -> bool:
     return read_config(source).get("model_type") == EXPORT_TYPE
 
 
+def read_labels(source: ModelSource) -> list[str]:
+    """The labels of a model or an export, in the order of its logits."""
+    config = read_config(source)
+    try:
+        if config.get("model_type") == EXPORT_TYPE:
+            return list(config["settings"]["labels"])
+        return [config["id2label"][key] for key in sorted(config["id2label"], key=int)]
+    except (KeyError, TypeError, ValueError) as error:
+        raise unloadable(source, ValueError("it names no labels")) from error
+
+
 def fingerprint(source: ModelSource) -> str:
     """The same for a model that was moved, and another for one that was trained again."""
     read_config(source)

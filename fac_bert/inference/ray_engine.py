@@ -38,6 +38,7 @@ PART_SCHEMA = pa.schema(
         "confidence": pa.float64(),
         "spans": pa.list_(pa.list_(pa.int64())),
         "status": pa.string(),
+        "probabilities": pa.list_(pa.float64()),
         "error": pa.string(),
     }
 )
@@ -46,10 +47,12 @@ PART_SCHEMA = pa.schema(
 class Worker:
     """Loads the model once, and turns parts of the input into parts of the output."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, probabilities: bool = False) -> None:
         self._error = None
         try:
-            self._engine = WithoutRepeats(Labeller(open_backend(model)))
+            self._engine = WithoutRepeats(
+                Labeller(open_backend(model), probabilities=probabilities)
+            )
         except FacBertError as error:  # Raised here, Ray would bury it in tracebacks.
             self._error = f"on the Ray worker {socket.gethostname()}, {error}"
 
@@ -63,7 +66,9 @@ class Worker:
 
 
 @contextmanager
-def ray_engine(model: ModelSource, address: str | None, workers: int | None) -> Iterator[Engine]:
+def ray_engine(
+    model: ModelSource, address: str | None, workers: int | None, *, probabilities: bool = False
+) -> Iterator[Engine]:
     uses_gpu = not is_export(model)
     for name, value in RAY_SETTINGS.items():
         os.environ.setdefault(name, value)
@@ -76,7 +81,7 @@ def ray_engine(model: ModelSource, address: str | None, workers: int | None) -> 
         _connect(address, workers)
     try:
         source = os.path.abspath(model) if os.path.exists(model) else os.fspath(model)
-        yield partial(_run, source, _pool(workers, uses_gpu=uses_gpu))
+        yield partial(_run, [source, probabilities], _pool(workers, uses_gpu=uses_gpu))
     finally:
         if is_ours:
             ray.shutdown()
@@ -141,7 +146,9 @@ def _pool(workers: int | None, *, uses_gpu: bool) -> dict[str, Any]:
     }
 
 
-def _run(model: str, pool: dict[str, Any], blocks: Iterable[list[str]]) -> Iterator[list[Result]]:
+def _run(
+    arguments: list[Any], pool: dict[str, Any], blocks: Iterable[list[str]]
+) -> Iterator[list[Result]]:
     import ray
 
     context = ray.data.DataContext.get_current()
@@ -157,7 +164,7 @@ def _run(model: str, pool: dict[str, Any], blocks: Iterable[list[str]]) -> Itera
         if not parts:
             return
         labelled = ray.data.from_arrow_refs(parts).map_batches(
-            Worker, fn_constructor_args=[model], batch_size=None, batch_format="pyarrow", **pool
+            Worker, fn_constructor_args=arguments, batch_size=None, batch_format="pyarrow", **pool
         )
         tables = labelled.iter_batches(batch_size=None, batch_format="pyarrow")
         results = _in_order(tables, sum(sizes))

@@ -19,6 +19,7 @@ class Result(NamedTuple):
     confidence: float | None
     spans: Sequence[Sequence[int]]
     status: str
+    probabilities: Sequence[float] = ()  # In the order of the labels, if they were asked for.
 
 
 # For each block of texts, in order, their results. It may read ahead of what it has given back.
@@ -26,7 +27,12 @@ Engine = Callable[[Iterable[list[str]]], Iterator[list[Result]]]
 
 
 def read_outputs(
-    block: Block, batches: list[np.ndarray], outputs: list[Arrays], config: Any
+    block: Block,
+    batches: list[np.ndarray],
+    outputs: list[Arrays],
+    config: Any,
+    *,
+    with_probabilities: bool = False,
 ) -> list[Result]:
     if not batches:
         return [Result(None, None, (), status) for status in block.statuses]
@@ -58,8 +64,11 @@ def read_outputs(
     labels, confidences = np.full((2, len(block.texts)), None)
     labels[posts] = np.array(config.labels, object)[logits.argmax(-1)]
     confidences[posts] = probabilities[np.arange(len(posts)), logits.argmax(-1)]
-    spans = _spans(block, highlighted)
-    return list(map(Result, labels.tolist(), confidences.tolist(), spans, block.statuses))
+    columns = [labels.tolist(), confidences.tolist(), _spans(block, highlighted), block.statuses]
+    if with_probabilities:
+        by_post = dict(zip(posts.tolist(), map(tuple, probabilities.tolist()), strict=True))
+        columns.append([by_post.get(post, ()) for post in range(len(block.texts))])
+    return list(map(Result, *columns))
 
 
 def _may_deny(block: Block, config: Any) -> np.ndarray:

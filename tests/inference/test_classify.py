@@ -111,3 +111,15 @@ def test_the_papers_rationale_length_comes_from_the_phase_1_model(paper_folder, 
     scores = fac_bert.evaluate(Dataset.from_list(toy.posts(30)), model=folder)
     assert scores["phase2_at_phase1_length"]["token_f1"] == scores["all_words_floor"]
     assert scores["token_f1"] > scores["all_words_floor"]
+
+
+@pytest.mark.parametrize("folder", ["model_folder", "exported_folder"])
+def test_each_class_can_have_a_column_of_probabilities(folder, request, classifier, tmp_path):
+    texts, out = ["road collapsed", "", "two people trapped"], tmp_path / "out.parquet"
+    model = request.getfixturevalue(folder)
+    fac_bert.classify(texts, model=model, out=out, probabilities=True, prefix="m_")
+    rows = parquet.read_table(out).to_pylist()
+    for row, expected in zip(rows[::2], classifier(texts[::2], top_k=None), strict=True):
+        for each in expected:
+            assert row[f"m_probability_{each['label']}"] == pytest.approx(each["score"], abs=1e-4)
+    assert [rows[1][f"m_probability_{label}"] for label in toy.PHRASES] == [None] * 3
