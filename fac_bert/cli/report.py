@@ -1,0 +1,43 @@
+"""Turn the results of classify into one page to read, search and mail."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("results", nargs="+", metavar="RESULTS", help="what classify --probabilities wrote")
+    add("--out", required=True, type=Path, metavar="FILE.html", help="the page to write")
+    add("--title", metavar="TEXT", help="the page's heading")
+    add = parser.add_argument_group("sharing").add_argument
+    add(
+        "--redact",
+        action="store_true",
+        help="remove handles, phone numbers, e-mail addresses and links; "
+        "names and street addresses stay in",
+    )
+    add("--counts-only", action="store_true", help="a page with no post in it")
+    add = parser.add_argument_group("what to read first").add_argument
+    add(
+        "--urgent",
+        nargs="+",
+        action="extend",
+        metavar="LABEL",
+        help="the classes about life and safety (the general model's are preset)",
+    )
+    add("--priority-model", metavar="DIR", help="rank with this model of priorities instead")
+    add("--model", metavar="DIR", help="the model that classified, which knows its languages")
+    add("--languages", metavar="CODES", help="flag posts in any other, as in en,es (default: en)")
+    add = parser.add_argument_group("reading the results").add_argument
+    add("--text-column", metavar="NAME", help="if it has no usual name")
+    add("--time-column", metavar="NAME", help="if it has no usual name")
+    add("--date-order", choices=["day-first", "month-first"], help="of dates like 03/12/2014")
+    add("--prefix", metavar="TEXT", help="as given to classify, if the file has several runs")
+    add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+
+
+def run(**options: Any) -> None:
+    from fac_bert.triage.report import write_report
+
+    write_report(**options)

@@ -1,0 +1,111 @@
+"""`fac-bert report`: from results to one page that opens offline and can be mailed."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from fac_bert.data.labels import irrelevant_label
+from fac_bert.data.language import language_codes
+from fac_bert.data.sources import Sources
+from fac_bert.data.table import ReadOptions
+from fac_bert.data.writers import check_destination, is_device, replacing
+from fac_bert.errors import FacBertError
+from fac_bert.inference.locating import ModelSource, read_config, read_labels
+from fac_bert.triage import redaction
+from fac_bert.triage.counts import kinds_of
+from fac_bert.triage.lines import Line, lines_of, ranked
+from fac_bert.triage.page import Contents, render_page
+from fac_bert.triage.posts import read_results
+from fac_bert.triage.timeline import timeline_of
+from fac_bert.triage.urgency import priority_scores, urgent_labels
+
+logger = logging.getLogger(__name__)
+
+
+def write_report(
+    results: Sources,
+    *,
+    out: str | os.PathLike[str],
+    redact: bool = False,
+    counts_only: bool = False,
+    urgent: Sequence[str] | None = None,
+    priority_model: ModelSource | None = None,
+    languages: str | Sequence[str] | None = None,
+    model: ModelSource | None = None,
+    title: str = "Crisis posts",
+    prefix: str | None = None,
+    time_column: str | None = None,
+    date_order: str | None = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
+) -> None:
+    """Write the report of what `classify` wrote. The options are the command's flags."""
+    path = Path(out)
+    if path.suffix.lower() not in (".html", ".htm") and not is_device(path):
+        raise FacBertError(f"{path} is not the name of a web page. End it in .html.")
+    check_destination(path, results if isinstance(results, list | tuple) else [results])
+    config = read_config(model) if model is not None else {}
+    known = language_codes(languages or config.get("languages") or "en")
+    options = ReadOptions(text_column=text_column, encoding=encoding)
+    posts, labels, sources = read_results(
+        results, options, prefix=prefix, time_column=time_column, date_order=date_order
+    )
+    # A class that no post was given is still one that --urgent may name.
+    labels = list(dict.fromkeys([*labels, *(read_labels(model) if model is not None else ())]))
+    chosen = urgent_labels(labels, urgent)
+    lines = lines_of(posts, chosen or set(labels) - {irrelevant_label(labels)}, known)
+    has_probabilities = all(post.probabilities for post in posts if post.status == "ok")
+    ranked_by = "probabilities" if has_probabilities else "labels"
+    if priority_model is not None and not counts_only:
+        ranked_by = "priority"
+        _prioritise(lines, priority_model)
+    elif not counts_only:
+        _warn_of_ranking(has_probabilities, bool(chosen))
+
+    def shown(name: str) -> str:
+        return redaction.redact(name)[0] if redact else name
+
+    timeline = timeline_of([post.time for post in posts])
+    kinds = kinds_of(lines, labels, chosen, timeline)
+    contents = Contents(
+        title=shown(title),
+        sources=[] if counts_only else [shown(os.path.basename(name)) for name in sources],
+        lines=ranked(lines),
+        kinds=[kind._replace(name=shown(kind.name)) for kind in kinds],
+        timeline=timeline,
+        languages=known,
+        ranked_by=ranked_by,
+        redacted=redact,
+        counts_only=counts_only,
+    )
+    page = render_page(contents)
+    with replacing(path) as temporary:
+        temporary.write_bytes(page.encode(errors="replace"))
+    if redact and not counts_only:
+        logger.warning(
+            "--redact removes handles, phone numbers, e-mail addresses and links. It leaves names "
+            "and street addresses in: to share outside the team, use --counts-only."
+        )
+    logger.info(
+        "Wrote %s: %s posts, %s without copies.", path, f"{len(posts):,}", f"{len(lines):,}"
+    )
+
+
+def _prioritise(lines: Sequence[Line], model: ModelSource) -> None:
+    scores = priority_scores(model, [line.lead.text for line in lines])
+    for line, score in zip(lines, scores, strict=True):
+        line.urgency = line.urgency if score is None else score
+
+
+def _warn_of_ranking(has_probabilities: bool, has_urgent_classes: bool) -> None:
+    if not has_probabilities:
+        logger.warning(
+            '"Read first" is ranked by label and confidence. '
+            "It ranks better from the results of `classify --probabilities`."
+        )
+    if not has_urgent_classes:
+        logger.warning(
+            'No class is known to be urgent, so "Read first" only puts irrelevant posts last. '
+            "Name the urgent classes with --urgent."
+        )

@@ -1,0 +1,69 @@
+"""Posts counted in equal, round steps of time."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+MAX_BARS = 60  # Each is still wide enough to tap.
+HOUR, DAY = 60, 24 * 60
+STEPS = {  # In minutes.
+    **{1: "minute", 5: "5 minutes", 15: "15 minutes", 30: "30 minutes", HOUR: "hour"},
+    **{3 * HOUR: "3 hours", 6 * HOUR: "6 hours", 12 * HOUR: "12 hours", DAY: "day"},
+    **{7 * DAY: "week", 28 * DAY: "4 weeks", 91 * DAY: "13 weeks", 728 * DAY: "104 weeks"},
+}
+STRAY_SHARE = 0.01  # At either end. One retweet from years ago would squeeze the event into a bar.
+STRAY_STRETCH = 4  # How many times longer the strays must make the axis, to be left off it.
+EPOCH = datetime(1970, 1, 1)
+
+
+def minute_of(time: datetime) -> int:
+    return (time.replace(tzinfo=None) - EPOCH) // timedelta(minutes=1)
+
+
+def spelled(minute: int, *, year: bool = False, clock: bool = True) -> str:
+    time = EPOCH + timedelta(minutes=minute)
+    return f"{time.day} {time:%b}" + f" {time.year}" * year + f", {time:%H:%M}" * clock
+
+
+@dataclass(frozen=True)
+class Timeline:
+    edges: range  # In minutes since 1970. There is one more edge than bars.
+    first: int
+    last: int
+    is_utc: bool
+
+    @property
+    def step_name(self) -> str:
+        return STEPS[self.edges.step]
+
+    @property
+    def spans_years(self) -> bool:
+        return len({(EPOCH + timedelta(minutes=m)).year for m in (self.first, self.last)}) > 1
+
+    def edge_name(self, minute: int) -> str:
+        return spelled(minute, year=self.spans_years, clock=self.edges.step < DAY)
+
+    def count(self, times: Iterable[datetime | None]) -> list[int]:
+        start, step = self.edges.start, self.edges.step
+        bars = Counter((minute_of(time) - start) // step for time in times if time)
+        return [bars[bar] for bar in range(len(self.edges) - 1)]
+
+
+def timeline_of(times: Sequence[datetime | None]) -> Timeline | None:
+    minutes = sorted(minute_of(time) for time in times if time)
+    if not minutes:
+        return None
+    strays = int(STRAY_SHARE * len(minutes))
+    start, end = minutes[strays], minutes[-1 - strays]
+    if minutes[-1] - minutes[0] <= STRAY_STRETCH * max(end - start, DAY):
+        start, end = minutes[0], minutes[-1]
+    else:
+        near = [m for m in minutes if 2 * start - end <= m <= 2 * end - start]
+        start, end = near[0], near[-1]
+    only_dates = all(minute % DAY == 0 for minute in minutes)
+    steps = [step for step in STEPS if step >= DAY or not only_dates]
+    step = next((step for step in steps if end // step - start // step < MAX_BARS), steps[-1])
+    edges = range(start // step * step, end + step + 1, step)
+    is_utc = all(time.tzinfo is UTC for time in times if time)
+    return Timeline(edges, minutes[0], minutes[-1], is_utc)
