@@ -18,7 +18,8 @@ MIN_OTHER_SCRIPT = 0.3  # Of the letters. Less is decoration, or one name in its
 MIN_CORPUS_SHARE = 0.05
 SAMPLED_POSTS = 2000  # Tells a share of 5% to within about 1%.
 MAX_CHARACTERS = 1000  # More changes no verdict, and takes longer.
-NO_LANGUAGE = "zxx"
+NO_LANGUAGE, UNKNOWN_LANGUAGE = "zxx", "und"
+MIN_NAMING_PROBABILITY = 0.1  # Below it, the post is flagged but its language is anyone's guess.
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'\u2019]*")
 # One letter may be part of a smiley, unless it is a word in itself.
@@ -43,6 +44,7 @@ def main_languages(texts: Sequence[str]) -> list[str]:
     # Short posts are often mistaken, so the commonest language gets the benefit of the doubt.
     commonest = counts.most_common(1)[0][0]
     counts = Counter(found or commonest for found in foreign_languages(samples, [commonest]))
+    del counts[UNKNOWN_LANGUAGE]
     return [code for code, n in counts.most_common() if n >= MIN_CORPUS_SHARE * len(samples)]
 
 
@@ -88,6 +90,8 @@ def _foreign(sample: str, is_other_script: bool, known: Sequence[str]) -> str | 
         return None
     probability = dict(_identifier().rank(sample))
     likeliest_known = max((probability.get(code, 0.0) for code in known), default=0.0)
-    if is_other_script and likeliest_known <= 1.01 * probability["en"]:
-        return best  # No known language fits this script better than English does.
-    return best if probability[best] >= MIN_ODDS * likeliest_known else None
+    is_unknown_script = is_other_script and likeliest_known <= probability["en"]
+    if probability[best] < MIN_ODDS * likeliest_known and not is_unknown_script:
+        return None
+    is_named = best != NO_LANGUAGE and probability[best] >= MIN_NAMING_PROBABILITY
+    return best if is_named else UNKNOWN_LANGUAGE

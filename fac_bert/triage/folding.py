@@ -6,26 +6,32 @@ copy, and so is the same sentence with another toll.
 
 import math
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from fac_bert.data.copies import MIN_SHARED
-from processing_fac_bert import split_words
+from processing_fac_bert import Word, split_words
 
 MAX_COMPARED = 8  # Lines for each word, which keeps the time linear on any input.
-DENIALS = frozenset(
-    "no not never none nobody nothing without cannot cant dont isnt wasnt false fake hoax untrue "
-    "rumor rumour denies denied non não ne pas nicht kein hindi wala".split()
+MIN_CUT_CHARACTERS = 80  # A feed cuts a post at about 100, to leave room for its link.
+# A text of several words that many repeat is a headline, and others put their source around it.
+MIN_HEADLINE_POSTS, MIN_HEADLINE_WORDS, MAX_WORDS_AROUND = 5, 4, 3
+MIN_BODY_WORDS = 3  # With fewer, the hashtags around them are what the post says.
+DENIAL = re.compile(
+    r"no|not|never|none|nobody|nothing|without|cannot|(?:ca|do|is|was)nt|\w+n['\u2019]t"
+    r"|false|fake\w*|hoax|untrue|rumou?rs?|denie[sd]|non|não|ne|pas|nicht|keine?|hindi|wala"
 )
-NUMBER_WORDS = frozenset(
-    "one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty "
-    "dozen dozens hundred hundreds thousand thousands million millions".split()
+NUMBER = re.compile(
+    r".*\d.*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty.*|(?:dozen|hundred|thousand|million)s?"
 )
-BEFORE_A_PLACE = frozenset("in at near en sa".split())
+BEFORE_A_PLACE = frozenset({"in", "at", "near", "en", "sa"})
 
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\s*(?:https?:\S*\s*)?$")
-_TAIL_CHARACTERS = 80
 
 
 class _Wording(NamedTuple):
@@ -56,10 +62,11 @@ def fold_copies(texts: Sequence[str], labels: Sequence[Hashable] | None = None) 
     for label, wording in sorted(copies, key=lambda key: (key[1].is_cut_off, -len(copies[key]))):
         # Two posts can't share enough without sharing one of the rarest few words of each.
         needed = len(wording.words) - math.floor(MIN_SHARED * len(wording.words)) + 1
-        rarest = sorted(wording.words, key=rarity.__getitem__)[:needed]
+        rarest = sorted(wording.words, key=rarity.__getitem__)[: max(needed, MAX_WORDS_AROUND + 1)]
         held = [holders[label, word] for word in rarest]
         near = sorted({line for each in held for line in each[-MAX_COMPARED:]})
-        home = next((line for line in near if _is_copy(wording, leaders[line])), len(lines))
+        homes = (line for line in near if _is_copy(wording, leaders[line], len(lines[line])))
+        home = next(homes, len(lines))
         if home == len(lines):
             leaders.append(wording)
             lines.append([])
@@ -71,47 +78,60 @@ def fold_copies(texts: Sequence[str], labels: Sequence[Hashable] | None = None) 
 
 def added_words(text: str, copies: Sequence[str]) -> list[str]:
     """What the copies say that the text doesn't, as they spell it."""
-    known = set(_readings(text))
+    known = {word.reading.lstrip("#") for word in _whole_words(text)}
     added = []
     for copy in copies:
-        whole = set(_readings(copy))
-        for word in split_words(copy) if whole - known else ():
-            if (reading := word.reading.lstrip("#")) in whole and reading not in known:
+        for word in _whole_words(copy):
+            if (reading := word.reading.lstrip("#")) not in known:
                 known.add(reading)
                 added.append(copy[word.start : word.end])
     return added
 
 
 def _is_cut_off(text: str) -> bool:
-    return bool(_CUT_OFF.search(text[-_TAIL_CHARACTERS:]))
+    return len(text) >= MIN_CUT_CHARACTERS and bool(_CUT_OFF.search(text[-MIN_CUT_CHARACTERS:]))
 
 
-def _readings(text: str) -> list[str]:
-    words = split_words(text)
-    whole = [word for word in words if not word.is_punctuation]
-    if whole and _is_cut_off(text) and text.startswith(("…", "..."), whole[-1].end):
-        whole = whole[:-1] or whole  # The last word may be half of one.
-    return [word.reading.lstrip("#") for word in whole]
+def _whole_words(text: str) -> list[Word]:
+    words = [word for word in split_words(text) if not word.is_punctuation]
+    may_end_in_half = len(words) > 1 and text.startswith(("…", "..."), words[-1].end)
+    # Only a post that reached a limit was cut. In a short one the dots are the writer's.
+    return words[:-1] if may_end_in_half and words[-1].end >= MIN_CUT_CHARACTERS else words
+
+
+def _without_tags(readings: list[str]) -> list[str]:
+    """Without the hashtags at either end, with which one headline is posted a hundred times."""
+    body = [
+        place
+        for place, (before, reading) in enumerate(pairwise(["", *readings]))
+        if reading[0] != "#" or before in BEFORE_A_PLACE or DENIAL.fullmatch(reading[1:])
+    ]
+    return readings[body[0] : body[-1] + 1] if len(body) >= MIN_BODY_WORDS else readings
+
+
+@lru_cache(maxsize=2**16)
+def _is_fact(reading: str) -> bool:
+    return bool(DENIAL.fullmatch(reading) or NUMBER.fullmatch(reading))
 
 
 def _wording(text: str) -> _Wording:
-    readings = _readings(text)
+    readings = _without_tags([word.reading for word in _whole_words(text)])
+    readings = [sys.intern(reading.lstrip("#")) for reading in readings]
     facts = tuple(
         reading
-        for before, reading in zip(["", *readings], readings, strict=False)
-        if before in BEFORE_A_PLACE
-        or reading in DENIALS
-        or reading in NUMBER_WORDS
-        or reading.endswith(("n't", "n\u2019t"))
-        or (not reading.isalpha() and any(map(str.isdigit, reading)))
+        for before, reading in pairwise(["", *readings])
+        if before in BEFORE_A_PLACE or _is_fact(reading)
     )
     # A post of nothing but links and mentions is a copy of no other.
     return _Wording(frozenset(readings or [text]), facts, _is_cut_off(text))
 
 
-def _is_copy(wording: _Wording, leader: _Wording) -> bool:
+def _is_copy(wording: _Wording, leader: _Wording, posts: int) -> bool:
     facts = leader.facts[: len(wording.facts)] if wording.is_cut_off else leader.facts
     if wording.facts != facts:
         return False
     shared = len(wording.words & leader.words)
+    is_headline = posts >= MIN_HEADLINE_POSTS and len(leader.words) >= MIN_HEADLINE_WORDS
+    if is_headline and shared == len(leader.words) >= len(wording.words) - MAX_WORDS_AROUND:
+        return True
     return shared >= MIN_SHARED * (len(wording.words) + len(leader.words) - shared)

@@ -12,11 +12,11 @@ MIN_PHONE_DIGITS = 7  # Of a local number. Tolls and sums of money are mostly sh
 MIN_ANNOUNCED_DIGITS = 5  # After "call" or a plus. Shorter ones are emergency services.
 
 # The patterns run on a plain spelling of the text: ASCII, with "é" for a letter of a script that
-# has spaces, and "#" for one of a script in which an address touches the next word.
+# has spaces, and "▣" for one of a script in which an address touches the next word.
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "HANGUL")
 _AT = r"(?:@|%40|&\#0*64;|\ ?[(\[{]\ ?(?:at|@|arroba)\ ?[)\]}]\ ?)"
 _DOT = r"(?:\.|\ ?[(\[{]\ ?(?:dot|\.)\ ?[)\]}]\ ?|\ dot\ )"
-_MAILBOX = r"(?<![\w.+'%-])[\w.+'%-]++"
+_MAILBOX = r"(?<![\w.+'-])[\w.+'-]++"
 _ADDRESSES = re.compile(
     rf"""(?P<link>(?:https?:|\bwww\.)[!-~é]+
         | (?<![\w.@-])(?:[\w-]++\.)++(?<!\d\.)[a-z]{{2,12}}/[!-~é]+)
@@ -24,22 +24,22 @@ _ADDRESSES = re.compile(
         | {_MAILBOX}(?:\ ?@\ ?|\ at\ )(?:gmail|yahoo|hotmail|outlook)\b(?:\ ?{_DOT}\ ?com?\b[\w.]*)?
         | {_MAILBOX}\ @\ [\w-]++(?:\.[a-z]{{2,}})+
         | {_MAILBOX}\ at\ [\w-]++(?:\ dot\ \w++)+)
-    | (?P<handle>(?:@|&\#0*64;)(?!\d{{1,4}}(?:[ap]m)?\b(?![.-]?[a-z]))
+    | (?P<handle>(?:@|&\#0*64;)(?!\d{{1,4}}(?:[ap]m)?\b(?![.-]?[a-z]|:\ ))
         \w++(?:[.-]\w++)*+(?:@[\w-]++(?:\.[\w-]++)*+)?
-        | (?<![\w/])/?u/[\w-]{{3,}})""",
+        | @▣{{1,15}}\w*+ | (?<![\w/])/?u/[\w-]{{3,}})""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DAY, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:19|20)\d\d"
 _NOT_A_PHONE = re.compile(
     rf"""(?<![\d+])(?<!\d[./-])(?:
       (?:{_DAY}([./-]){_DAY}\1{_YEAR} | {_YEAR}([./-]){_DAY}\2{_DAY} | {_DAY}/{_DAY}/\d\d)
-    | (?<!\d\ )(?:{_YEAR}[-/]{_YEAR} | [1-9]\d?[ .]\d{{3}}[ .]000)(?!\ \d)
+    | (?<![\d)]\ )(?:{_YEAR}[-/]{_YEAR} | [1-9]\d?[ .]\d{{3}}[ .]000)(?!\ \d)
     | [0-2]?\d:[0-5]\d(?::[0-5]\d)?
     | [1-8]?\d\.\d+[ *NS]*[, ]\ ?-?(?:1[0-7]\d|[1-9]?\d)\.\d+      # coordinates
     )(?![./-]?\d)""",
     re.VERBOSE,
 )
-_DIGITS = re.compile(r"(?:\(?\+\ ?\(?|\()?\d(?:[-\ ./()_~*]{0,4}\d)++")
+_DIGITS = re.compile(r"(?:\(?\+\ ?\(?|\()?\d(?:[-\ ./()_~]{0,4}\d)++")
 _ANNOUNCED = re.compile(
     r"(?:call|phone|tel|mob|mobile|cell?|contact|whatsapp|sms|text|ph)\b[ .:#]*(?:[a-z]{2} ){0,2}$",
     re.IGNORECASE,
@@ -112,5 +112,5 @@ def _plain(character: str) -> str:
     if category == "Pd" or character in "\u2212\u30fc\u00b7\u2022\u30fb":
         return "-"
     if category[0] in "LM":
-        return "#" if name.startswith(_UNSPACED) else "é"
+        return "▣" if name.startswith(_UNSPACED) else "é"
     return "*" if character == "°" else "¶"

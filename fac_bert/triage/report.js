@@ -104,32 +104,39 @@ function copyOf(wording) {
   return element("li", "", textOf(wording), element("p", "facts", count, ...facts));
 }
 
-function copiesOf({ card, lead }) {
+// The count of a line's posts opens its other wordings, if it has any.
+function copiesOf({ card, lead, posts }) {
   const others = card.wordings.filter((wording) => wording !== lead);
-  if (!others.length) return null;
-  const added = lead === card.wordings[0] && card.added;
-  const summary = element("summary", "", counted(others.length, "other wording"),
-    added && element("bdi", "", `, adding: ${added}`));
-  const details = element("details", "", summary);
-  details.addEventListener("toggle", () => {
-    const list = details.appendChild(element("ul"));
-    for (const wording of others) list.append(copyOf(wording));
-  }, { once: true });
-  return details;
+  if (!others.length) return [posts > 1 && element("b", "copies", counted(posts, "post"))];
+  const total = card.wordings.reduce((sum, wording) => sum + wording.posts, 0);
+  const button = element("button", "copies", posts < total && `${posts} of `, counted(total, "post"));
+  const list = element("ul", "wordings");
+  button.ariaExpanded = false;
+  list.hidden = true;
+  button.addEventListener("click", () => {
+    if (!list.children.length) for (const wording of others) list.append(copyOf(wording));
+    button.ariaExpanded = list.hidden;
+    list.hidden = !list.hidden;
+  });
+  return [button, list];
 }
 
 function lineOf(match) {
-  const { card, lead, posts } = match;
+  const { card, lead } = match;
   const [name, isUrgent] = data.kinds[card.kind];
-  const showsUrgency = data.showsUrgency && queue === "first";
-  return element("li", "post", textOf(lead), element("p", "facts",
+  const language = card.language && card.language !== "und" && languageNames.of(card.language);
+  const [count, wordings] = copiesOf(match);
+  const facts = element("p", "facts",
     element("bdi", isUrgent ? "kind urgent" : "kind", name),
-    card.language && element("span", "flag", `Other language: ${languageNames.of(card.language)}?`),
+    card.language && element("span", "flag", "Other language", language && `: ${language}?`),
     card.confidence !== null && element("span", "", `${card.confidence}% sure`),
-    showsUrgency && element("span", "", `urgency ${card.urgency}`),
+    data.showsUrgency && queue === "first" && element("span", "", `urgency ${card.urgency}`),
     ...whenAndWhere(match.first, match.last, lead),
-    posts > 1 && element("b", "copies", counted(posts, "post")),
-  ), copiesOf(match));
+    count,
+  );
+  const added = lead === card.wordings[0] && card.added
+    && element("p", "added", "Copies add: ", element("bdi", "", card.added));
+  return element("li", "post", textOf(lead), facts, added, wordings);
 }
 
 function showMore(count) {

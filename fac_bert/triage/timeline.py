@@ -8,9 +8,19 @@ from datetime import UTC, datetime, timedelta
 MAX_BARS = 60  # Each is still wide enough to tap.
 HOUR, DAY = 60, 24 * 60
 STEPS = {  # In minutes.
-    **{1: "minute", 5: "5 minutes", 15: "15 minutes", 30: "30 minutes", HOUR: "hour"},
-    **{3 * HOUR: "3 hours", 6 * HOUR: "6 hours", 12 * HOUR: "12 hours", DAY: "day"},
-    **{7 * DAY: "week", 28 * DAY: "4 weeks", 91 * DAY: "13 weeks", 728 * DAY: "104 weeks"},
+    1: "minute",
+    5: "5 minutes",
+    15: "15 minutes",
+    30: "30 minutes",
+    HOUR: "hour",
+    3 * HOUR: "3 hours",
+    6 * HOUR: "6 hours",
+    12 * HOUR: "12 hours",
+    DAY: "day",
+    7 * DAY: "week",
+    28 * DAY: "4 weeks",
+    91 * DAY: "13 weeks",
+    728 * DAY: "104 weeks",
 }
 STRAY_SHARE = 0.01  # At either end. One retweet from years ago would squeeze the event into a bar.
 STRAY_STRETCH = 4  # How many times longer the strays must make the axis, to be left off it.

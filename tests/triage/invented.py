@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 REQUESTS, HURT, DAMAGE = "requests_or_urgent_needs", "injured_or_dead_people", "damage"
 OFFERS, IRRELEVANT = "offers_of_help", "not_humanitarian"
 LABELS = (REQUESTS, HURT, DAMAGE, OFFERS, IRRELEVANT)
-PLACES = "Alderby Brookmere Corven Dunholt Eastwick Fenmouth Garrow Holloway Ivydale".split()
+PLACES = ("Alderby", "Brookmere", "Corven", "Dunholt", "Eastwick", "Fenmouth", "Garrow", "Ivydale")
 PATTERNS = {
     REQUESTS: [
         "Family of {n} [trapped on the roof] in {place}, water still rising. [Please send a boat]",

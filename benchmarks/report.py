@@ -1,0 +1,121 @@
+"""The report's time, size and time until it is usable in Chromium, and how they grow.
+
+    python -m benchmarks.report results.csv
+
+Give it what `classify --probabilities` wrote. The larger input repeats those posts with their
+rarer words respelled each time, so that it has that many times the distinct posts and lines.
+"""
+
+import argparse
+import json
+import re
+import resource
+import shutil
+import string
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.speed.machine import describe
+from fac_bert.data.sources import read_tables
+from fac_bert.data.table import ReadOptions, Table
+from fac_bert.data.writers import write_table
+
+KEPT_WORDS = 100  # The commonest, which a longer stream would go on sharing.
+WORD = re.compile(r"[A-Za-z]{3,}")
+QUIET_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+
+
+def multiplied(table: Table, times: int) -> Table:
+    """Respelling keeps every length, so the spans still fit."""
+    column, texts = table.require("text", None), table.texts(None)
+    counts = Counter(word for text in texts for word in WORD.findall(text.lower()))
+    kept = {word for word, _ in counts.most_common(KEPT_WORDS)}
+    rows = list(table.rows)
+    for shift in range(1, times):
+        moved = string.ascii_lowercase[shift:] + string.ascii_lowercase[:shift]
+        cipher = str.maketrans(string.ascii_letters, moved + moved.upper())
+        for row, text in zip(table.rows, texts, strict=True):
+            letters = list(text)
+            for word in WORD.finditer(text):
+                if word[0].lower() not in kept:
+                    letters[word.start() : word.end()] = word[0].translate(cipher)
+            new, spans = "".join(letters), row["rationale_spans"]
+            spans = json.loads(spans) if isinstance(spans, str) else spans
+            snippets = " … ".join(new[start:end] for start, end in spans)
+            rows.append(row | {column: new, "rationale_text": snippets})
+    return replace(table, rows=rows, lines=())
+
+
+def timed_report(results: Path, out: Path, *flags: str) -> dict[str, Any]:
+    """The whole command, from the start of its process."""
+    command = [sys.executable, "-m", "fac_bert", "report", str(results), "--out", str(out), *flags]
+    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    subprocess.run(command, check=True)
+    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return {
+        "seconds": round(seconds, 1),
+        "cpu_seconds": round(cpu_seconds, 1),
+        "megabytes": round(out.stat().st_size / 1e6, 1),
+    } | in_chromium(out)
+
+
+def in_chromium(report: Path) -> dict[str, Any]:
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium")
+        page = playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS).new_page()
+        start = time.perf_counter()
+        page.goto(report.as_uri())
+        page.locator("#list .post").first.wait_for()
+        usable = time.perf_counter()
+        page.get_by_role("searchbox").fill("water")
+        page.locator("#tally", has_text="water").wait_for()
+        searched = time.perf_counter()
+        counts = page.locator("tfoot td:not(.trend)").all_inner_texts()
+    posts, lines = (int(count.replace(",", "")) for count in counts)
+    return {
+        "posts": posts,
+        "lines": lines,
+        "seconds_until_usable": round(usable - start, 2),
+        "seconds_for_first_search": round(searched - usable, 2),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path)
+    parser.add_argument("--times", type=int, default=10, choices=range(1, 27), metavar="N")
+    parser.add_argument("--out", type=Path, default=Path("results/triage/report.json"))
+    flags = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        page, larger = Path(work, "report.html"), Path(work, f"larger{flags.results.suffix}")
+        record = {
+            "plain": timed_report(flags.results, page),
+            "redacted": timed_report(flags.results, page, "--redact"),
+        }
+        if flags.times > 1:
+            (table,) = read_tables(flags.results, ReadOptions(), usual_split="test")
+            write_table(multiplied(table, flags.times), larger)
+            record["larger"] = timed_report(larger, page)
+            record["growth"] = {
+                name: round(record["larger"][name] / record["plain"][name], 1)
+                for name in ("posts", "lines", "seconds", "cpu_seconds")
+            }
+    flags.out.parent.mkdir(parents=True, exist_ok=True)
+    flags.out.write_text(json.dumps({"machine": describe()} | record, indent=2) + "\n")
+    print(json.dumps(record, indent=2))
+
+
+if __name__ == "__main__":
+    main()
