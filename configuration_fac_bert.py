@@ -51,6 +51,7 @@ class FacBertConfig(PreTrainedConfig):
         temperature: Divides the logits before the pipeline's softmax. It changes no label.
         full_confidence_words: With fewer distinct words than this, the pipeline's probabilities
             are drawn towards chance. 0 turns that off.
+        languages: Those of the training posts, as ISO 639 codes. They change no prediction.
     """
 
     model_type: ClassVar[str] = "fac-bert"
@@ -84,6 +85,7 @@ class FacBertConfig(PreTrainedConfig):
     max_characters: int = 20_000
     temperature: float = 1.0
     full_confidence_words: int = 3
+    languages: list[str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:

@@ -5,9 +5,9 @@ from importlib.util import find_spec
 
 LISTED_ITEMS = 20  # Enough to act on, and still one line.
 EXTRAS = {  # Each extra's modules, and the packages that they come in.
+    "app": {"gradio": "gradio"},
     "audit": {
         "captum": "captum",
-        "jinja2": "jinja2",
         "matplotlib": "matplotlib",
         "scipy": "scipy",
         "sklearn": "scikit-learn",

@@ -8,7 +8,8 @@ from unittest.mock import patch
 
 import fac_bert
 from fac_bert.training import phases
-from fac_bert.training.job import Job, prepare
+from fac_bert.training.job import Job
+from fac_bert.training.preparing import prepare
 
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "ours": {},

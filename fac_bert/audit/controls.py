@@ -20,8 +20,10 @@ from fac_bert.evaluation.metrics import macro_f1, token_f1
 from fac_bert.inference.folders import RECORD_FILE, read_record
 from fac_bert.inference.loading import PHASE1_FOLDER
 from fac_bert.inference.predict import predict_texts
-from fac_bert.training.job import Job, Prepared, new_model, prepare, repeating
+from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import repeated_arguments, run_phases
+from fac_bert.training.preparing import Prepared, prepare
+from fac_bert.training.starting import new_model
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import Prediction, predict
 from processing_fac_bert import PostEncoder
@@ -64,6 +66,11 @@ def plan_retraining(folder: Path, config: FacBertConfig, job: Job) -> Retraining
         raise FacBertError(
             f"the controls repeat a model's training, but {folder} has no {RECORD_FILE}. "
             "Give --model the folder that `fac-bert train` wrote."
+        )
+    if start := records[2].get("init_from"):
+        raise FacBertError(
+            f"the controls repeat a training from its start, but {folder} went on from {start}. "
+            "Leave out --controls."
         )
     prepared = prepare(
         repeating(replace(job, irrelevant_label=config.irrelevant_label), records[2])

@@ -4,8 +4,8 @@ import argparse
 from typing import Any, NoReturn
 
 DATA_HELP = (
-    "a .csv, .tsv, .jsonl or .parquet file, a datasets folder, a Hub id, "
-    "or a corpus name: sample, nequake, thagupit"
+    "a .xlsx, .csv, .tsv, .txt, .json, .jsonl or .parquet file, - for standard input, a datasets "
+    "folder, a Hub id, or a corpus name: sample, nequake, thagupit, general, priority"
 )
 
 

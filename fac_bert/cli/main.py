@@ -2,9 +2,22 @@
 
 import os
 from collections.abc import Sequence
+from typing import Any
 
 from fac_bert import __version__
-from fac_bert.cli import audit, classify, demo, distill, evaluate, export, reproduce, train
+from fac_bert.cli import (
+    app,
+    audit,
+    classify,
+    demo,
+    distill,
+    evaluate,
+    export,
+    report,
+    reproduce,
+    suggest,
+    train,
+)
 from fac_bert.cli.flags import Parser
 from fac_bert.cli.process import run_command
 
@@ -12,6 +25,9 @@ COMMANDS = {
     "demo": demo,
     "train": train,
     "classify": classify,
+    "report": report,
+    "suggest": suggest,
+    "app": app,
     "evaluate": evaluate,
     "audit": audit,
     "distill": distill,
@@ -41,6 +57,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     run = flags.pop("run")
-    # An export starts a second sooner without `transformers`.
-    runs_export = run is classify.run and os.path.isfile(os.path.join(flags["model"], "model.onnx"))
-    return run_command(lambda: run(**flags), loads_weights=not runs_export)
+    return run_command(lambda: run(**flags), loads_weights=_loads_weights(run, flags))
+
+
+def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
+    """A report or an export starts a second sooner without `transformers`."""
+    if run is report.run:
+        return "priority_model" in flags
+    return not os.path.isfile(os.path.join(flags.get("model", ""), "model.onnx")) or run not in (
+        classify.run,
+        suggest.run,
+    )

@@ -3,12 +3,13 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from datasets import Dataset, Features, List, Value
 
 from fac_bert.data.rationales import locate_rationale
+from fac_bert.data.sheets import with_answers
 from fac_bert.data.sources import Sources, read_tables
 from fac_bert.data.table import ReadOptions, Row, Table, is_missing, matching_columns, plain_name
 from fac_bert.errors import FacBertError, listing
@@ -38,18 +39,20 @@ def load_corpus(
     rows = [
         row
         for table in tables
-        for row in _rows(table, options, may_lack_labels, may_lack_rationales)
+        for row in _rows(with_answers(table), options, may_lack_labels, may_lack_rationales)
     ]
     spellings = Counter(row["label"] for row in rows if row["label"] is not None)
     corpus = Dataset.from_list(rows, features=FEATURES)
     return respell_labels(corpus, [label for label, _ in spellings.most_common()])
 
 
-def respell_labels(corpus: Dataset, preferred: Sequence[str]) -> Dataset:
-    """Give a label the first preferred spelling that differs from it only in letter case."""
-    spelling = {label.casefold(): label for label in reversed(preferred)}
+def respell_labels(
+    corpus: Dataset, preferred: Sequence[str], key: Callable[[str], str] = str.casefold
+) -> Dataset:
+    """Give a label the first preferred spelling with the same `key`."""
+    spelling = {key(label): label for label in reversed(preferred)}
     old = corpus["label"][:]
-    new = [label and spelling.get(label.casefold(), label) for label in old]
+    new = [label and spelling.get(key(label), label) for label in old]
     changes = {f"{a!r} as {b!r}" for a, b in zip(old, new, strict=True) if a != b}
     if not changes:
         return corpus

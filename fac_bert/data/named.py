@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from huggingface_hub import cached_assets_path, constants
 
+from fac_bert.data import trecis
 from fac_bert.data.readers import open_file
 from fac_bert.data.stream import Stream
 from fac_bert.data.table import ReadOptions
@@ -48,6 +49,18 @@ SST = Origin(
     "sst",
     "It is the Stanford Sentiment Treebank (Socher et al. 2013), as Jain & Wallace prepared it.",
 )
+HUMAID = Origin(
+    "https://raw.githubusercontent.com/anhtranst/humaid/"
+    "7333c26f4d3a78a36ebccfabfdeeaff80a2f0823/Dataset/HumAID",
+    "humaid",
+    "It is from HumAID (Alam, Qazi, Imran and Ofli 2021), whose licence, CC BY-NC-SA 4.0, asks for "
+    "credit, allows no commercial use, and applies to what is made from it too.",
+)
+GENERAL_EVENTS = {
+    "california_wildfires_2018": "c57f7ea19c52ec786f427fbbefff8a8e31b4103319612294ecc231ad13f61d80",
+    "hurricane_harvey_2017": "86a445af0b5566019cff3b88d982323fbc9de183f02e3e080bb54875b07005f7",
+    "kerala_floods_2018": "8fbe6542a6b3f5b9077a1508e1735344c39d48c506bec446f58085b0add17d29",
+}
 DOWNLOADS = {
     "nequake": Download(
         CRISIS_NLP,
@@ -62,12 +75,19 @@ DOWNLOADS = {
     "sst": Download(
         SST, "sst_dataset.csv", "f1cb07e552c8522c7a35895465156dfb3206395fbc64e705808f31d67f86df23"
     ),
+    **{
+        event: Download(HUMAID._replace(url=f"{HUMAID.url}/{event}"), f"{event}_train.tsv", sha256)
+        for event, sha256 in GENERAL_EVENTS.items()
+    },
 }
-NAMES = ("sample", "nequake", "thagupit")  # Those that can stand for DATA.
+NAMES = ("sample", "nequake", "thagupit", "general", "priority")  # Those that can stand for DATA.
 
 
 def open_corpus(name: str, options: ReadOptions) -> list[Stream]:
-    return [open_file(corpus_path(name), options)]
+    if name == "priority":
+        return [trecis.priority_corpus()]
+    parts = GENERAL_EVENTS if name == "general" else [name]
+    return [open_file(corpus_path(part), options) for part in parts]
 
 
 def corpus_path(name: str) -> Path:

@@ -36,8 +36,8 @@ from fac_bert.inference.locating import public_name
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.batches import Collator, SeededLengthSampler
 from fac_bert.training.examples import Example
-from fac_bert.training.job import new_model
 from fac_bert.training.recipes import RECIPES
+from fac_bert.training.starting import new_model
 from processing_fac_bert import PostEncoder, split_words
 
 logger = logging.getLogger(__name__)

@@ -60,6 +60,7 @@ def _write_settings(model: FacBertModel, folder: Path, *, int8: bool) -> None:
         "model_type": EXPORT_TYPE,
         "export_version": EXPORT_VERSION,
         "precision": "int8" if int8 else "float32",
+        "languages": model.config.languages,
         "settings": {name: getattr(model.config, name) for name in SETTINGS},
         "tokenizer": tokenizer_settings,
     }

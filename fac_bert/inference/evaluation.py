@@ -89,7 +89,7 @@ def score_predictions(
 
 
 def score_results(corpus: Dataset, results: list[Result], irrelevant: str | None) -> dict[str, Any]:
-    labels, confidences, spans, statuses = map(list, zip(*results, strict=True))
+    labels, confidences, spans, statuses, _ = map(list, zip(*results, strict=True))
     scores = class_scores(corpus, labels, confidences) | rationale_scores(corpus, spans, irrelevant)
     return scores | {"posts": len(corpus), "unlabelled": 0, "statuses": dict(Counter(statuses))}
 

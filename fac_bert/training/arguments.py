@@ -59,6 +59,10 @@ class FacBertTrainingArguments(TrainingArguments):
         default=1.0,
         metadata={"help": "Phase 2: multiplies phase 1's logits, where they are tagging targets."},
     )
+    class_balance: float = field(
+        default=1.0,
+        metadata={"help": "The power of a class's inverse frequency that weights its posts."},
+    )
 
 
 def own_arguments(args: TrainingArguments | None) -> FacBertTrainingArguments:

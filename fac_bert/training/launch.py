@@ -18,7 +18,7 @@ from fac_bert.inference.folders import (
     write_record,
 )
 from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model
-from fac_bert.training.job import Job, Prepared, prepare, repeating
+from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import (
     announce,
     phase_arguments,
@@ -26,6 +26,7 @@ from fac_bert.training.phases import (
     run_phase,
     skip_phase1,
 )
+from fac_bert.training.preparing import Prepared, prepare
 from fac_bert.training.trainers import NO_RATIONALES
 
 logger = logging.getLogger(__name__)

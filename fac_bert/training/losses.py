@@ -62,8 +62,12 @@ def remainder_loss(votes: Tensor, remainder: Tensor, labels: Tensor) -> Tensor:
     return -(1 - probability + LOWEST_PROBABILITY).log() * remainder.any(-1)
 
 
-def inverse_frequency_weights(labels: Sequence[int], class_count: int) -> Tensor:
+def inverse_frequency_weights(
+    labels: Sequence[int], class_count: int, power: float = 1.0
+) -> Tensor:
     """Weights that average 1 over the posts, and are all 1 for balanced classes."""
     counts = Counter(labels)
-    shares = [len(counts) * counts[label] / max(len(labels), 1) for label in range(class_count)]
-    return torch.tensor([1 / share if share else 1.0 for share in shares])
+    mean = sum(count ** (1 - power) for count in counts.values()) / max(len(labels), 1)
+    return torch.tensor(
+        [counts[label] ** -power / mean if counts[label] else 1.0 for label in range(class_count)]
+    )

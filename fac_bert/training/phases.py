@@ -8,6 +8,7 @@ from typing import Any
 
 from transformers import PrinterCallback, ProgressCallback
 
+from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, cause
 from fac_bert.inference.folders import write_record
 from fac_bert.inference.hardware import fastest_matrix_library, plain_attention
@@ -15,7 +16,8 @@ from fac_bert.inference.loading import PHASE1_FOLDER
 from fac_bert.inference.locating import public_name
 from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
 from fac_bert.training.calibration import fit_temperature
-from fac_bert.training.job import Job, Prepared
+from fac_bert.training.job import Job
+from fac_bert.training.preparing import Prepared
 from fac_bert.training.progress import PhaseProgress
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
@@ -32,7 +34,7 @@ REPEATED_ARGUMENTS = (
     *("per_device_train_batch_size", "gradient_accumulation_steps"),
     *("freeze_word_embeddings", "layer_rate_decay", "encoder_dropout", "token_dropout"),
     *("class_weight", "alignment_weight", "tagging_weight", "context_weight", "teaching_weight"),
-    *("remainder_weight", "target_sharpness", "label_smoothing_factor"),
+    *("remainder_weight", "target_sharpness", "label_smoothing_factor", "class_balance"),
 )
 RECORDED_ARGUMENTS = (*REPEATED_ARGUMENTS, "bf16", "fp16", "world_size")
 
@@ -51,10 +53,13 @@ def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrain
             raise FacBertError(f"--{name} is {given[name]}. Give a number above 0.")
     if given.get("context_weight") == 0:
         given = {"teaching_weight": 0.0} | given  # The teacher would have learned nothing.
+    settings |= recipe.arguments | recipe.phases[phase]
+    if job.init_from is not None:
+        settings |= recipe.continuing.get(phase, {})
+    if job.plan is not None:
+        settings |= job.plan.phases.get(phase, {})
     try:
-        return FacBertTrainingArguments(
-            **settings | recipe.arguments | recipe.phases[phase] | hardware_settings(given) | given
-        )
+        return FacBertTrainingArguments(**settings | hardware_settings(given) | given)
     except (ValueError, ImportError) as error:
         raise FacBertError(f"the training arguments are refused: {cause(error)}.") from error
 
@@ -69,16 +74,20 @@ def repeated_arguments(record: dict[str, Any]) -> dict[str, Any]:
 
 def announce(prepared: Prepared) -> None:
     logger.info(
-        "Training on %d posts in %d classes, %d with rationales; validating on %d. Encoder: %s.",
+        "Training on %d posts in %d classes, %s with rationales; validating on %d. %s: %s.",
         len(prepared.train),
         prepared.model.config.num_labels,
-        prepared.rationales,
+        prepared.rationales if prepared.borrowed is None else f"and {prepared.rationales} others",
         len(prepared.validation),
+        "Encoder" if prepared.job.init_from is None else "Going on from",
         public_name(prepared.job.encoder_name),
     )
 
 
 def skip_phase1(prepared: Prepared) -> None:
+    if prepared.job.init_from is not None:
+        logger.info("No training post has a rationale, so the model keeps its way to highlight.")
+        return
     logger.warning(
         "No training post has a rationale, so phase 1 is skipped. The highlights will be the "
         "words that the model attends to, untaught by people."
@@ -87,11 +96,20 @@ def skip_phase1(prepared: Prepared) -> None:
     prepared.model.config.gate_attention = False
 
 
+def _use_tagger(prepared: Prepared) -> None:
+    """Undo `skip_phase1`, for a model that is about to see its first rationales."""
+    config, design = prepared.model.config, FacBertConfig(**RECIPES[prepared.job.recipe].config)
+    if config.highlight_rule == "above_mean_attention":
+        config.highlight_rule, config.gate_attention = design.highlight_rule, design.gate_attention
+
+
 def run_phases(
     prepared: Prepared, folder: Path, given: dict[int, dict[str, Any]]
 ) -> dict[str, Any]:
     """Both phases into `folder`, each with its own arguments. Returns the last one's record."""
     if prepared.rationales:
+        if prepared.job.init_from is not None:
+            _use_tagger(prepared)
         run_phase(prepared, 1, given[1] | {"output_dir": str(folder / PHASE1_FOLDER)})
     else:
         skip_phase1(prepared)
@@ -106,14 +124,14 @@ def run_phase(
     trainer = trainer_class(
         model,
         phase_arguments(prepared.job, phase, given),
-        train_dataset=prepared.train,
+        train_dataset=prepared.posts_of(phase),
         eval_dataset=prepared.validation,
         callbacks=[PhaseProgress(title)],
     )
     trainer.remove_callback(PrinterCallback)
     trainer.remove_callback(ProgressCallback)
     args, folder = trainer.args, Path(given["output_dir"])
-    if "num_train_epochs" not in given:
+    if "num_train_epochs" not in given and prepared.job.plan is None:
         batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
         steps_per_epoch = math.ceil(len(trainer.train_dataset) / batch)
         recipe = RECIPES[prepared.job.recipe]

@@ -7,10 +7,16 @@ from typing import Any
 from fac_bert.data.sources import Sources
 from fac_bert.errors import FacBertError
 from fac_bert.inference.evaluation import score_saved_model
-from fac_bert.inference.folders import check_model_folder, staged, write_record
+from fac_bert.inference.folders import (
+    check_derived_folder,
+    check_model_folder,
+    staged,
+    write_record,
+)
 from fac_bert.inference.locating import ModelSource
-from fac_bert.training.job import Job, prepare
+from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phases
+from fac_bert.training.preparing import prepare
 
 
 def train(
@@ -21,6 +27,7 @@ def train(
     encoder: ModelSource | None = None,
     rationale_budget: float | None = None,
     rationales_from: ModelSource | None = None,
+    init_from: ModelSource | None = None,
     seed: int = 0,
     validation_data: Sources | None = None,
     validation_share: float = 0.1,
@@ -42,6 +49,7 @@ def train(
         rationale_budget: The share of posts whose rationales may be used, validation included.
             By default, all that the data has.
         rationales_from: A model whose tagger gives a rationale to the training posts without one.
+        init_from: A finished model to go on from. `data` may have new classes.
         validation_data: Posts to validate on, instead of `validation_share` of `data`.
         irrelevant_label: The class of posts that don't matter, if it has none of the usual names.
         epochs: Of each phase. Like `encoder`, `learning_rate` (the encoder's) and `batch_size`,
@@ -54,6 +62,7 @@ def train(
         validation_share=validation_share,
         rationale_budget=rationale_budget,
         rationales_from=rationales_from,
+        init_from=init_from,
         recipe=recipe,
         encoder=encoder,
         irrelevant_label=irrelevant_label,
@@ -74,7 +83,10 @@ def train(
             if not 0 < value < float("inf"):
                 raise FacBertError(f"{flag} is {value:g}. Give a number above 0.")
             given[name] = value
-    check_model_folder(Path(out), overwrite=overwrite)
+    if init_from is None:
+        check_model_folder(Path(out), overwrite=overwrite)
+    else:
+        check_derived_folder(Path(out), init_from, overwrite=overwrite)
     prepared = prepare(job)
 
     with staged(Path(out), overwrite=overwrite) as folder:

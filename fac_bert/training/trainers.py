@@ -75,7 +75,9 @@ class _PhaseTrainer(Trainer):
         self._scored: Dataset | None = None
         self._begin_phase(None if train_dataset is None else self._corpus(train_dataset))
         labels = [each["labels"] for each in self.train_dataset or () if "labels" in each]
-        self._class_weights = inverse_frequency_weights(labels, model.config.num_labels)
+        self._class_weights = inverse_frequency_weights(
+            labels, model.config.num_labels, args.class_balance
+        )
         if args.freeze_word_embeddings:
             model.get_input_embeddings().requires_grad_(False)
         for module in model.encoder.modules():

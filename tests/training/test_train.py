@@ -7,7 +7,8 @@ from datasets import Dataset
 import fac_bert
 from fac_bert.data.corpus import load_corpus
 from fac_bert.training.calibration import fit_temperature
-from fac_bert.training.job import Job, prepare
+from fac_bert.training.job import Job
+from fac_bert.training.preparing import prepare
 from tests import toy
 
 

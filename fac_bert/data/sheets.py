@@ -1,0 +1,54 @@
+"""The sheet that `suggest` writes and a person fills in.
+
+The model's guess has columns of its own, so no reader can take it for a person's label.
+"""
+
+import logging
+from dataclasses import replace
+
+from fac_bert.data.table import Row, Table, is_missing, plain_name
+from fac_bert.errors import FacBertError
+
+logger = logging.getLogger(__name__)
+
+GUESS_COLUMNS = ("suggested_label", "suggested_rationale")
+ANSWER_COLUMNS = ("confirmed", "label", "rationale")
+YES = ("yes", "y", "x", "ok", "true", "1", "1.0", "✓", "✔")
+NO = ("", "no", "n", "false", "0", "0.0")
+
+
+def with_answers(table: Table) -> Table:
+    """A sheet whose confirmed guesses are labels and rationales. Other tables stay as they are."""
+    names = {plain_name(column): column for column in table.columns}
+    if not {"suggested_label", "confirmed"} <= names.keys():
+        return table
+    label, rationale = (names.get(name, name) for name in ("label", "rationale"))
+
+    def typed(row: Row, name: str) -> str:
+        cell = row.get(names.get(name, name))
+        return "" if is_missing(cell) else str(cell).strip()
+
+    rows = []
+    for index, row in enumerate(table.rows):
+        mark, guess = typed(row, "confirmed"), typed(row, "suggested_label")
+        if mark.casefold() not in (*YES, *NO):
+            raise FacBertError(
+                f"{table.name}, {table.place(index)}: confirmed is {mark!r}. "
+                "Write yes or leave it blank, and put a correction under label."
+            )
+        answer = typed(row, "label")
+        # The highlight was guessed for the suggested class, so a corrected post doesn't keep it.
+        if mark.casefold() in YES and plain_name(answer or guess) == plain_name(guess):
+            row = row | {label: guess}
+            if not typed(row, "rationale"):
+                row[rationale] = typed(row, "suggested_rationale")
+        rows.append(row)
+    if not any(typed(row, "label") for row in rows):
+        logger.warning(
+            "%s holds only the model's guesses. Write yes under confirmed where a guess is right, "
+            "and the right class under label where it isn't.",
+            table.name,
+        )
+    return replace(
+        table, rows=rows, columns=list(dict.fromkeys([*table.columns, label, rationale]))
+    )

@@ -1,0 +1,54 @@
+"""TREC-IS's posts with their priorities. The track publishes labels and ids, but no texts."""
+
+import logging
+import os
+from pathlib import Path
+
+from fac_bert.data.readers import read_file
+from fac_bert.data.stream import Stream, stream_of
+from fac_bert.data.table import ReadOptions, Table, plain_name
+from fac_bert.errors import FacBertError
+
+logger = logging.getLogger(__name__)
+
+FILE_NAME = "trecis_2018_2019.csv.gz"
+COLUMNS = ("event_id", "text", "priority")
+PRIORITIES = ("low", "medium", "high", "critical")
+TERMS = (
+    "Its labels are from the TREC Incident Streams track (McCreadie, Buntain and Soboroff), which "
+    "asks for a citation. Its texts are under Twitter's terms, and may not be passed on."
+)
+# The track's test events of 2019. No model here learns from them, so all can be scored on them.
+HELD_OUT_EVENTS = frozenset(
+    """albertaWildfires2019 coloradoStemShooting2019 cycloneKenneth2019 earthquakeBohol2013
+    earthquakeCalifornia2014 fireYMM2016 floodChoco2019 hurricaneFlorence2018
+    philippinesEarthquake2019 sandiegoSynagogueShooting2019 shootingDallas2017
+    southAfricaFloods2019""".split()  # noqa: SIM905
+)
+
+
+def read_posts() -> Table:
+    folder = os.environ.get("FAC_BERT_DATA")
+    paths = (
+        [Path(folder).expanduser() / part / FILE_NAME for part in ("trecis", "")] if folder else []
+    )
+    if found := next(filter(Path.is_file, paths), None):
+        table = read_file(found, ReadOptions())
+        if set(COLUMNS) <= set(table.columns):
+            return table
+    raise FacBertError(
+        "priority can't be downloaded: TREC-IS gives its texts only to those who ask the track. "
+        f"Save them as {FILE_NAME}, with the columns {', '.join(COLUMNS)}, in a folder, and set "
+        "FAC_BERT_DATA to that folder."
+    )
+
+
+def priority_corpus() -> Stream:
+    posts = read_posts()
+    logger.info("Reading priority. %s", TERMS)
+    rows = [
+        {"event_id": row["event_id"], "text": row["text"], "label": plain_name(row["priority"])}
+        for row in posts.rows
+        if row["event_id"] not in HELD_OUT_EVENTS and plain_name(row["priority"]) in PRIORITIES
+    ]
+    return stream_of(Table(posts.name, ["event_id", "text", "label"], rows))

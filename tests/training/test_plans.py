@@ -1,0 +1,88 @@
+import csv
+import gzip
+import hashlib
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+import fac_bert
+from fac_bert import FacBertError
+from fac_bert.data import named, trecis
+from fac_bert.data.corpus import load_corpus
+from fac_bert.inference.folders import read_record
+from fac_bert.inference.loading import load_model
+from fac_bert.training import event_names, plans
+from fac_bert.training.job import Job
+from fac_bert.training.preparing import prepare
+from processing_fac_bert import split_words
+from tests import toy
+
+HUMAID = {
+    "rescue": "requests_or_urgent_needs",
+    "roads": "infrastructure_and_utility_damage",
+    "irrelevant": "not_humanitarian",
+}
+CRISIS_NLP = {
+    "roads": "infrastructure_and_utilities_damage",
+    "irrelevant": "not_related_or_irrelevant",
+}
+
+
+@pytest.fixture
+def data_folder(tmp_path, monkeypatch):
+    """Invented posts under the names of the general model's five files."""
+    monkeypatch.setenv("FAC_BERT_DATA", str(tmp_path))
+    for seed, name in enumerate(["nequake", "thagupit", *named.GENERAL_EVENTS]):
+        labels, download = (CRISIS_NLP if seed < 2 else HUMAID), named.DOWNLOADS[name]
+        rows = [["tweet_text", "class_label", "rationale"]] + [
+            [row["text"], labels[row["label"]], row["rationale"][0] * (seed < 2)]
+            for row in toy.posts(60, seed)
+            if row["label"] in labels
+        ]
+        path = tmp_path / download.file_name
+        with path.open("w", newline="") as file:
+            csv.writer(file, delimiter="," if seed < 2 else "\t").writerows(rows)
+        sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
+        monkeypatch.setitem(named.DOWNLOADS, name, download._replace(sha256=sha256))
+    return tmp_path
+
+
+def test_the_general_model_borrows_its_rationales(data_folder, encoder, monkeypatch):
+    monkeypatch.setitem(plans.PLANS, "general", replace(plans.PLANS["general"], class_cap=10))
+    prepared = prepare(Job(data=["General"], encoder=encoder))
+    assert Counter(prepared.train["label"][:]) == dict.fromkeys(HUMAID.values(), 30)
+    assert not any(prepared.train["rationale"][:])
+    assert set(prepared.posts_of(1)["label"][:]) == {HUMAID["roads"], HUMAID["irrelevant"]}
+
+    out = data_folder / "model"
+    fac_bert.train("general", out=out, encoder=encoder, epochs=25, learning_rate=3e-3)
+    assert read_record(out)["training_rationales"] == 80
+    (row,) = fac_bert.classify(["we hear road collapsed at the school"], model=out)
+    assert row["predicted_label"] == HUMAID["roads"]
+    assert "road collapsed" in row["rationale_text"]
+    assert load_model(out).config.highlight_rule == "expected_f1"
+
+
+def test_another_event_changes_names_and_hazards_alone():
+    seen = set()
+    for seed in range(40):
+        text = event_names.in_another_event("Houston boats, #HoustonFloods", random.Random(seed))
+        place, boats, _, again, hazard = (w.reading for w in split_words(text, normalize=True))
+        assert (again, boats) == (place, "boats")
+        assert hazard in event_names.OTHER_HAZARDS
+        seen.add((place == "houston", hazard == "floods"))
+    assert len(seen) == 4
+
+
+def test_priority_leaves_out_the_events_that_it_is_scored_on(tmp_path, monkeypatch):
+    with pytest.raises(FacBertError, match=r"can't be downloaded.*FAC_BERT_DATA"):
+        load_corpus("priority")
+    monkeypatch.setenv("FAC_BERT_DATA", str(tmp_path))
+    rows = "teska,roof gone,Critical\nteska,so,Unknown\nfireYMM2016,need water,High\n"
+    (tmp_path / trecis.FILE_NAME).write_bytes(
+        gzip.compress(f"event_id,text,priority\n{rows}".encode())
+    )
+    corpus = load_corpus("priority")
+    assert (corpus["text"][:], corpus["label"][:]) == (["roof gone"], ["critical"])
