@@ -24,7 +24,7 @@ _ADDRESSES = re.compile(
         | {_MAILBOX}(?:\ ?@\ ?|\ at\ )(?:gmail|yahoo|hotmail|outlook)\b(?:\ ?{_DOT}\ ?com?\b[\w.]*)?
         | {_MAILBOX}\ @\ [\w-]++(?:\.[a-z]{{2,}})+
         | {_MAILBOX}\ at\ [\w-]++(?:\ dot\ \w++)+)
-    | (?P<handle>(?:@|&\#0*64;)(?!\d{{1,4}}(?:[ap]m)?\b(?![.-]?[a-z]|:\ ))
+    | (?P<handle>(?:@[/.]?|&\#0*64;)(?!\d{{1,4}}(?:[ap]m)?\b(?![.-]?[a-z]|:\ ))
         \w++(?:[.-]\w++)*+(?:@[\w-]++(?:\.[\w-]++)*+)?
         | @▣{{1,15}}\w*+ | (?<![\w/])/?u/[\w-]{{3,}})""",
     re.VERBOSE | re.IGNORECASE,

@@ -45,7 +45,7 @@ _ZONE_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)")  # dateutil would i
 
 class _Words(parser.parserinfo):
     JUMP = [*parser.parserinfo.JUMP, "de", "à", "um", "uhr", "·"]  # noqa: RUF012
-    MONTHS = [  # noqa: RUF012
+    MONTHS: list[Any] = [  # noqa: RUF012
         (*english, *others.split())
         for english, others in zip(parser.parserinfo.MONTHS, OTHER_MONTHS, strict=True)
     ]

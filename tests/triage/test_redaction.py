@@ -20,7 +20,7 @@ PRIVATE = {
     ],
     "[handle]": [
         *("@ana_lee", "＠ana", "@ana@social.example", "@ana.bsky.example", "@9ana", "@Анна"),  # noqa: RUF001
-        *("@田中", "u/ana_lee"),
+        *("@田中", "u/ana_lee", "@/ana_lee"),
     ],
     "[link]": [
         *("https://twitter.com/ana_lee/status/1", "social.example/@ana", "t.me/ana_lee"),
