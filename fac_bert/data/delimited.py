@@ -2,22 +2,33 @@
 
 import csv
 import logging
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
 
+from fac_bert.data import limits
+from fac_bert.data.formulas import is_guarded, unguarded
+from fac_bert.data.headers import (
+    HEADER_SEARCH_LINES,
+    check_distinct,
+    is_header,
+    is_id_column,
+    warn_of_rounding,
+)
 from fac_bert.data.stream import Record, Stream
-from fac_bert.data.table import Lines, Table, matching_columns, missing_column
+from fac_bert.data.table import Lines, Table, missing_column
 from fac_bert.errors import LISTED_ITEMS, FacBertError, cause, listing
 
 logger = logging.getLogger(__name__)
 
 SEPARATORS = ",;\t|"
-HEADER_SEARCH_LINES = 30  # Room for a title and a few notes.
-MAX_CELL_CHARACTERS = 2**31 - 1  # The csv module's own limit would stop at one huge cell.
+SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?\1*\s*', re.IGNORECASE)  # Excel's own hint.
+ID = re.compile(r"[\w'.:/+-]*\d[\w'.:/+-]*")
+ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
+ROWS_CHECKED_FOR_ROUNDING = 100  # Excel rounds a whole column, so its start tells.
 
 
 @dataclass(frozen=True)
@@ -32,10 +43,10 @@ class _Layout:
 def open_delimited(
     name: str, lines: Lines, usual_separator: str, text_column: str | None
 ) -> Stream:
-    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    csv.field_size_limit(limits.LINE_CHARACTERS)  # The module's own would stop at one huge cell.
     top = list(islice(lines(), 2 * HEADER_SEARCH_LINES))
-    above, separator = _find_header(name, top, usual_separator, text_column)
-    if not all(map(_is_blank, top[:above])):
+    above, separator = find_header(name, top, usual_separator, text_column)
+    if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     try:
         return _survey(_Layout(name, lines, above, separator, quoted=True))
@@ -51,27 +62,29 @@ def _is_blank(line: str) -> bool:
     return not line.strip(SEPARATORS + " \r\n")
 
 
-def _find_header(
+def find_header(
     name: str, lines: list[str], usual_separator: str, text_column: str | None
 ) -> tuple[int, str]:
-    """The first line that names a text column, and can't be a row with the word "text" in it."""
+    """How many lines are above the header, and its separator."""
+    hint = SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
+    separators = [hint[1]] if hint else [usual_separator, *SEPARATORS]
     widest: list[str] = []
-    stands_apart = False
-    for index, line in enumerate(lines[:HEADER_SEARCH_LINES]):
+    after_gap = False
+    for index in range(bool(hint), min(len(lines), HEADER_SEARCH_LINES)):
         following = lines[index : index + HEADER_SEARCH_LINES]  # A name may hold a line break.
-        readings = {each: _first_record(following, each) for each in (usual_separator, *SEPARATORS)}
+        readings = {each: _first_record(following, each) for each in separators}
         for separator, cells in sorted(readings.items(), key=lambda item: -len(item[1])):
-            is_set_off = stands_apart and not any(cell.strip().isdecimal() for cell in cells)
-            could_be_header = text_column or is_set_off or len(cells) > len(widest)
-            if could_be_header and matching_columns(cells, "text", text_column):
+            if is_header(cells, text_column, widest_above=len(widest), after_gap=after_gap):
                 return index, separator
-        stands_apart = _is_blank(line)
+        after_gap = _is_blank(lines[index])
         widest = max(widest, *readings.values(), key=len)
     raise missing_column(name, [cell for cell in widest if cell], "text", text_column)
 
 
 def _first_record(lines: list[str], separator: str) -> list[str]:
-    cells = next(csv.reader(lines, delimiter=separator), [])
+    cells: list[str] = []
+    with suppress(csv.Error):  # A cell past the limit is no column's name.
+        cells = next(csv.reader(lines, delimiter=separator), [])
     while cells and not cells[-1]:
         cells.pop()
     return cells
@@ -91,22 +104,47 @@ def _records(
     separator, first = layout.separator, layout.above + 1
     lines = remembered(islice(layout.lines(), layout.above, None))
     quote = '"' if layout.quoted else None
+    doubt: tuple[str, str] | None = None  # The lines, and the first cell of their record.
     try:
         for cells in csv.reader(lines, delimiter=separator, quotechar=quote, strict=True):
+            if doubt and on_doubt:
+                if not (cells and _is_next_id(doubt[1], cells[0])):  # Else no row is missing.
+                    on_doubt(doubt[0])
+                doubt = None
             last = first + len(spanned) - 1
             if last > first and all(line.count(separator) >= len(cells) - 1 for line in spanned):
                 if len(cells) > 1 and _are_surely_rows(spanned, separator):
                     raise csv.Error(f"it swallows the rows down to line {last}")
-                if on_doubt:
-                    on_doubt(f"{first}-{last}")
+                if _may_be_rows(spanned, cells, separator):
+                    doubt = f"{first}-{last}", cells[0]
             yield first, cells
             first = last + 1
             spanned.clear()
+        if doubt and on_doubt:
+            on_doubt(doubt[0])
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise FacBertError(
+                f"{layout.name}, line {first}: more than the {limits.LINE_CHARACTERS:,} characters "
+                "that a cell may have. Shorten it, or close its quote."
+            ) from error
         raise FacBertError(
             f"{layout.name}, line {first}: a stray quote ({cause(error)}). "
             "Put the cell in quotes, and double the quotes inside it."
         ) from error
+
+
+def _may_be_rows(lines: list[str], cells: list[str], separator: str) -> bool:
+    """Where rows start with an id, a line that starts with words is the rest of a post."""
+    if len(cells) == 1 or not ID.fullmatch(cells[0]):
+        return True
+    starts = (line.partition(separator)[0].strip(' "') for line in lines[1:])
+    return any(not start or ID.fullmatch(start) for start in starts)
+
+
+def _is_next_id(first: str, second: str) -> bool:
+    are_numbers = all(id_.isdecimal() and len(id_) < 30 for id_ in (first, second))
+    return are_numbers and int(second) == int(first) + 1
 
 
 def _are_surely_rows(lines: list[str], separator: str) -> bool:
@@ -117,7 +155,7 @@ def _are_surely_rows(lines: list[str], separator: str) -> bool:
     ids = [line.split(separator)[0].strip("'") for line in lines]
     if not all(id_.isdecimal() and len(id_) < 30 for id_ in ids):
         return False
-    return min(map(len, ids)) > 5 or all(int(b) == int(a) + 1 for a, b in pairwise(ids))
+    return min(map(len, ids)) > 5 or all(_is_next_id(*pair) for pair in pairwise(ids))
 
 
 def _survey(layout: _Layout) -> Stream:
@@ -147,9 +185,11 @@ def _survey(layout: _Layout) -> Stream:
             unused -= {index for index, cell in enumerate(cells) if cell}
     used = [index for index in range(len(header)) if index not in unused]
     columns = [header[index] for index in used]
-    repeated, times = Counter(columns).most_common(1)[0]
-    if times > 1:
-        raise FacBertError(f"{name} has {times} columns named {repeated!r}. Rename all but one.")
+    if is_guarded(columns):
+        columns = list(map(unguarded, columns))
+    check_distinct(name, columns)
+    rows = partial(_rows, layout, used, columns)
+    warn_of_rounding(name, _rounded_ids(columns, rows()))
     if doubtful:
         logger.warning(
             "%s: quotes join lines %s into one row each. If they are separate posts, double the "
@@ -159,7 +199,14 @@ def _survey(layout: _Layout) -> Stream:
         )
     if empty:
         logger.info("%s: skipped %d empty row(s).", name, empty)
-    return Stream(Table(name, columns, []), count, partial(_rows, layout, used))
+    return Stream(Table(name, columns, []), count, rows)
+
+
+def _rounded_ids(columns: list[str], records: Iterable[Record]) -> list[str]:
+    ids, rounded = list(filter(is_id_column, columns)), set[str]()
+    for _, _, row in islice(records, ROWS_CHECKED_FOR_ROUNDING if ids else 0):
+        rounded.update(column for column in ids if ROUNDED_ID.fullmatch(row[column]))
+    return sorted(rounded)
 
 
 def _size(cells: list[str], header: list[str]) -> int:
@@ -167,12 +214,13 @@ def _size(cells: list[str], header: list[str]) -> int:
     return len("".join(cells).strip()) + (len(cells) == len(header) == 1)
 
 
-def _rows(layout: _Layout, used: list[int]) -> Iterator[Record]:
+def _rows(layout: _Layout, used: list[int], columns: list[str]) -> Iterator[Record]:
     records = _records(layout)
-    header = next(records)[1]
-    columns = [header[index] for index in used]
+    header, has_guards = next(records)[1], is_guarded(columns)
     for line, cells in records:
         if size := _size(cells, header):
             if not len(cells) == len(header) == len(used):
                 cells = [cells[index] if index < len(cells) else "" for index in used]
+            if has_guards:
+                cells = list(map(unguarded, cells))
             yield line, size, dict(zip(columns, cells, strict=True))

@@ -2,8 +2,10 @@
 
 import ast
 import json
+import math
 import re
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 from fac_bert.data.table import is_missing
@@ -41,6 +43,31 @@ def find_snippet(text: str, snippet: str) -> Span | None:
         attempts.append(pattern)
     matches = (re.search(attempt, text, re.IGNORECASE) for attempt in attempts)
     return next((match.span() for match in matches if match), None)
+
+
+def code_point_spans(text: str, spans: list[Span], *, usually_utf16: bool) -> list[Span]:
+    """Spans from a tool that may count UTF-16 units, two for most emoji, and doesn't say so.
+
+    The reading that cuts fewer words wins, and the tool's usual one if they cut as many.
+    """
+    if text.isascii():
+        return spans
+    units = list(accumulate((1 + (ord(character) > 0xFFFF) for character in text), initial=0))
+    position = {unit: index for index, unit in enumerate(units)}
+    if not all(start in position and end in position for start, end in spans):
+        return spans
+
+    moved = [(position[start], position[end]) for start, end in spans]
+    readings = (moved, spans) if usually_utf16 else (spans, moved)
+    return min(readings, key=lambda reading: sum(_faults(text, *span) for span in reading))
+
+
+def _faults(text: str, start: int, end: int) -> float:
+    """How unlike a person's selection a span is: each end inside a word, or beyond a space."""
+    if not start < end <= len(text):
+        return math.inf
+    in_words = sum(0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in (start, end))
+    return in_words + text[start].isspace() + text[end - 1].isspace()
 
 
 def _parts(text: str, cell: Any) -> list[Any]:

@@ -1,31 +1,39 @@
 """One file to a `Stream` of rows, or to a whole `Table`."""
 
-import codecs
-import gzip
-import json
+import logging
 import shutil
-import tempfile
-import weakref
-import zlib
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
-from io import TextIOWrapper
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 from pyarrow import parquet
 
 from fac_bert.data.delimited import open_delimited
-from fac_bert.data.stream import ARROW_BATCH_ROWS, BLOCK_BYTES, Record, Stream, arrow_records
-from fac_bert.data.table import Lines, ReadOptions, Row, Table
+from fac_bert.data.json_files import open_json, open_jsonl
+from fac_bert.data.kinds import extension_by_start
+from fac_bert.data.plain import open_plain
+from fac_bert.data.stream import (
+    ARROW_BATCH_ROWS,
+    BLOCK_BYTES,
+    Record,
+    Stream,
+    TemporaryFile,
+    arrow_records,
+)
+from fac_bert.data.table import ReadOptions, Row, Table
+from fac_bert.data.text import TextFile, reading
 from fac_bert.errors import FacBertError, cause, listing
 
+logger = logging.getLogger(__name__)
+
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
-EXTENSIONS = (*SEPARATORS, ".jsonl", ".parquet")
-INPUT_EXTENSIONS = (*EXTENSIONS, ".csv.gz", ".tsv.gz", ".jsonl.gz")
+TEXT_EXTENSIONS = (*SEPARATORS, ".txt", ".json", ".jsonl", ".ndjson")
+EXTENSIONS = (*TEXT_EXTENSIONS, ".xlsx", ".parquet")
+INPUT_EXTENSIONS = (*EXTENSIONS, *(f"{extension}.gz" for extension in TEXT_EXTENSIONS))
 
 
 def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Table:
@@ -35,23 +43,23 @@ def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Tabl
 def open_file(path: Path, options: ReadOptions, name: str | None = None) -> Stream:
     """Check `path` by the extension of `name`, which is also what messages call it."""
     name = name or str(path)
-    if not name.lower().endswith(INPUT_EXTENSIONS):
-        kinds = listing(INPUT_EXTENSIONS)
-        raise FacBertError(f"{name} is not a kind of file that is read. Use {kinds}.")
-    extension = "." + name.lower().removesuffix(".gz").rpartition(".")[2]
-    if not path.is_file():
-        return _open_pipe(path, options, name)
-    if extension == ".parquet":
-        return replace(_open_parquet(name, path), path=path)
-    # Only a line feed ends a line of JSON, whose strings may hold other line breaks.
-    newline = "\n" if extension == ".jsonl" else ""
-    lines = partial(_lines, name, path, options.encoding or "utf-8", newline)
-    if not any(line.strip() for line in lines()):
-        raise FacBertError(f"{name} is empty. Give a file that has posts in it.")
-    if extension == ".jsonl":
-        return replace(_open_jsonl(name, lines), path=path)
-    stream = open_delimited(name, lines, SEPARATORS[extension], options.text_column)
-    return replace(stream, path=path)
+    extension = next((each for each in INPUT_EXTENSIONS if name.lower().endswith(each)), None)
+    if path.exists() and not path.is_file():
+        with reading(name), path.open("rb") as pipe:
+            return _open_pipe(pipe, name, extension, options)
+    if extension is None:
+        raise FacBertError(
+            f"{name} is not a kind of file that is read. Use {listing(EXTENSIONS)}, "
+            "with .gz after a text file that is gzipped."
+        )
+    return _open(path, name, extension, options)
+
+
+def open_standard_input(options: ReadOptions) -> Stream:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise FacBertError("- means standard input, but nothing is piped in. Give a file.")
+    with reading("standard input"):
+        return _open_pipe(sys.stdin.buffer, "standard input", None, options)
 
 
 def table_from_rows(name: str, rows: list[Row]) -> Table:
@@ -68,56 +76,51 @@ def arrow_head(name: str, schema: pa.Schema, features: dict[str, Any]) -> Table:
     )
 
 
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FacBertError(f"{name} can't be read ({cause(error)}). Check the path.") from error
-
-
-def _open_pipe(path: Path, options: ReadOptions, name: str) -> Stream:
+def _open_pipe(pipe: BinaryIO, name: str, extension: str | None, options: ReadOptions) -> Stream:
     """A pipe can be read only once, so its copy is read in its place."""
-    with _reading(name), path.open("rb") as pipe, tempfile.NamedTemporaryFile(delete=False) as file:
-        copy = Path(file.name)
-        weakref.finalize(file, copy.unlink)
+    copy = TemporaryFile()
+    with copy.path.open("wb") as file:
         shutil.copyfileobj(pipe, file)
-    stream = open_file(copy, options, name)
-    weakref.finalize(stream, file.close)  # Keeps the copy for as long as the stream.
-    return stream
+    if extension is None:
+        extension = extension_by_start(name, copy.path, options)
+        logger.info("Reading %s as a %s file.", name, extension)
+    return replace(_open(copy.path, name, extension, options), copy=copy)
 
 
-def _lines(name: str, path: Path, encoding: str, newline: str) -> Iterator[str]:
-    opener: Any = gzip.open if name.lower().endswith(".gz") else open
+def _open(path: Path, name: str, extension: str, options: ReadOptions) -> Stream:
     try:
-        with _reading(name), opener(path, "rb") as binary:
-            file = TextIOWrapper(binary, _codec(binary.peek(4), encoding), newline=newline)
-            yield file.readline().removeprefix("\ufeff")
-            yield from file
-    except (EOFError, zlib.error) as error:
-        raise FacBertError(f"{name} is cut short or damaged. Copy it again.") from error
-    except UnicodeError as error:
+        if extension == ".parquet":
+            stream = _open_parquet(name, path)
+        elif extension == ".xlsx":
+            from fac_bert.data.xlsx_reader import open_xlsx  # openpyxl is slow to import.
+
+            stream = open_xlsx(name, path, options)
+        else:
+            file = TextFile(name, path, options.encoding or "utf-8", extension.endswith(".gz"))
+            stream = _open_text(file, extension.removesuffix(".gz"), options)
+    except MemoryError:
         raise FacBertError(
-            f"{name} is not {encoding} text. Save it as UTF-8, or name its encoding with "
-            "--encoding (Excel writes cp1252 or utf-16)."
-        ) from error
-    except LookupError as error:
-        raise FacBertError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16.") from error
+            f"{name} needs more memory than there is. Split it, or save it as CSV or JSONL."
+        ) from None
+    return replace(stream, path=path)
 
 
-def _codec(start: bytes, encoding: str) -> str:
-    """`bytes.decode` reads these two without a byte order mark, but `open` must be told how."""
-    codec = codecs.lookup(encoding).name
-    if codec not in ("utf-16", "utf-32"):
-        return codec
-    is_big_endian = start.startswith("\ufeff".encode(f"{codec}-be"))
-    return f"{codec}-be" if is_big_endian else f"{codec}-le"
+def _open_text(file: TextFile, extension: str, options: ReadOptions) -> Stream:
+    if extension == ".json":
+        return open_json(file, options)
+    if not any(line.strip() for line in file.lines()):
+        raise FacBertError(f"{file.name} is empty. Give a file that has posts in it.")
+    if extension in SEPARATORS:
+        return open_delimited(file.name, file.lines, SEPARATORS[extension], options.text_column)
+    if extension == ".txt":
+        return open_plain(file.name, file.lines, options.text_column)
+    return open_jsonl(file)
 
 
 def _open_parquet(name: str, path: Path) -> Stream:
     @contextmanager
     def opened() -> Iterator[parquet.ParquetFile]:
-        with _reading(name), path.open("rb") as file:
+        with reading(name), path.open("rb") as file:
             try:
                 yield parquet.ParquetFile(file, buffer_size=BLOCK_BYTES, pre_buffer=False)
             except (pa.ArrowException, OSError) as error:
@@ -139,36 +142,3 @@ def _open_parquet(name: str, path: Path) -> Stream:
 
         features = Features.from_arrow_schema(schema)
     return Stream(arrow_head(name, schema, features), count, records)
-
-
-def _open_jsonl(name: str, lines: Lines) -> Stream:
-    records = partial(_jsonl_records, name, lines)
-    columns: Row = {}
-    nested: dict[str, tuple[int, int, Row]] = {}
-    count = 0
-    for line, _, row in records():
-        columns |= row
-        for column, cell in row.items():
-            if type(cell) in (list, dict) and column not in nested:
-                nested[column] = count, line, {column: type(cell)()}
-        count += 1
-    head = Table(name, list(columns), [])
-    nested_rows = [replace(head, rows=[r], lines=[n], first_row=i) for i, n, r in nested.values()]
-    return Stream(head, count, records, nested_rows=nested_rows)
-
-
-def _jsonl_records(name: str, lines: Lines) -> Iterator[Record]:
-    for number, line in enumerate(lines(), 1):
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line)
-            if not isinstance(row, dict):
-                raise ValueError(f"found a {type(row).__name__}")
-        except (ValueError, RecursionError) as error:
-            reason = error.msg if isinstance(error, json.JSONDecodeError) else cause(error)
-            raise FacBertError(
-                f"{name}, line {number}: not a JSON object ({reason}). "
-                'Put one object on each line, as in {"text": "..."}.'
-            ) from error
-        yield number, len(line), row

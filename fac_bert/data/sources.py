@@ -1,4 +1,4 @@
-"""What a `DATA` argument means: a corpus name, a file, a `datasets` folder or a Hub id."""
+"""What a `DATA` argument means: a corpus name, a file, `-`, a `datasets` folder or a Hub id."""
 
 import logging
 import os
@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from fac_bert.data import named
-from fac_bert.data.readers import INPUT_EXTENSIONS, arrow_head, open_file
+from fac_bert.data.annotations import with_answers
+from fac_bert.data.readers import INPUT_EXTENSIONS, arrow_head, open_file, open_standard_input
 from fac_bert.data.stream import ARROW_BATCH_ROWS, Stream, arrow_records
 from fac_bert.data.table import ReadOptions, Table
 from fac_bert.errors import FacBertError, cause, listing
@@ -26,7 +27,9 @@ HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 def read_tables(sources: Sources, options: ReadOptions, *, usual_split: str) -> list[Table]:
-    return [stream.whole() for stream in open_streams(sources, options, usual_split=usual_split)]
+    """Whole tables, in which an annotation tool's answers are `label` and `rationale`."""
+    streams = open_streams(sources, options, usual_split=usual_split)
+    return [with_answers(stream.whole(), options) for stream in streams]
 
 
 def open_streams(sources: Sources, options: ReadOptions, *, usual_split: str) -> list[Stream]:
@@ -55,6 +58,8 @@ def _open(source: Source, options: ReadOptions, usual_split: str) -> list[Stream
             f"a {type(source).__name__} is not data that can be read. Give a path or a Dataset."
         )
     name, path = os.fspath(source), Path(source)
+    if source == "-":
+        return [open_standard_input(options)]
     # A name wins over a folder, which may well be the model that was trained on that corpus.
     if isinstance(source, str) and name.lower() in named.NAMES:
         return named.open_corpus(name.lower(), options)

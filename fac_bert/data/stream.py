@@ -1,6 +1,9 @@
 """Rows that are read a block at a time, so that memory doesn't grow with their number."""
 
 import hashlib
+import os
+import tempfile
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +29,7 @@ class Stream:
     records: Callable[[], Iterable[Record]]
     path: Path | None = None
     nested_rows: Sequence[Table] = ()  # Each column's first list or object.
+    copy: "TemporaryFile | None" = None  # Of a pipe, kept for as long as the stream.
 
     def blocks(self) -> Iterator[Table]:
         block, size = self._block(0), 0
@@ -64,6 +68,16 @@ class Stream:
         for block in self.blocks():
             digest.update(ascii(block.rows).encode())
         return digest.hexdigest()
+
+
+class TemporaryFile:
+    """An empty file that lasts as long as this object, and can be opened many times."""
+
+    def __init__(self) -> None:
+        descriptor, name = tempfile.mkstemp(prefix="fac-bert-")
+        os.close(descriptor)
+        self.path = Path(name)
+        weakref.finalize(self, self.path.unlink, missing_ok=True)
 
 
 def block_limits() -> tuple[int, int]:

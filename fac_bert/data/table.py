@@ -109,3 +109,16 @@ def missing_column(
     return FacBertError(
         f"{source} has no {wanted} (found: {listing(columns)}). Name it with --{role}-column."
     )
+
+
+def choose_part(source: str, kind: str, found: Sequence[str], chosen: str | None) -> str:
+    """Which of a file's sheets or arrays to read: the only one, or the one that --split names."""
+    if chosen in found:
+        return chosen
+    matching = [each for each in found if chosen is None or plain_name(each) == plain_name(chosen)]
+    if len(matching) == 1:
+        return matching[0]
+    problem = f"several {kind}s of posts" if chosen is None else f"no {kind} {chosen!r}"
+    raise FacBertError(
+        f"{source} has {problem} (found: {listing(found)}). Choose one with --split."
+    )

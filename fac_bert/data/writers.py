@@ -3,10 +3,8 @@
 import csv
 import errno
 import glob
-import json
 import logging
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,18 +13,14 @@ from typing import Any, TextIO
 import pyarrow as pa
 from pyarrow import parquet
 
-from fac_bert.data.limits import EXCEL_ROWS
+from fac_bert.data.cells import as_texts, json_lines
+from fac_bert.data.formulas import needing_a_guard
 from fac_bert.data.table import Row, Table
 from fac_bert.errors import FacBertError, cause, listing
 
 logger = logging.getLogger(__name__)
 
-EXTENSIONS = (".csv", ".tsv", ".jsonl", ".parquet")
-# What a spreadsheet would run: a formula, a function call, or a request to another program.
-# "@handle need water" and "-5" can run nothing, and stay as they are.
-FORMULA = re.compile(r"\s*(?:=|[-+@](?:.*[\w.]\(|[^|]*\|.*!\S))", re.DOTALL)
-
-_encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+EXTENSIONS = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
 
 RowWriter = Callable[[Sequence[Row]], object]
 
@@ -92,11 +86,10 @@ def check_output(path: Path, rows: int) -> None:
     """Refuse before the work is done a format that is unknown, or too small for `rows`."""
     if path.suffix.lower() not in EXTENSIONS:
         raise FacBertError(f"{path} names no known format. End it in {listing(EXTENSIONS)}.")
-    if path.suffix.lower() == ".xlsx" and rows >= EXCEL_ROWS:
-        raise FacBertError(
-            f"{path} would have {rows:,} rows, and Excel holds {EXCEL_ROWS - 1:,} below a header. "
-            "End the name in .csv, .jsonl or .parquet."
-        )
+    if path.suffix.lower() == ".xlsx":
+        from fac_bert.data.xlsx_writer import check_size
+
+        check_size(path, rows)
 
 
 def write_table(table: Table, path: Path) -> None:
@@ -108,9 +101,17 @@ def write_table(table: Table, path: Path) -> None:
 def row_writer(
     path: Path, head: Table, preview: Callable[[], Iterable[Table]]
 ) -> Iterator[RowWriter]:
-    """Write rows with the columns of `head`. Parquet finds unknown types in the `preview`."""
+    """Write rows with the columns of `head`.
+
+    In the `preview`, Parquet finds unknown types, and XLSX the cells that are too long for it.
+    """
     extension = path.suffix.lower()
     with replacing(path) as temporary:
+        if extension == ".xlsx":
+            from fac_bert.data.xlsx_writer import xlsx_writer
+
+            yield from xlsx_writer(path, temporary, head, preview)
+            return
         if extension == ".parquet":
             schema = _schema(head, preview)
             with temporary.open("wb") as binary, parquet.ParquetWriter(binary, schema) as writer:
@@ -118,43 +119,23 @@ def row_writer(
             return
         with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             if extension == ".jsonl":
-                yield lambda rows: file.write(_json_lines(rows))
+                yield lambda rows: file.write(json_lines(rows))
             else:
                 yield from _delimited(head.columns, file, "," if extension == ".csv" else "\t")
 
 
-def _json_lines(values: Iterable[Any]) -> str:
-    text = "\n".join([*map(_encode_json, values), ""])
-    # Legal inside JSON, but some readers take these for the end of a line.
-    for character in "\x85\u2028\u2029":
-        text = text.replace(character, f"\\u{ord(character):04x}")
-    return text
-
-
-def _as_texts(values: list[Any]) -> list[str]:
-    kinds = set(map(type, values))
-    if kinds == {str}:
-        return values
-    if kinds == {list}:
-        return _json_lines(values).split("\n")[:-1]
-    return [
-        "" if v is None else _json_lines([v])[:-1] if isinstance(v, list | dict) else str(v)
-        for v in values
-    ]
-
-
 def _delimited(columns: list[str], file: TextIO, separator: str) -> Iterator[RowWriter]:
     writer = csv.writer(file, delimiter=separator)
-    escaped = 0
+    is_formula, escaped = needing_a_guard(columns).match, 0
 
     def as_cells(values: list[Any]) -> list[str]:
         nonlocal escaped
-        cells = _as_texts(values)
-        if not any(map(FORMULA.match, cells)):
+        cells = as_texts(values)
+        if not any(map(is_formula, cells)):
             return cells
-        formulas = [bool(FORMULA.match(cell)) for cell in cells]
-        escaped += sum(formulas)
-        return ["'" * formula + cell for formula, cell in zip(formulas, cells, strict=True)]
+        safe = [f"'{cell}" if is_formula(cell) else cell for cell in cells]
+        escaped += sum(map(str.__ne__, safe, cells))
+        return safe
 
     def write(rows: Sequence[Row]) -> None:
         cells = [as_cells([row.get(column) for row in rows]) for column in columns]
@@ -164,8 +145,9 @@ def _delimited(columns: list[str], file: TextIO, separator: str) -> Iterator[Row
     yield write
     if escaped:
         logger.warning(
-            "%d cell(s) that a spreadsheet would run as formulas got a leading apostrophe, which "
-            "spans don't count. JSONL and Parquet keep every cell as it is.",
+            "%d cell(s) that start with =, +, - or @ got a leading apostrophe, so that a "
+            "spreadsheet shows them as text. Spans don't count it. XLSX, JSONL and Parquet keep "
+            "every cell as it is.",
             escaped,
         )
 
@@ -208,7 +190,7 @@ def _arrow_table(rows: Sequence[Row], schema: pa.Schema) -> pa.Table:
     for field in schema:
         values = [row.get(field.name) for row in rows]
         if field.type == pa.string():
-            pairs = zip(values, _as_texts(values), strict=True)
+            pairs = zip(values, as_texts(values), strict=True)
             values = [None if v is None else text.encode(errors="replace") for v, text in pairs]
         columns.append(pa.array(values, field.type))
     return pa.table(columns, schema=schema)

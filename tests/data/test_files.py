@@ -65,6 +65,45 @@ def test_a_quoted_cell_that_may_be_several_rows_is_reported(read, caplog):
     assert "quotes join lines 2-4 into" in caplog.text
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\n7,"roof gone\nsend tarps, water"\n12,dry\n',
+        'id,text\nt7,"roof gone\nsend tarps, water"\n',
+        'id,text\n7,"without power:\n2,000 homes"\n8,dry\n',
+    ],
+)
+def test_a_post_of_several_lines_beside_an_id_is_not_in_doubt(read, caplog, content):
+    assert read(content).texts(None)[0].count("\n") == 1
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("swallowed", ['9,a gap of 3"\n', ',a gap of 3"\n12,dry\n'])
+def test_a_line_that_starts_like_a_row_stays_in_doubt(read, caplog, swallowed):
+    read(f'id,text\n7,"levee gone\n{swallowed}')
+    assert "quotes join lines 2-3 into" in caplog.text
+
+
+def test_excels_separator_line_is_obeyed(read):
+    assert read("\ufeffsep=;\r\ntext\r\nroof, gone\r\n").texts(None) == ["roof, gone"]
+
+
+def test_ids_that_excel_rounded_in_a_csv_are_reported(read, caplog):
+    assert read("Tweet ID;text\n1,9E+18;help\n").rows[0]["Tweet ID"] == "1,9E+18"
+    assert "Tweet ID may have lost digits" in caplog.text
+
+
+def test_plain_text_has_a_post_on_each_line(read):
+    table = read('\ufefftext\r\n\r\n"roof, gone\t \r\n=a\u2028b', "a.txt")
+    assert table.texts(None) == ["text", '"roof, gone\t ', "=a\u2028b"]
+    assert table.place(1) == "row 2 (line 3)"
+
+
+def test_excels_unicode_text_is_a_table(read):
+    table = read("id\tText\r\n1\tcafé shut\r\n".encode("utf-16"), "a.txt", encoding="utf-16")
+    assert table.rows == [{"id": "1", "Text": "café shut"}]
+
+
 def test_skipped_lines_are_reported(read, caplog):
     with caplog.at_level(logging.INFO):
         read("My posts\nid,text\n\n1,help\n")
@@ -120,7 +159,7 @@ def test_what_a_csv_writer_wrote_is_read_back(texts, separator):
     assert stream.whole().texts(None) == texts
 
 
-@pytest.mark.parametrize("extension", ["csv", "tsv", "jsonl", "parquet"])
+@pytest.mark.parametrize("extension", ["csv", "tsv", "jsonl", "parquet", "xlsx"])
 def test_every_format_gives_back_the_same_cells(tmp_path, extension):
     ids = ["1900000000000000001", "1900000000000000002", ""]
     texts = ['"a",\tb\nc', "@ann_demo 🌊 (east) | stay safe!", "line\u2028break"]
@@ -158,6 +197,18 @@ def test_a_spreadsheet_runs_no_post(tmp_path, text, caplog):
     write_table(table_from_rows("posts", [{"text": text}]), tmp_path / "out.csv")
     assert read_file(tmp_path / "out.csv", ReadOptions()).texts(None) == [f"'{text}"]
     assert "leading apostrophe" in caplog.text
+
+
+@given(texts=st.lists(st.text("=+-@' \t\n1a.", max_size=5), min_size=1, max_size=8))
+def test_results_in_csv_stay_text_and_read_back_the_same(tmp_path_factory, texts):
+    path = tmp_path_factory.getbasetemp() / "guarded.csv"
+    rows = [{"text": f"{text}x", "@lat": "-27.5", "my_predicted_label": "a"} for text in texts]
+    write_table(table_from_rows("results", rows), path)
+    with path.open(newline="") as file:
+        _, *written = csv.reader(file)
+    assert not any(text.lstrip().startswith(tuple("=+-@")) for text, _, _ in written)
+    assert {latitude for _, latitude, _ in written} == {"-27.5"}
+    assert read_file(path, ReadOptions()).rows == rows
 
 
 def test_a_link_is_written_through(tmp_path):

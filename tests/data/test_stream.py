@@ -1,4 +1,5 @@
 import gzip
+import io
 import os
 import threading
 
@@ -8,9 +9,10 @@ from pyarrow import parquet
 
 from fac_bert import FacBertError
 from fac_bert.data import stream
-from fac_bert.data.readers import EXTENSIONS, open_file, read_file, table_from_rows
+from fac_bert.data.readers import open_file, read_file, table_from_rows
+from fac_bert.data.sources import open_streams
 from fac_bert.data.table import ReadOptions
-from fac_bert.data.writers import row_writer, write_table
+from fac_bert.data.writers import EXTENSIONS, row_writer, write_table
 
 ROWS = [{"id": str(n), "text": f"road {n}\nout, “again”"} for n in range(25)]
 
@@ -84,6 +86,46 @@ def test_a_pipe_can_be_read_twice(tmp_path):
     threading.Thread(target=pipe.write_bytes, args=[content], daemon=True).start()
     opened = open_file(pipe, ReadOptions())
     assert opened.whole().rows == opened.whole().rows == ROWS
+
+
+@pytest.fixture
+def piped(monkeypatch):
+    def piped(content):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
+        return open_streams("-", ReadOptions(), usual_split="test")[0]
+
+    return piped
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS)
+def test_standard_input_may_be_of_any_kind(tmp_path, piped, extension):
+    opened = piped(written(tmp_path / f"a{extension}").read_bytes())
+    assert opened.whole().rows == opened.whole().rows == ROWS
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    "content",
+    [b"[SOS] roof, gone\nroad out, east\n", b'[\n"[SOS] roof, gone", "road out, east"]'],
+)
+def test_posts_alone_are_read_from_standard_input(piped, pack, content):
+    assert piped(pack(content)).whole().texts(None) == ["[SOS] roof, gone", "road out, east"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(b"id,body_en\n1,help\n", "--text-column"), (b"", "input is empty")]
+)
+def test_doubtful_standard_input_is_refused(piped, content, message):
+    with pytest.raises(FacBertError, match=message):
+        piped(content)
+
+
+def test_a_pipes_copy_is_removed_with_its_stream(piped):
+    opened = piped(b"roof gone\n")
+    path = opened.path
+    assert path.exists()
+    del opened
+    assert not path.exists()
 
 
 def test_parquet_gets_a_type_that_holds_the_values_of_every_block(tmp_path):

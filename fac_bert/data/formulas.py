@@ -1,0 +1,25 @@
+"""The apostrophe that keeps a CSV cell from being read as a formula, and its removal."""
+
+import re
+from collections.abc import Iterable
+
+# A negative number is left to be one. A cell that looks guarded already gets a second apostrophe,
+# so that taking one off always gives the cell back.
+FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\Z)'*\s*[-=+@]")
+# What a spreadsheet would run: a formula, a function call, or a request to another program.
+RUNNABLE = re.compile(r"\s*(?:=|[-+@](?:.*[\w.]\(|[^|]*\|.*!\S))", re.DOTALL)
+OWN_COLUMNS = ("predicted_label", "suggested_label")  # With any prefix.
+
+
+def needing_a_guard(columns: Iterable[str]) -> re.Pattern[str]:
+    """Where the apostrophe won't be taken off again, only a cell that could do harm gets one."""
+    return FORMULA if is_guarded(columns) else RUNNABLE
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
+
+
+def is_guarded(columns: Iterable[str]) -> bool:
+    """Whether these are results, or a sheet to label. Elsewhere an apostrophe is the post's."""
+    return any(column.endswith(OWN_COLUMNS) for column in columns)
