@@ -135,9 +135,12 @@ def _records(
 
 
 def _may_be_rows(lines: list[str], cells: list[str], separator: str) -> bool:
-    """Where rows start with an id, a line that starts with words is the rest of a post."""
+    """Whether a record's later lines look like rows, and not like the rest of a post."""
+    if len(next(csv.reader(lines[-1:], delimiter=separator))) < len(cells):
+        return False  # Its separators are inside other quoted cells.
     if len(cells) == 1 or not ID.fullmatch(cells[0]):
         return True
+    # Rows start with an id here, so a line that starts with words is none.
     starts = (line.partition(separator)[0].strip(' "') for line in lines[1:])
     return any(not start or ID.fullmatch(start) for start in starts)
 

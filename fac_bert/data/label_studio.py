@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fac_bert.data.table import USUAL_NAMES, Row, plain_name
+from fac_bert.data.table import USUAL_NAMES, Row, matching_columns, plain_name
 
 TASK_KEYS = ("annotations", "predictions")
 # Imported columns of these names would be taken for the annotator's answer.
@@ -10,7 +10,7 @@ ANSWER_NAMES = {"corrected_label", "class_label", "label", *USUAL_NAMES["rationa
 
 
 def is_task(example: Row) -> bool:
-    if not isinstance(example.get("data"), dict) or "text" in example:
+    if not isinstance(example.get("data"), dict) or matching_columns([*example], "text", None):
         return False
     return any(key in example for key in TASK_KEYS) or set(example) <= {"data", "id"}
 

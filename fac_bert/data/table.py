@@ -113,7 +113,7 @@ def missing_column(
 
 def choose_part(source: str, kind: str, found: Sequence[str], chosen: str | None) -> str:
     """Which of a file's sheets or arrays to read: the only one, or the one that --split names."""
-    if chosen in found:
+    if chosen is not None and chosen in found:
         return chosen
     matching = [each for each in found if chosen is None or plain_name(each) == plain_name(chosen)]
     if len(matching) == 1:

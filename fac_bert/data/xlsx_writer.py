@@ -33,8 +33,8 @@ class _Worksheet(Worksheet):
         self.xls_strmax = len("_x0000_") * limits.EXCEL_CELL_UNITS  # Escapes don't count.
 
     @staticmethod
-    def _escape_control_characters(data: str) -> str:
-        return data.replace(UNDERSCORE, "_")
+    def _escape_control_characters(data: object) -> str:
+        return str(data).replace(UNDERSCORE, "_")
 
 
 def _escaped(text: str) -> str:

@@ -69,11 +69,12 @@ def test_a_quoted_cell_that_may_be_several_rows_is_reported(read, caplog):
     "content",
     [
         'id,text\n7,"roof gone\nsend tarps, water"\n12,dry\n',
+        'tags,text,more\n"[a, b]","roof gone\nsend tarps","[c, d]"\n',
         'id,text\nt7,"roof gone\nsend tarps, water"\n',
         'id,text\n7,"without power:\n2,000 homes"\n8,dry\n',
     ],
 )
-def test_a_post_of_several_lines_beside_an_id_is_not_in_doubt(read, caplog, content):
+def test_a_post_of_several_lines_is_not_in_doubt(read, caplog, content):
     assert read(content).texts(None)[0].count("\n") == 1
     assert not caplog.text
 

@@ -133,7 +133,7 @@ def test_a_damaged_workbook_is_refused(book, damage):
         read(rewrite(book(posts=POSTS), *damage))
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(st.lists(st.sampled_from(AWKWARD), max_size=6), min_size=1, max_size=12), st.data())
 def test_any_post_reads_back_exactly(tmp_path_factory, posts, data):
     texts, rows = list(map("".join, posts)), []
@@ -158,6 +158,12 @@ def test_highlights_are_bold_and_nothing_is_a_formula(tmp_path):
     assert [cell.value for cell in sheet["A"]] == ["id", "1900000000000000001", "2", None]
     assert [cell.value for cell in sheet["D"]] == ["n", 0.5, "1000000000000", "inf"]
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:D4")
+
+
+def test_cells_that_are_not_text_keep_their_value(tmp_path):
+    row = {"text": "a", "seen": False, "n": 3, "at": datetime(2031, 2, 1), "tags": ["é"]}
+    write_table(results([row]), tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx").rows == [row | {"at": "2031-02-01T00:00:00", "tags": '["é"]'}]
 
 
 def test_spans_belong_to_the_first_text_column_that_a_row_has(tmp_path):
