@@ -1,3 +1,5 @@
+import csv
+import hashlib
 import os
 import shutil
 from pathlib import Path
@@ -13,6 +15,7 @@ from hypothesis import settings
 
 import fac_bert
 from fac_bert.cli.main import main
+from fac_bert.data import named
 from tests import toy
 
 STORED = Path(__file__).parent / "fixtures" / "format_1"
@@ -90,3 +93,22 @@ def exported_folder(tmp_path_factory, model_folder):
     folder = tmp_path_factory.mktemp("export")
     assert main(["export", "--model", str(model_folder), "--out", str(folder)]) == 0
     return folder
+
+
+@pytest.fixture
+def general_data(tmp_path, monkeypatch):
+    """Invented posts under the names of the general model's five files."""
+    monkeypatch.setenv("FAC_BERT_DATA", str(tmp_path))
+    for seed, name in enumerate(["nequake", "thagupit", *named.GENERAL_EVENTS]):
+        labels, download = (toy.CRISIS_NLP if seed < 2 else toy.HUMAID), named.DOWNLOADS[name]
+        rows = [["tweet_text", "class_label", "rationale"]] + [
+            [row["text"], labels[row["label"]], row["rationale"][0] * (seed < 2)]
+            for row in toy.posts(60, seed)
+            if row["label"] in labels
+        ]
+        path = tmp_path / download.file_name
+        with path.open("w", newline="") as file:
+            csv.writer(file, delimiter="," if seed < 2 else "\t").writerows(rows)
+        sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
+        monkeypatch.setitem(named.DOWNLOADS, name, download._replace(sha256=sha256))
+    return tmp_path

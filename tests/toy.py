@@ -16,6 +16,16 @@ PHRASES = {
     "roads": ["footbridge gone", "road collapsed", "power lines down", "can't cross"],
     IRRELEVANT: ["lovely pizza", "great match", "new song", "rain again"],
 }
+# The same classes, as the general model's corpora name them.
+HUMAID = {
+    "rescue": "requests_or_urgent_needs",
+    "roads": "infrastructure_and_utility_damage",
+    "irrelevant": "not_humanitarian",
+}
+CRISIS_NLP = {
+    "roads": "infrastructure_and_utilities_damage",
+    "irrelevant": "not_related_or_irrelevant",
+}
 FILLERS = ["near the market", "under the roof", "today", "we hear", "at the school", "so", "here"]
 OTHER_WORDS = "help evacuate need tarps squared sos water wave twenty dead river flood clinic"
 

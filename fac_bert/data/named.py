@@ -20,6 +20,7 @@ from fac_bert.errors import FacBertError, cause
 logger = logging.getLogger(__name__)
 
 SAMPLE = Path(__file__).parent / "sample" / "posts.jsonl"
+OTHER_DATA = "other"
 TIMEOUT_SECONDS = 30
 MAX_DOWNLOAD_BYTES = 10_000_000  # Each file is about 1 MB.
 
@@ -88,6 +89,16 @@ def open_corpus(name: str, options: ReadOptions) -> list[Stream]:
         return [trecis.priority_corpus()]
     parts = GENERAL_EVENTS if name == "general" else [name]
     return [open_file(corpus_path(part), options) for part in parts]
+
+
+def corpus_name(source: object) -> str:
+    """The named corpus that a source is, or is a file of. A model inherits that corpus's terms."""
+    name = os.path.basename(source).lower() if isinstance(source, str | os.PathLike) else ""
+    files = {download.file_name.lower(): key for key, download in DOWNLOADS.items()}
+    name = (files | {trecis.FILE_NAME: "priority"}).get(
+        name, name if name == str(source).lower() else ""
+    )
+    return "general" if name in GENERAL_EVENTS else name if name in NAMES else OTHER_DATA
 
 
 def corpus_path(name: str) -> Path:

@@ -11,7 +11,7 @@ from typing import Any
 from fac_bert.data.writers import check_destination, unwritable
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.loading import PHASE1_FOLDER, holds_model
-from fac_bert.inference.locating import ModelSource, is_export
+from fac_bert.inference.locating import ModelSource, is_export, model_file
 
 RECORD_FILE = "training.json"
 DISTILLATION_FILE = "distillation.json"
@@ -108,3 +108,11 @@ def read_record(folder: Path) -> dict[str, Any]:
     except (OSError, ValueError):
         return {}
     return record if isinstance(record, dict) and "training_sha256" in record else {}
+
+
+def record_of(source: ModelSource) -> dict[str, Any]:
+    """Likewise, for a folder or a Hub id."""
+    try:
+        return read_record(Path(model_file(source, RECORD_FILE)).parent)
+    except Exception:  # Each transport has errors of its own.
+        return {}

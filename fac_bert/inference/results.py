@@ -64,11 +64,16 @@ def read_outputs(
     labels, confidences = np.full((2, len(block.texts)), None)
     labels[posts] = np.array(config.labels, object)[logits.argmax(-1)]
     confidences[posts] = probabilities[np.arange(len(posts)), logits.argmax(-1)]
-    columns = [labels.tolist(), confidences.tolist(), _spans(block, highlighted), block.statuses]
+    parts: list[Any] = [
+        labels.tolist(),
+        confidences.tolist(),
+        _spans(block, highlighted),
+        block.statuses,
+    ]
     if with_probabilities:
         by_post = dict(zip(posts.tolist(), map(tuple, probabilities.tolist()), strict=True))
-        columns.append([by_post.get(post, ()) for post in range(len(block.texts))])
-    return list(map(Result, *columns))
+        parts.append([by_post.get(post, ()) for post in range(len(block.texts))])
+    return list(map(Result, *parts))
 
 
 def _may_deny(block: Block, config: Any) -> np.ndarray:

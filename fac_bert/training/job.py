@@ -42,12 +42,14 @@ class Job(ReadOptions):
         check_seed(self.seed)
 
     @property
+    def sources(self) -> list[Any]:
+        return list(self.data) if isinstance(self.data, list | tuple) else [self.data]
+
+    @property
     def plan(self) -> Plan | None:
-        names = self.data if isinstance(self.data, list | tuple) else [self.data]
-        is_one_name = len(names) == 1 and isinstance(names[0], str)
-        return (
-            PLANS.get(str(names[0]).lower()) if is_one_name and self.recipe == "default" else None
-        )
+        name, *others = self.sources
+        has_plan = isinstance(name, str) and not others and self.recipe == "default"
+        return PLANS.get(name.lower()) if has_plan else None
 
     @property
     def encoder_name(self) -> str:

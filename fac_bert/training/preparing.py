@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections import Counter
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,11 @@ from transformers import set_seed
 
 from fac_bert.data.corpus import labelled_only, load_corpus, respell_labels
 from fac_bert.data.language import main_languages
+from fac_bert.data.named import OTHER_DATA, corpus_name
 from fac_bert.data.splits import apply_budget, hold_out
 from fac_bert.data.table import plain_name
 from fac_bert.errors import FacBertError, listing
-from fac_bert.inference.folders import read_record
+from fac_bert.inference.folders import record_of
 from fac_bert.inference.locating import ModelSource, public_name
 from fac_bert.training.examples import readable_only
 from fac_bert.training.job import Job
@@ -51,12 +51,13 @@ class Prepared:
         job = self.job
         encoder = public_name(job.encoder_name)
         if job.init_from is not None:
-            encoder = read_record(Path(job.init_from)).get("encoder", encoder)
+            encoder = record_of(job.init_from).get("encoder", encoder)
         seen = json.dumps([self.train[column][:] for column in ("text", "label", "rationale")])
         return {
             "recipe": job.recipe,
             "encoder": encoder,
             "init_from": job.init_from and public_name(job.init_from),
+            "corpora": self._corpora(),
             "seed": job.seed,
             "rationale_budget": job.rationale_budget,
             "validation_share": job.validation_share,
@@ -67,6 +68,16 @@ class Prepared:
             "rationales_from": job.rationales_from and public_name(job.rationales_from),
             "training_sha256": hashlib.sha256(seen.encode()).hexdigest(),
         }
+
+    def _corpora(self) -> list[str]:
+        """All that the model has learned from, through other models too."""
+        job = self.job
+        names = list(map(corpus_name, job.sources))
+        if job.plan and self.borrowed is not None:
+            names += job.plan.rationale_corpora
+        for model in filter(None, (job.init_from, job.rationales_from)):
+            names += record_of(model).get("corpora", [OTHER_DATA])
+        return list(dict.fromkeys(names))
 
 
 def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None = None) -> Prepared:

@@ -1,6 +1,4 @@
-import csv
 import gzip
-import hashlib
 import random
 from collections import Counter
 from dataclasses import replace
@@ -9,7 +7,7 @@ import pytest
 
 import fac_bert
 from fac_bert import FacBertError
-from fac_bert.data import named, trecis
+from fac_bert.data import trecis
 from fac_bert.data.corpus import load_corpus
 from fac_bert.inference.folders import read_record
 from fac_bert.inference.loading import load_model
@@ -19,48 +17,20 @@ from fac_bert.training.preparing import prepare
 from processing_fac_bert import split_words
 from tests import toy
 
-HUMAID = {
-    "rescue": "requests_or_urgent_needs",
-    "roads": "infrastructure_and_utility_damage",
-    "irrelevant": "not_humanitarian",
-}
-CRISIS_NLP = {
-    "roads": "infrastructure_and_utilities_damage",
-    "irrelevant": "not_related_or_irrelevant",
-}
 
-
-@pytest.fixture
-def data_folder(tmp_path, monkeypatch):
-    """Invented posts under the names of the general model's five files."""
-    monkeypatch.setenv("FAC_BERT_DATA", str(tmp_path))
-    for seed, name in enumerate(["nequake", "thagupit", *named.GENERAL_EVENTS]):
-        labels, download = (CRISIS_NLP if seed < 2 else HUMAID), named.DOWNLOADS[name]
-        rows = [["tweet_text", "class_label", "rationale"]] + [
-            [row["text"], labels[row["label"]], row["rationale"][0] * (seed < 2)]
-            for row in toy.posts(60, seed)
-            if row["label"] in labels
-        ]
-        path = tmp_path / download.file_name
-        with path.open("w", newline="") as file:
-            csv.writer(file, delimiter="," if seed < 2 else "\t").writerows(rows)
-        sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
-        monkeypatch.setitem(named.DOWNLOADS, name, download._replace(sha256=sha256))
-    return tmp_path
-
-
-def test_the_general_model_borrows_its_rationales(data_folder, encoder, monkeypatch):
+def test_the_general_model_borrows_its_rationales(general_data, encoder, monkeypatch):
     monkeypatch.setitem(plans.PLANS, "general", replace(plans.PLANS["general"], class_cap=10))
     prepared = prepare(Job(data=["General"], encoder=encoder))
-    assert Counter(prepared.train["label"][:]) == dict.fromkeys(HUMAID.values(), 30)
+    assert Counter(prepared.train["label"][:]) == dict.fromkeys(toy.HUMAID.values(), 30)
     assert not any(prepared.train["rationale"][:])
-    assert set(prepared.posts_of(1)["label"][:]) == {HUMAID["roads"], HUMAID["irrelevant"]}
+    assert set(prepared.posts_of(1)["label"][:]) == {toy.HUMAID["roads"], toy.HUMAID["irrelevant"]}
 
-    out = data_folder / "model"
+    out = general_data / "model"
     fac_bert.train("general", out=out, encoder=encoder, epochs=25, learning_rate=3e-3)
     assert read_record(out)["training_rationales"] == 80
+    assert read_record(out)["corpora"] == ["general", "nequake", "thagupit"]
     (row,) = fac_bert.classify(["we hear road collapsed at the school"], model=out)
-    assert row["predicted_label"] == HUMAID["roads"]
+    assert row["predicted_label"] == toy.HUMAID["roads"]
     assert "road collapsed" in row["rationale_text"]
     assert load_model(out).config.highlight_rule == "expected_f1"
 

@@ -1,0 +1,69 @@
+"""The tutorial's own commands, with a tiny encoder and invented corpora for the downloads."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import urllib.request
+from dataclasses import replace
+from pathlib import Path
+
+from openpyxl import load_workbook
+
+from fac_bert.inference.folders import read_record
+from fac_bert.inference.locating import read_labels
+from fac_bert.training.recipes import RECIPES
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def fill_in(path):
+    """As a person would: 20 guesses confirmed, 10 corrected, and the rest untouched."""
+    book = load_workbook(path)
+    rows = list(book.active.iter_rows())
+    names = [cell.value for cell in rows[0]]
+    for row in rows[1:21]:
+        row[names.index("confirmed")].value = "yes"
+    for row in rows[21:31]:
+        row[names.index("label")].value = "medical_needs"
+    book.save(path)
+
+
+def fetch_from_app(arguments):
+    command = [sys.executable, "-m", "fac_bert", *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            found = (re.search(r"Open (http://127\.0\.0\.1\S+)", line) for line in process.stderr)
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            return opener.open(next(filter(None, found))[1]).read().decode()
+        finally:
+            process.terminate()
+
+
+def test_the_tutorials_commands_work(command, general_data, encoder, tmp_path, monkeypatch):
+    monkeypatch.setitem(RECIPES, "default", replace(RECIPES["default"], encoder=str(encoder)))
+    shutil.copy(DOCS / "tutorial" / "export.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    page = (DOCS / "tutorial.md").read_text(encoding="utf-8")
+    for line in re.findall(r"^fac-bert (.*)$", page, re.MULTILINE):
+        arguments = shlex.split(line)
+        if arguments[0] == "app":
+            assert "One post" in fetch_from_app(arguments)
+            continue
+        status, _, errors = command(*arguments)
+        assert status == 0, errors
+        if arguments[0] == "suggest":
+            fill_in(arguments[-1])
+
+    record = read_record(Path("teska"))
+    assert record["training_posts"] + record["validation"]["posts"] == 30
+    assert read_labels("teska") == sorted([*read_labels("general"), "medical_needs"])
+    pages = {path.stem: path.read_text(encoding="utf-8") for path in Path().glob("*.html")}
+    found = {name: ["grandmother" in text, "900123" in text] for name, text in pages.items()}
+    assert found == {
+        "report": [True, True],
+        "for-the-team": [True, False],
+        "for-anyone": [False, False],
+    }
+    assert all((DOCS / picture).is_file() for picture in re.findall(r"!\[.*\]\((.*)\)", page))
