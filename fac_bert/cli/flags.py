@@ -28,7 +28,7 @@ def add_reading(parser: argparse.ArgumentParser, *roles: str) -> None:
     for role in roles:
         group.add_argument(f"--{role}-column", metavar="NAME", help="if it has no usual name")
     group.add_argument("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
-    group.add_argument("--split", metavar="NAME", help="of a dataset that has several")
+    group.add_argument("--split", metavar="NAME", help="of a dataset, or the sheet of a workbook")
 
 
 def add_job(parser: argparse.ArgumentParser) -> None:

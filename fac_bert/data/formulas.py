@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 
-# A negative number is left to be one. A cell that looks guarded already gets a second apostrophe,
-# so that taking one off always gives the cell back.
-FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\Z)'*\s*[-=+@]")
 # What a spreadsheet would run: a formula, a function call, or a request to another program.
 RUNNABLE = re.compile(r"\s*(?:=|[-+@](?:.*[\w.]\(|[^|]*\|.*!\S))", re.DOTALL)
+# And what it would show as an error. A negative number and a post that opens with a mention are
+# neither. A cell that looks guarded gets a second apostrophe, so that taking one off gives it back.
+FORMULA = re.compile(
+    rf"(?!-\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\Z)'*(?:\s*(?:[-+]|@(?!\w))|{RUNNABLE.pattern})", re.DOTALL
+)
 OWN_COLUMNS = ("predicted_label", "suggested_label")  # With any prefix.
 
 

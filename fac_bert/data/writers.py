@@ -14,7 +14,6 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from fac_bert.data.cells import as_texts, json_lines
-from fac_bert.data.formulas import FORMULA as FORMULA  # The report imports it from here.
 from fac_bert.data.formulas import needing_a_guard
 from fac_bert.data.table import Row, Table
 from fac_bert.errors import FacBertError, cause, listing

@@ -13,7 +13,6 @@ from xlsxwriter.worksheet import Worksheet
 
 from fac_bert.data import limits
 from fac_bert.data.cells import as_text
-from fac_bert.data.formulas import FORMULA
 from fac_bert.data.headers import is_id_column
 from fac_bert.data.table import Row, Table, is_missing
 from fac_bert.errors import FacBertError
@@ -134,7 +133,7 @@ class _Sheet:
             self._write_text(at, text, spans if isinstance(spans, list) else [])
 
     def _write_text(self, at: int, text: str, spans: list[list[int]]) -> None:
-        style = self.quoted if FORMULA.match(text) else self.wrapped
+        style = self.quoted if text.lstrip().startswith(("=", "+", "-", "@", "'")) else self.wrapped
         runs: list[Any] = []
         done = 0
         for start, end in sorted(spans):

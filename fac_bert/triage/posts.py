@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from fac_bert.data.rationales import SNIPPET_JOINER
 from fac_bert.data.sources import Sources, read_tables
 from fac_bert.data.table import ReadOptions, Row, Table, is_missing
-from fac_bert.data.writers import FORMULA
 from fac_bert.errors import FacBertError, listing
 from fac_bert.triage.times import read_times, time_cells
 from processing_fac_bert import Span
@@ -87,26 +87,22 @@ class _Columns:
         status, label = row.get(f"{self.prefix}status"), row.get(f"{self.prefix}predicted_label")
         if status not in STATUSES:
             raise self._damaged(index, f"{self.prefix}status")
-        text, spans = self._highlighted(row, text)
         if status != "ok":
             return Post(text, None, None, (), str(status), {}, time, source, index + 1)
         if is_missing(label) or label == "":
             raise self._damaged(index, f"{self.prefix}predicted_label")
         confidence = self._share(index, f"{self.prefix}confidence")
         shares = {name: self._share(index, column) for name, column in self.probabilities.items()}
+        spans = self._highlight(row, text)
         return Post(text, str(label), confidence, spans, "ok", shares, time, source, index + 1)
 
-    def _highlighted(self, row: Row, text: str) -> tuple[str, Sequence[Span]]:
-        cell = row.get(f"{self.prefix}rationale_spans")
-        spans, snippets = _spans(cell), row.get(f"{self.prefix}rationale_text")
-        # CSV guards a formula with an apostrophe, but a post may also start with one of its own.
-        may_be_guarded = isinstance(cell, str) and text[:1] == "'" and FORMULA.match(text, 1)
-        for candidate in (text[1:], text) if may_be_guarded else (text,):
-            marked = " … ".join(candidate[start:end] for start, end in spans)
-            fits = not spans or spans[-1][1] <= len(candidate)
-            if fits and (not isinstance(snippets, str) or snippets in (marked, f"'{marked}")):
-                return candidate, spans
-        return text, ()
+    def _highlight(self, row: Row, text: str) -> Sequence[Span]:
+        """No spans, if they aren't of this text."""
+        spans = _spans(row.get(f"{self.prefix}rationale_spans"))
+        snippets = row.get(f"{self.prefix}rationale_text")
+        marked = SNIPPET_JOINER.join(text[start:end] for start, end in spans)
+        fits = not spans or spans[-1][1] <= len(text)
+        return spans if fits and (not isinstance(snippets, str) or snippets == marked) else ()
 
     def _share(self, index: int, column: str) -> float:
         cell: Any = self.table.rows[index].get(column)
