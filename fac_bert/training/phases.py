@@ -54,8 +54,6 @@ def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrain
     if given.get("context_weight") == 0:
         given = {"teaching_weight": 0.0} | given  # The teacher would have learned nothing.
     settings |= recipe.arguments | recipe.phases[phase]
-    if job.init_from is not None:
-        settings |= recipe.continuing.get(phase, {})
     if job.plan is not None:
         settings |= job.plan.phases.get(phase, {})
     try:

@@ -1,6 +1,6 @@
 """The two recipes: settings of one model class and one pair of trainers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from fac_bert.training.denials import NEGATIONS, REFUTATIONS
@@ -13,7 +13,6 @@ class Recipe:
     arguments: dict[str, Any]  # Fields of FacBertTrainingArguments, for both phases.
     phases: dict[int, dict[str, Any]]  # Those that differ by phase.
     min_window_tokens: int  # Windows grow beyond this to fit the training posts.
-    continuing: dict[int, dict[str, Any]] = field(default_factory=dict)  # Changes to `phases`.
     min_steps: int = 0  # Of a phase. A small corpus gets more epochs, to reach this.
     min_epochs_alone: int = 0  # Of phase 2, when there is no phase 1.
 
