@@ -43,7 +43,7 @@ PLANS = {
         class_cap=700,
         phases={
             1: {"num_train_epochs": 2, "per_device_train_batch_size": 32},
-            2: {"num_train_epochs": 2, "per_device_train_batch_size": 32, "class_balance": 0.0},
+            2: {"num_train_epochs": 2, "per_device_train_batch_size": 32, "class_balance": 0.25},
         },
         varies_events=True,
         rationale_corpora=("nequake", "thagupit"),
