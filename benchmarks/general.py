@@ -20,7 +20,7 @@ from fac_bert.data import trecis
 from fac_bert.data.table import Row
 from fac_bert.inference.locating import read_labels
 from fac_bert.triage.ranking import most_urgent_first, urgency_score
-from fac_bert.triage.urgency import priority_scores, urgent_labels
+from fac_bert.triage.urgency import priority_scores, urgent_weights
 
 UNSEEN_EVENTS = ("canada_wildfires_2016", "cyclone_idai_2019", "kaikoura_earthquake_2016")
 BURYING_LABELS = ("not_humanitarian", "other_relevant_information")
@@ -74,7 +74,7 @@ def read_first(model: str, priority_model: str, posts: list[Row]) -> dict[str, A
     seen = [post for post in posts if post["event_id"] not in trecis.HELD_OUT_EVENTS]
     texts, labels = [post["text"] for post in held], read_labels(model)
     rows = fac_bert.classify(texts, model=model, probabilities=True) or []
-    urgent = urgent_labels(labels, None)
+    urgent = urgent_weights(labels, None)
 
     def urgency(row: Row) -> float | None:
         probabilities = {label: row[f"probability_{label}"] for label in labels}

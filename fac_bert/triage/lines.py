@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from fac_bert.data.language import foreign_languages
@@ -29,7 +29,7 @@ class Line:
 
 
 def lines_of(
-    posts: Sequence[Post], urgent: Collection[str], languages: Sequence[str]
+    posts: Sequence[Post], urgent: Mapping[str, float], languages: Sequence[str]
 ) -> list[Line]:
     groups = fold_copies([post.text for post in posts], [(p.label, p.status) for p in posts])
     foreign = foreign_languages([posts[group[0]].text for group in groups], languages)

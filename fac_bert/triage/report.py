@@ -18,7 +18,7 @@ from fac_bert.triage.lines import Line, lines_of, ranked
 from fac_bert.triage.page import Contents, render_page
 from fac_bert.triage.posts import read_results
 from fac_bert.triage.timeline import timeline_of
-from fac_bert.triage.urgency import priority_scores, urgent_labels
+from fac_bert.triage.urgency import priority_scores, urgent_weights
 
 logger = logging.getLogger(__name__)
 
@@ -53,8 +53,9 @@ def write_report(
     )
     # A class that no post was given is still one that --urgent may name.
     labels = list(dict.fromkeys([*labels, *(read_labels(model) if model is not None else ())]))
-    chosen = urgent_labels(labels, urgent)
-    lines = lines_of(posts, chosen or set(labels) - {irrelevant_label(labels)}, known)
+    chosen = urgent_weights(labels, urgent)
+    relevant = {label: 1.0 for label in labels if label != irrelevant_label(labels)}
+    lines = lines_of(posts, chosen or relevant, known)
     has_probabilities = all(post.probabilities for post in posts if post.status == "ok")
     ranked_by = "probabilities" if has_probabilities else "labels"
     if priority_model is not None and not counts_only:

@@ -9,23 +9,24 @@ from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.locating import ModelSource, read_labels
 
-# Those of the general model, then those of the paper's corpora and the sample.
-URGENT_NAMES = (
-    "requests_or_urgent_needs",
-    "missing_or_found_people",
-    "displaced_people_and_evacuations",
-    "injured_or_dead_people",
-    "caution_and_advice",
-    "affected_people_and_evacuations",
-)
+# Those of the general model, and one of the paper's corpora and the sample.
+PRESET_WEIGHTS = {
+    "requests_or_urgent_needs": 1.0,
+    "missing_or_found_people": 1.0,
+    "displaced_people_and_evacuations": 0.9,
+    "caution_and_advice": 0.9,
+    "injured_or_dead_people": 0.25,  # Mostly tolls in the news, which would crowd out all else.
+    "affected_people_and_evacuations": 1.0,
+}
 PRIORITY_WEIGHTS = {"critical": 1.0, "high": 0.5, "urgent": 1.0}
 
 
-def urgent_labels(labels: Sequence[str], chosen: Sequence[str] | None) -> list[str]:
-    """The classes that the user names, or else the preset ones. There may be none."""
+def urgent_weights(labels: Sequence[str], chosen: Sequence[str] | None) -> dict[str, float]:
+    """The classes that the user names, each in full, or else the preset ones. There may be none."""
     if chosen:
-        return list(dict.fromkeys(chosen_label(labels, name, "--urgent") for name in chosen))
-    return [label for label in labels if plain_name(label) in URGENT_NAMES]
+        return {chosen_label(labels, name, "--urgent"): 1.0 for name in chosen}
+    weights = {label: PRESET_WEIGHTS.get(plain_name(label), 0.0) for label in labels}
+    return {label: weight for label, weight in weights.items() if weight}
 
 
 def priority_scores(model: ModelSource, texts: Sequence[str]) -> list[float | None]:

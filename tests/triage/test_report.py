@@ -71,7 +71,7 @@ def test_read_first_goes_by_urgent_probability_whatever_the_label(report):
     rows = [
         result("[footbridge gone] today", DAMAGE, 0.99),
         result("[water at the door], ha", IRRELEVANT, 0.55, second=REQUESTS),
-        result("[two people trapped]", REQUESTS, 0.5, second=HURT),
+        result("[two people trapped]", REQUESTS, 0.78, second=HURT),
         result("[need tarps] today", REQUESTS, 0.8, second=DAMAGE),
     ]
     expected = ["two people trapped", "need tarps today", "water at the door, ha"]

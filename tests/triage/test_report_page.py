@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from fac_bert.triage.report import write_report
 from tests import toy
-from tests.triage.invented import DAMAGE, HURT, IRRELEVANT, flood, result, unread
+from tests.triage.invented import DAMAGE, IRRELEVANT, flood, result, unread
 
 MARKUP = '</script><img src="data:,"> depth <b>2m &amp; rising <!-- {{ east }} bank'
 MISSING = "[Two children missing] after the boat turned over by the old mill"
@@ -15,7 +15,7 @@ TIME = {"created_at": "2031-03-14 20:11:00"}
 ROWS = [
     result(f"🌊🌊 [people trapped] {MARKUP}", confidence=0.999, **TIME),
     result("RT @nahr: [عائلة محاصرة] على السطح قرب السوق", confidence=0.998, **TIME),
-    *(result(MISSING + end, HURT, 0.997, **TIME) for end in ("", "", " #Quéril")),
+    *(result(MISSING + end, confidence=0.997, **TIME) for end in ("", "", " #Quéril")),
     result("El río ya entró en la casa y [mi abuela no puede salir]", IRRELEVANT, 0.99, **TIME),
     unread("x" * 30_000 + " end", "too_long", **TIME),
     *flood(600),

@@ -4,15 +4,15 @@ import shutil
 import pytest
 
 from fac_bert import FacBertError
-from fac_bert.triage.urgency import priority_scores, urgent_labels
+from fac_bert.triage.urgency import priority_scores, urgent_weights
 
 
 def test_urgent_classes_are_preset_unless_named():
     labels = ["Requests or urgent needs", "not_humanitarian", "roads"]
-    assert urgent_labels(labels, None) == ["Requests or urgent needs"]
-    assert urgent_labels(labels, ["ROADS", "roads"]) == ["roads"]
+    assert urgent_weights(labels, None) == {"Requests or urgent needs": 1}
+    assert urgent_weights(labels, ["ROADS", "roads"]) == {"roads": 1}
     with pytest.raises(FacBertError, match="--urgent is 'boats'"):
-        urgent_labels(labels, ["boats"])
+        urgent_weights(labels, ["boats"])
 
 
 def test_a_model_of_priorities_ranks_by_its_highest_classes(model_folder, tmp_path):
