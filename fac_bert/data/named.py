@@ -86,7 +86,7 @@ NAMES = ("sample", "nequake", "thagupit", "general", "priority")  # Those that c
 
 def open_corpus(name: str, options: ReadOptions) -> list[Stream]:
     if name == "priority":
-        return [trecis.priority_corpus()]
+        return trecis.priority_corpus()
     parts = GENERAL_EVENTS if name == "general" else [name]
     return [open_file(corpus_path(part), options) for part in parts]
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import defaultdict
 from pathlib import Path
 
 from fac_bert.data.readers import read_file
@@ -43,12 +44,15 @@ def read_posts() -> Table:
     )
 
 
-def priority_corpus() -> Stream:
-    posts = read_posts()
+def priority_corpus() -> list[Stream]:
+    """A stream for each event."""
+    posts, events = read_posts(), defaultdict(list)
     logger.info("Reading priority. %s", TERMS)
-    rows = [
-        {"event_id": row["event_id"], "text": row["text"], "label": plain_name(row["priority"])}
-        for row in posts.rows
-        if row["event_id"] not in HELD_OUT_EVENTS and plain_name(row["priority"]) in PRIORITIES
-    ]
-    return stream_of(Table(posts.name, ["event_id", "text", "label"], rows))
+    for row in posts.rows:
+        event, label = row["event_id"], plain_name(row["priority"])
+        if event not in HELD_OUT_EVENTS and label in PRIORITIES:
+            events[event].append({"event_id": event, "text": row["text"], "label": label})
+    if not events:
+        raise FacBertError(f"{posts.name} has no post to train on. Add events from before 2019.")
+    columns = ["event_id", "text", "label"]
+    return [stream_of(Table(f"priority ({e})", columns, rows)) for e, rows in events.items()]

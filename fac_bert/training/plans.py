@@ -13,7 +13,7 @@ from fac_bert.training.event_names import in_another_event
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    class_cap: int  # The most training posts of one class from one file. More would cost time.
+    class_cap: int  # The most training posts of one class from one event. More would cost time.
     phases: dict[int, dict[str, Any]]  # Fields of FacBertTrainingArguments.
     varies_events: bool = False
     rationale_corpora: tuple[str, ...] = ()  # What phase 1 learns from.
@@ -58,7 +58,9 @@ PLANS = {
         },
     ),
     "priority": Plan(
-        class_cap=2500,
-        phases={2: {"num_train_epochs": 1, "per_device_train_batch_size": 32}},
+        class_cap=200,
+        phases={
+            2: {"num_train_epochs": 2, "per_device_train_batch_size": 32, "class_balance": 0.0}
+        },
     ),
 }
