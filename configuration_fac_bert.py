@@ -100,13 +100,18 @@ class FacBertConfig(PreTrainedConfig):
             raise ValueError(f"temperature is {self.temperature}. Use a number above 0.")
         if self.encoder_kind == "pretrained" and self.encoder_config is None:
             self.encoder_config = {"model_type": "bert"}
-        # Set here, not by the pipeline, so that every way of saving the model keeps it.
+        # Set here, not by the pipeline, so that every way of saving the model keeps them.
         kwargs["custom_pipelines"] = {
             "text-classification": {
                 "impl": "pipeline_fac_bert.FacBertPipeline",
                 "pt": ["AutoModel"],
                 "type": "text",
             }
+        }
+        kwargs["auto_map"] = {
+            "AutoConfig": "configuration_fac_bert.FacBertConfig",
+            "AutoModel": "modeling_fac_bert.FacBertModel",
+            "AutoModelForSequenceClassification": "modeling_fac_bert.FacBertModel",
         }
         super().__post_init__(**kwargs)
         self.label2id = {label: index for index, label in enumerate(self.labels)}

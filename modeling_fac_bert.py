@@ -9,6 +9,7 @@ import inspect
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import torch
@@ -22,10 +23,12 @@ from transformers.utils import ModelOutput
 # Relative in a saved model, absolute when installed. Saving copies each file that is named here,
 # which is why the pipeline is.
 try:
+    from .companions_fac_bert import CARD_FILE, Companions, card_for_repo, companions_at, write_companions
     from .configuration_fac_bert import FacBertConfig
     from .pipeline_fac_bert import FacBertPipeline
     from .processing_fac_bert import NO_WORD, prepare_tokenizer
 except ImportError:
+    from companions_fac_bert import CARD_FILE, Companions, card_for_repo, companions_at, write_companions
     from configuration_fac_bert import FacBertConfig
     from pipeline_fac_bert import FacBertPipeline  # noqa: F401
     from processing_fac_bert import NO_WORD, prepare_tokenizer
@@ -201,7 +204,7 @@ def choose_highlight(
 class FacBertModel(PreTrainedModel):
     """Classifies a post by an attention-weighted sum of its tokens' votes.
 
-    The model carries its `tokenizer`, so that whatever saves it writes a complete folder.
+    The model carries its `tokenizer` and its card, so that whatever saves it writes a whole folder.
     """
 
     config_class = FacBertConfig
@@ -213,6 +216,7 @@ class FacBertModel(PreTrainedModel):
     def __init__(self, config: FacBertConfig) -> None:
         super().__init__(config)
         self.tokenizer: Any = None
+        self.companions: Companions | None = None
         self.encoder = _new_encoder(config)
         hidden_size = config.state_size
         self.tagger = RationaleTagger(config)
@@ -275,6 +279,8 @@ class FacBertModel(PreTrainedModel):
                 source, config=model.config, trust_remote_code=False, **options
             )
             model.tokenizer = prepare_tokenizer(tokenizer)
+        if source is not None:
+            model.companions = companions_at(source, options, model)
         return loaded
 
     def save_pretrained(
@@ -283,6 +289,18 @@ class FacBertModel(PreTrainedModel):
         if self.tokenizer is not None and is_main_process:
             self.tokenizer.save_pretrained(save_directory)
         super().save_pretrained(save_directory, is_main_process, *args, **kwargs)
+        if is_main_process and self.companions:
+            write_companions(self.companions.describing(self), Path(save_directory))
+
+    def _upload_modified_files(self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any) -> Any:
+        # By now `transformers` has put a blank card, or the repository's old one, over ours.
+        files = dict(self.companions.describing(self)) if self.companions else {}
+        if CARD_FILE in files:
+            Path(working_dir, CARD_FILE).write_bytes(card_for_repo(files.pop(CARD_FILE), repo_id))
+        write_companions(files, Path(working_dir))
+        if self.tokenizer is not None:  # Only files that are newer than the upload's start go.
+            self.tokenizer.save_pretrained(working_dir)
+        return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)
 
     def forward(
         self,

@@ -14,6 +14,7 @@ from fac_bert.audit.controls import plan_retraining, run_controls
 from fac_bert.audit.findings import against_people, examine
 from fac_bert.audit.page import render_page
 from fac_bert.audit.verdicts import verdicts
+from fac_bert.cards.audit_section import add_verdicts
 from fac_bert.data.corpus import load_corpus, respell_labels, with_column
 from fac_bert.data.sources import Source
 from fac_bert.data.table import ReadOptions
@@ -102,6 +103,7 @@ def audit(
     ):
         with replacing(out / name) as temporary:
             temporary.write_text(content, encoding="utf-8", errors="replace")
+    add_verdicts(model, report)
     return report
 
 

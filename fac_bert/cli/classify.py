@@ -14,6 +14,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("posts", nargs="*", default=[], metavar="POSTS", help=flags.DATA_HELP)
     add("--text", action="append", metavar="POST", help="a post typed here; can be repeated")
     flags.add_model(parser)
+    flags.add_revision(parser)
     add(
         "--out",
         metavar="FILE",
@@ -41,6 +42,7 @@ def run(
     prefix: str = "",
     resume: bool = False,
     probabilities: bool = False,
+    revision: str | None = None,
     engine: str = "local",
     ray_address: str | None = None,
     ray_workers: int | None = None,
@@ -55,9 +57,11 @@ def run(
     from fac_bert.inference.bulk import BulkJob
     from fac_bert.inference.classification import check_resume, stream_of_texts
     from fac_bert.inference.engines import EngineChoice
+    from fac_bert.inference.locating import at_revision
 
     check_resume(out, resume=resume)
-    choice = EngineChoice(model, engine, ray_address, ray_workers, probabilities)
+    source = at_revision(model, revision, None)
+    choice = EngineChoice(source, engine, ray_address, ray_workers, probabilities)
     options = ReadOptions(**reading)
     if text:
         streams = [stream_of_texts(text, options.text_column)]

@@ -8,19 +8,9 @@ from typing import Any
 
 import fac_bert
 from fac_bert.cli import classify
+from fac_bert.data.examples import INVENTED_POSTS
 
 logger = logging.getLogger(__name__)
-
-# Invented, and not in the sample.
-POSTS = [
-    "Just got word from my cousin: two families are trapped on the school roof in Lower Teska",
-    "The river bridge has collapsed and power lines are down all along Mill Road #TeskaFloods",
-    "Officials now say 14 people were killed and dozens injured in last night's landslide",
-    "we need volunteers and blankets at the town hall tonight, pls share 🙏",
-    "UPDATE: flash flood warning until 9pm, stay away from the river https://example.org/alerts",
-    "A magnitude 5.8 aftershock was recorded 40 km north of the capital, says the survey office",
-    "finally tried that new noodle place, 10/10 would go again",
-]
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -42,5 +32,5 @@ def run(out: str, **options: Any) -> None:
             "invented, so this model is for trying the tool only.",
             *(scores["macro_f1"], scores["token_f1"]),
         )
-    classify.run([], out, text=POSTS)
+    classify.run([], out, text=INVENTED_POSTS)
     logger.info('Try your own: fac-bert classify --model %s --text "..."', shlex.quote(out))

@@ -13,6 +13,7 @@ from fac_bert.cli.display import show_scores
 def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", nargs="+", metavar="DATA", help=flags.DATA_HELP)
     flags.add_model(parser)
+    flags.add_revision(parser)
     parser.add_argument(
         "--json", dest="json_file", type=Path, metavar="FILE", help="also write the scores here"
     )

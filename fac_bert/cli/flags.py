@@ -23,6 +23,10 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", required=True, metavar="DIR", help="a model's folder or Hub id")
 
 
+def add_revision(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--revision", metavar="NAME", help="a Hub model's branch, tag or commit")
+
+
 def add_reading(parser: argparse.ArgumentParser, *roles: str) -> None:
     group = parser.add_argument_group("reading the data")
     for role in roles:

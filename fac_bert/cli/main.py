@@ -13,6 +13,7 @@ from fac_bert.cli import (
     distill,
     evaluate,
     export,
+    publish,
     report,
     reproduce,
     suggest,
@@ -32,6 +33,7 @@ COMMANDS = {
     "audit": audit,
     "distill": distill,
     "export": export,
+    "publish": publish,
     "reproduce": reproduce,
 }
 

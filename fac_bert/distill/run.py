@@ -8,7 +8,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from companions_fac_bert import write_companions
 from fac_bert import __version__
+from fac_bert.cards.companions import companions_of
+from fac_bert.data.named import OTHER_DATA, corpus_name
 from fac_bert.data.sources import Sources, open_streams
 from fac_bert.data.stream import Stream
 from fac_bert.data.table import ReadOptions
@@ -18,7 +21,7 @@ from fac_bert.distill.lessons import prepare_lessons
 from fac_bert.distill.pool import sample_distinct, set_aside, with_variations
 from fac_bert.errors import FacBertError, check_seed
 from fac_bert.inference.blocks import BlockEncoder
-from fac_bert.inference.folders import DISTILLATION_FILE, check_derived_folder, staged
+from fac_bert.inference.folders import check_derived_folder, distillation_of, record_of, staged
 from fac_bert.inference.labelling import Labeller, in_blocks
 from fac_bert.inference.loading import load_classifier, to_best_device
 from fac_bert.inference.locating import ModelSource, public_name
@@ -70,16 +73,19 @@ def distill(
         logger.info("Training the student.")
         student = fit_student(teacher, lessons, seed)
         student.save_pretrained(staging)
+        taught = record_of(model) or distillation_of(model)
+        names = map(corpus_name, posts if isinstance(posts, list | tuple) else [posts])
         record = {
             "fac_bert_version": __version__,
             "teacher": public_name(model),
+            "encoder": taught.get("encoder"),
+            "corpora": list(dict.fromkeys([*taught.get("corpora", [OTHER_DATA]), *names])),
             "seed": seed,
             "posts": len(learned),
             "examples": len(varied),
             "agreement": agreement(aside, by_teacher, Labeller(TorchBackend(student)).label(aside)),
         }
-        text = json.dumps(record, indent=2) + "\n"
-        (staging / DISTILLATION_FILE).write_text(text, encoding="utf-8")
+        write_companions(companions_of(student, distillation=record), staging)
     logger.info("Saved the student in %s.", out)
     return record
 

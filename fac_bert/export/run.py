@@ -5,6 +5,7 @@ import logging
 import os
 from pathlib import Path
 
+from fac_bert.cards.companions import write_export_card
 from fac_bert.errors import FacBertError, cause
 from fac_bert.export.check import TRACED_SHAPE, Comparison, random_batch
 from fac_bert.export.graph import quantize, write_graph
@@ -47,6 +48,7 @@ def export(
         if int8:
             quantize(staging / GRAPH_FILE)
             comparison.check_int8(OnnxBackend(staging))
+        write_export_card(staging, source)
     megabytes = (folder / GRAPH_FILE).stat().st_size / 1e6
     logger.info(
         "Checked the export against the model, and saved it in %s (%.1f MB).", out, megabytes

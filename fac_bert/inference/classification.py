@@ -11,7 +11,7 @@ from fac_bert.data.table import ReadOptions, Row, Table
 from fac_bert.errors import FacBertError
 from fac_bert.inference.bulk import BulkJob
 from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.locating import ModelSource
+from fac_bert.inference.locating import ModelSource, at_revision
 
 
 def classify(
@@ -25,6 +25,8 @@ def classify(
     split: str | None = None,
     resume: bool = False,
     probabilities: bool = False,
+    revision: str | None = None,
+    token: str | bool | None = None,
 ) -> list[Row] | None:
     """Label each post and find its deciding words. Returns the rows, or writes them to `out`.
 
@@ -37,11 +39,12 @@ def classify(
         prefix: Put before the names of the result columns, when the input already has them.
         resume: Go on where an interrupted run with the same `out` stopped.
         probabilities: Add each class's probability, in the columns `probability_<label>`.
+        revision: The branch, tag or commit of a model on the Hub. `token` is for that model too.
     """
     check_resume(out, resume=resume)
     options = ReadOptions(text_column=text_column, encoding=encoding, split=split)
     streams = _given_posts(posts, text_column) or open_streams(posts, options, usual_split="test")
-    job = BulkJob(streams, EngineChoice(model, probabilities=probabilities), options, prefix)
+    job = BulkJob(streams, EngineChoice(at_revision(model, revision, token), probabilities=probabilities), options, prefix)
     if out is None:
         return [row for _, rows in job.blocks() for row in rows]
     job.write(out, resume=resume)

@@ -16,7 +16,7 @@ from fac_bert.evaluation.scores import class_scores, rationale_scores
 from fac_bert.inference.backends import open_backend
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model, to_best_device
-from fac_bert.inference.locating import ModelSource, is_export
+from fac_bert.inference.locating import ModelSource, at_revision, is_export
 from fac_bert.inference.predict import predict_texts
 from fac_bert.inference.results import Result
 from modeling_fac_bert import FacBertModel
@@ -34,6 +34,8 @@ def evaluate(
     rationale_column: str | None = None,
     encoding: str | None = None,
     split: str | None = None,
+    revision: str | None = None,
+    token: str | bool | None = None,
 ) -> dict[str, Any]:
     """Score the model in a folder or Hub repository against the labels and rationales of `data`.
 
@@ -49,7 +51,7 @@ def evaluate(
     corpus = load_corpus(data, options, usual_split="test")
     labelled = labelled_only(corpus)
     counts = {"posts": len(corpus), "unlabelled": len(corpus) - len(labelled)}
-    return score_saved_model(model, labelled) | counts
+    return score_saved_model(at_revision(model, revision, token), labelled) | counts
 
 
 def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:

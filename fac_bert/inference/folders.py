@@ -1,6 +1,7 @@
 """The folder that a model is saved in. Nothing is replaced unasked, and other files stay."""
 
 import json
+import logging
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -8,31 +9,35 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from companions_fac_bert import COMPANION_FILES, is_users_own
 from fac_bert.data.writers import check_destination, unwritable
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.loading import PHASE1_FOLDER, holds_model
 from fac_bert.inference.locating import ModelSource, is_export, model_file
 
+logger = logging.getLogger(__name__)
+
 RECORD_FILE = "training.json"
 DISTILLATION_FILE = "distillation.json"
-MODEL_FILES = (
-    *("config.json", "model.safetensors", "*_fac_bert.py", RECORD_FILE, PHASE1_FOLDER),
+PUBLISHED_FILES = (
+    *("config.json", "model.safetensors", "model.onnx", "*_fac_bert.py", *COMPANION_FILES),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *(
-        "vocab.txt",
-        "vocab.json",
-        "merges.txt",
-        "bpe.codes",
-        "checkpoint-[0-9]*",
-        "model.onnx",
-        DISTILLATION_FILE,
-    ),
+    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes"),
+    *("model-*-of-*.safetensors", "model.safetensors.index.json"),
+    *("sentencepiece.bpe.model", "spiece.model", "spm.model"),
 )
+MODEL_FILES = (*PUBLISHED_FILES, PHASE1_FOLDER, "checkpoint-[0-9]*")
+
+
+def published_files(folder: Path) -> list[Path]:
+    """By a list of what belongs, since a folder may also hold posts, logs and checkpoints."""
+    return [path for pattern in PUBLISHED_FILES for path in sorted(folder.glob(pattern))]
 
 
 def model_files(folder: Path, keep: Path | None = None) -> list[Path]:
     found = (path for pattern in MODEL_FILES for path in sorted(folder.glob(pattern)))
-    return [path for path in found if keep is None or path.resolve() != keep.resolve()]
+    ours = (path for path in found if not is_users_own(path))
+    return [path for path in ours if keep is None or path.resolve() != keep.resolve()]
 
 
 def check_model_folder(folder: Path, *, overwrite: bool, keep: Path | None = None) -> None:
@@ -91,7 +96,10 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
             remove_model(folder)
             # The config goes last, so that the folder is a model only when it is whole.
             for path in sorted(staging.iterdir(), key=lambda path: path.name == "config.json"):
-                path.replace(folder / path.name)
+                if is_users_own(folder / path.name):
+                    logger.warning("%s is your own, so it was not replaced.", folder / path.name)
+                else:
+                    path.replace(folder / path.name)
     except OSError as error:
         raise unwritable(folder, error) from error
 
@@ -103,16 +111,21 @@ def write_record(folder: Path, record: dict[str, Any]) -> None:
 
 def read_record(folder: Path) -> dict[str, Any]:
     """How the model in `folder` was trained, or {} if it doesn't say."""
-    try:
-        record = json.loads((folder / RECORD_FILE).read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return record if isinstance(record, dict) and "training_sha256" in record else {}
+    return record_of(folder) if folder.is_dir() else {}
 
 
 def record_of(source: ModelSource) -> dict[str, Any]:
     """Likewise, for a folder or a Hub id."""
+    return _read(source, RECORD_FILE, "training_sha256")
+
+
+def distillation_of(source: ModelSource) -> dict[str, Any]:
+    return _read(source, DISTILLATION_FILE, "agreement")
+
+
+def _read(source: ModelSource, name: str, own_key: str) -> dict[str, Any]:
     try:
-        return read_record(Path(model_file(source, RECORD_FILE)).parent)
+        record = json.loads(Path(model_file(source, name)).read_bytes())
     except Exception:  # Each transport has errors of its own.
         return {}
+    return record if isinstance(record, dict) and own_key in record else {}

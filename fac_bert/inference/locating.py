@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, snapshot_download
 
 from fac_bert.errors import FacBertError, cause
 
@@ -25,6 +25,21 @@ def model_file(source: ModelSource, name: str) -> str:
     if os.path.exists(source):
         return os.path.join(source, name)
     return hf_hub_download(os.fspath(source), name)
+
+
+def at_revision(source: ModelSource, revision: str | None, token: str | bool | None) -> ModelSource:
+    """A Hub model's folder in the cache, if it is wanted at a revision or with a token."""
+    if os.path.exists(source):
+        if revision is not None:
+            raise FacBertError(f"--revision is for a model on the Hub, and {source} is a folder.")
+        return source
+    if revision is None and token is None:
+        return source
+    try:
+        name, skipped = os.fspath(source), ["*/*", "*.bin", "*.pt"]
+        return snapshot_download(name, revision=revision, token=token, ignore_patterns=skipped)
+    except Exception as error:  # Each transport has errors of its own.
+        raise unloadable(source, error) from error
 
 
 def read_config(source: ModelSource) -> dict[str, Any]:

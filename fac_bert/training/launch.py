@@ -74,13 +74,11 @@ def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
     announce(prepared)
     if phase == 2 and source is None:
         _run_phase1_first(prepared, given, folder / PHASE1_FOLDER)
-    record = run_phase(prepared, phase, given, resume=resume)
+    record = run_phase(prepared, phase, given, resume=resume, is_last=True)
     if not args.should_save:
         return None
-    scores = score_saved_model(folder, prepared.validation)
-    write_record(folder, record | {"validation": scores})
     logger.info("Saved phase %d in %s.", phase, folder)
-    return scores
+    return record["validation"]
 
 
 def _record_of(folder: str | Path | None) -> dict[str, Any]:

@@ -9,7 +9,9 @@ from typing import Any
 from transformers import PrinterCallback, ProgressCallback
 
 from configuration_fac_bert import FacBertConfig
+from fac_bert.cards.companions import carry_companions
 from fac_bert.errors import FacBertError, cause
+from fac_bert.inference.evaluation import score_saved_model
 from fac_bert.inference.folders import write_record
 from fac_bert.inference.hardware import fastest_matrix_library, plain_attention
 from fac_bert.inference.loading import PHASE1_FOLDER
@@ -102,7 +104,7 @@ def _use_tagger(prepared: Prepared) -> None:
 
 
 def run_phases(
-    prepared: Prepared, folder: Path, given: dict[int, dict[str, Any]]
+    prepared: Prepared, folder: Path, given: dict[int, dict[str, Any]], *, is_last: bool = False
 ) -> dict[str, Any]:
     """Both phases into `folder`, each with its own arguments. Returns the last one's record."""
     if prepared.rationales:
@@ -111,13 +113,16 @@ def run_phases(
         run_phase(prepared, 1, given[1] | {"output_dir": str(folder / PHASE1_FOLDER)})
     else:
         skip_phase1(prepared)
-    return run_phase(prepared, 2, given[2] | {"output_dir": str(folder)})
+    return run_phase(prepared, 2, given[2] | {"output_dir": str(folder)}, is_last=is_last)
 
 
 def run_phase(
-    prepared: Prepared, phase: int, given: dict[str, Any], *, resume: str | None = None
+    prepared: Prepared, phase: int, given: dict[str, Any], *, resume: str | None = None, is_last: bool = False
 ) -> dict[str, Any]:
-    """Train the job's model in place, and save it in `given["output_dir"]`. Returns its record."""
+    """Train the job's model in place, and save it in `given["output_dir"]`. Returns its record.
+
+    The last phase of a run also scores the saved model, and pushes it if that was asked for.
+    """
     model, (trainer_class, title) = prepared.model, PHASES[phase]
     trainer = trainer_class(
         model,
@@ -149,8 +154,14 @@ def run_phase(
     if phase == 2:
         model.config.temperature = fit_temperature(model, prepared.validation)
     record["log_history"] = trainer.state.log_history
+    model.companions = None  # Until its temperature and scores are known.
+    trainer.save_model(_internal_call=True)
     if args.should_save:
-        write_record(folder, record)
-    trainer.save_model()
+        if is_last:
+            record["validation"] = score_saved_model(folder, prepared.validation)
+        carry_companions(model, record)
+        trainer.create_model_card()
+    if args.push_to_hub:
+        trainer.push_to_hub()
     trainer.accelerator.wait_for_everyone()
     return record

@@ -91,7 +91,5 @@ def train(
 
     with staged(Path(out), overwrite=overwrite) as folder:
         announce(prepared)
-        record = run_phases(prepared, folder, {1: given, 2: given})
-        scores = score_saved_model(folder, prepared.validation)
-        write_record(folder, record | {"validation": scores})
-    return scores
+        record = run_phases(prepared, folder, {1: given, 2: given}, is_last=True)
+    return record["validation"]

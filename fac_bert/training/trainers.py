@@ -8,7 +8,7 @@ import torch
 from datasets import Dataset
 from torch import Tensor
 from torch.utils.data import SequentialSampler
-from transformers import Trainer, TrainingArguments
+from transformers import TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 
 from fac_bert.data.corpus import FEATURES, labelled_only, load_corpus, respell_labels
@@ -25,6 +25,7 @@ from fac_bert.training.examples import (
 )
 from fac_bert.training.losses import NO_TARGET, inverse_frequency_weights, tagging_loss
 from fac_bert.training.objective import Terms, class_terms, tagger_logits
+from fac_bert.training.pushing import CardWritingTrainer
 from fac_bert.training.rates import set_rates
 from modeling_fac_bert import FacBertModel, FacBertOutput
 from processing_fac_bert import NO_WORD
@@ -36,7 +37,7 @@ NO_RATIONALES = (
 )
 
 
-class _PhaseTrainer(Trainer):
+class _PhaseTrainer(CardWritingTrainer):
     """What the phases share: encoding, learning rates, and the logs of each part of the loss."""
 
     loss_is_scaled_for_ga = False  # compute_loss returns a mean, for Trainer to divide.

@@ -7,9 +7,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from fac_bert import FacBertError
-from fac_bert.cli.demo import POSTS
 from fac_bert.data import named
 from fac_bert.data.corpus import load_corpus
+from fac_bert.data.examples import INVENTED_POSTS
 
 CONTENT = b"tweet_text,corrected_label\nroad gone,roads\n"
 
@@ -66,6 +66,6 @@ def test_a_data_folder_takes_the_place_of_the_download(published, monkeypatch):
 def test_the_sample_has_seven_classes_of_distinct_posts_with_rationales(caplog):
     sample = load_corpus("sample")
     assert list(Counter(sample["label"][:]).values()) == [100] * 7
-    assert len(set(sample["text"][:]) - set(POSTS)) == 700
+    assert len(set(sample["text"][:]) - set(INVENTED_POSTS)) == 700
     assert all(sample["rationale"][:])
     assert "don't match" not in caplog.text

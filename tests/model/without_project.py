@@ -3,7 +3,7 @@
 import json
 import sys
 
-for name in ("configuration", "decoding", "modeling", "processing", "pipeline"):
+for name in ("companions", "configuration", "decoding", "modeling", "processing", "pipeline"):
     sys.modules[f"{name}_fac_bert"] = None
 sys.modules["fac_bert"] = None
 

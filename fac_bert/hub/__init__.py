@@ -1,0 +1,1 @@
+"""Publishing a model, and a Space that shows it."""

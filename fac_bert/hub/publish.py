@@ -1,0 +1,103 @@
+"""`fac-bert publish`: a model's folder, and a Space for it, to the Hub."""
+
+import logging
+import os
+import tempfile
+from pathlib import Path
+
+from huggingface_hub import constants, get_token
+from huggingface_hub.errors import HFValidationError
+from huggingface_hub.utils import validate_repo_id
+
+from companions_fac_bert import CARD_FILE, card_for_repo, is_users_own
+from fac_bert.cards.companions import saved_companions
+from fac_bert.errors import FacBertError
+from fac_bert.hub.check import check_in_clean_process
+from fac_bert.hub.space import space_files
+from fac_bert.inference.folders import PUBLISHED_FILES, published_files
+from fac_bert.inference.loading import load_classifier
+from fac_bert.inference.locating import is_export
+from fac_bert.hub.repository import Files, Repository
+
+logger = logging.getLogger(__name__)
+
+
+def publish(
+    *,
+    model: str | os.PathLike[str],
+    repo: str,
+    space: str | None = None,
+    public: bool = False,
+    dry_run: bool = False,
+) -> None:
+    folder = Path(model)
+    for flag, name in (("--repo", repo), ("--space", space)):
+        if name is not None:
+            _check_name(flag, name)
+    if not folder.is_dir():
+        raise FacBertError(f"{model} is not a folder. Give the one that `fac-bert train` wrote.")
+    if not dry_run:
+        _check_access()
+    if space or not is_export(folder):
+        load_classifier(folder)  # For its refusals.
+    uploads = {Repository(repo, "model", PUBLISHED_FILES): _model_files(folder, repo)}
+    if space:
+        uploads[Repository(space, "space", ("fac_bert/*", "*_fac_bert.py"))] = space_files(repo)
+    with tempfile.TemporaryDirectory() as work:
+        check_in_clean_process(next(iter(uploads.values())), Path(work))
+    logger.info("The model loads and predicts in a clean process.")
+
+    for repository, files in uploads.items():
+        if dry_run:
+            _show(repository, files, public=public)
+        else:
+            print(repository.publish(files, public=public))
+    if space and not public and not dry_run:
+        logger.info(
+            "The model is private, so in the Space's settings add the secret HF_TOKEN: a token "
+            "that may read %s.",
+            repo,
+        )
+
+
+def _check_name(flag: str, name: str) -> None:
+    try:
+        validate_repo_id(name)
+        if "/" not in name:
+            raise HFValidationError
+    except HFValidationError:
+        raise FacBertError(
+            f"{flag} is {name!r}. Give OWNER/NAME, of letters, digits, '-', '_' and '.'."
+        ) from None
+
+
+def _check_access() -> None:
+    if constants.HF_HUB_OFFLINE:
+        raise FacBertError("HF_HUB_OFFLINE is set. Unset it to publish, or pass --dry-run.")
+    if not get_token():
+        raise FacBertError(
+            "there is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN, with a token "
+            "that may write."
+        )
+
+
+def _model_files(folder: Path, repo: str) -> Files:
+    """A folder from an earlier release gets a card and a handler too, and is itself unchanged."""
+    files: Files = {} if is_export(folder) else {**saved_companions(folder)}
+    for path in published_files(folder):
+        if path.name == CARD_FILE:
+            files[path.name] = path.read_bytes()
+            if is_users_own(path):
+                logger.warning("%s is your own, and becomes the model's card.", path)
+        elif not is_users_own(path):
+            files[path.name] = path
+    if isinstance(card := files.get(CARD_FILE), bytes):
+        files[CARD_FILE] = card_for_repo(card, repo)
+    return files
+
+
+def _show(repository: Repository, files: Files, *, public: bool) -> None:
+    print(f"Would upload to the {'public' if public else 'private'} {repository}:")
+    for name, content in sorted(files.items()):
+        size = len(content) if isinstance(content, bytes) else content.stat().st_size
+        print(f"{size:>14,}  {name}")

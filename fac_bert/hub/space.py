@@ -1,0 +1,67 @@
+"""A Space's folder: the app, with a copy of this package, which pip couldn't install by name."""
+
+import re
+import sys
+from importlib.metadata import requires
+from pathlib import Path
+
+from huggingface_hub import SpaceCard, SpaceCardData
+
+import fac_bert
+import modeling_fac_bert
+from fac_bert.hub.repository import Files
+
+GRADIO_VERSION = "6.34.0"
+PACKAGES = ("data", "inference", "triage")  # Those that the app imports.
+SUFFIXES = (".py", ".jinja", ".css", ".js")
+TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "rich")
+APP = '''"""The page of `fac-bert app`. For a private model, set the secret HF_TOKEN."""
+
+import os
+
+from fac_bert.triage.app.server import serve_hosted
+
+serve_hosted(os.environ.get("FAC_BERT_MODEL", "{repo}"))
+'''
+DESCRIPTION = """Type a post to see the label that `{repo}` gives it, and the words that
+decided. Or drop a file of posts, to get their labels and a report.
+
+To run it yourself: `pip install -r requirements.txt`, and then `python app.py`. The code is
+fac-bert's, under Apache-2.0. The model's card has its terms and limits.
+"""
+
+
+def space_files(repo: str) -> Files:
+    package, top = Path(fac_bert.__file__).parent, Path(modeling_fac_bert.__file__).parent
+    sources = [*package.glob("*.py"), *(f for name in PACKAGES for f in (package / name).rglob("*"))]
+    files: Files = {
+        path.relative_to(package.parent).as_posix(): path
+        for path in sources
+        if path.suffix in SUFFIXES and path.name != "__main__.py"
+    }
+    files |= {path.name: path for path in top.glob("*_fac_bert.py")}
+    texts = {
+        "README.md": _card(repo),
+        "app.py": APP.format(repo=repo),
+        "requirements.txt": _requirements(),
+    }
+    return files | {name: text.encode() for name, text in texts.items()}
+
+
+def _card(repo: str) -> str:
+    data = SpaceCardData(
+        title="fac-bert",
+        sdk="gradio",
+        sdk_version=GRADIO_VERSION,
+        python_version=f"{sys.version_info.major}.{sys.version_info.minor}",
+        app_file="app.py",
+        license="apache-2.0",
+        models=[repo],
+    )
+    return str(SpaceCard(f"---\n{data.to_yaml()}\n---\n\n{DESCRIPTION.format(repo=repo)}"))
+
+
+def _requirements() -> str:
+    always = [line for line in requires("fac-bert") or () if "extra ==" not in line]
+    needed = [line for line in always if re.split(r"[^\w.-]", line)[0] not in TRAINING_ONLY]
+    return "".join(f"{line}\n" for line in [f"gradio=={GRADIO_VERSION}", *needed])

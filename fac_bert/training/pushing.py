@@ -1,0 +1,73 @@
+"""How the trainers push to the Hub: a whole model with its card, and nothing else."""
+
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import CommitOperationAdd, HfApi
+from transformers import Trainer
+from transformers.trainer_utils import HubStrategy
+
+from companions_fac_bert import CARD_FILE, card_for_repo, is_users_own, write_companions
+from fac_bert.cards.companions import carry_companions
+from fac_bert.inference.folders import published_files
+
+
+class CardWritingTrainer(Trainer):
+    """The stock trainer would push its whole folder, with a pickle that holds local paths."""
+
+    model: Any
+
+    def train(self, *args: Any, **kwargs: Any) -> Any:
+        output = super().train(*args, **kwargs)
+        if self.args.should_save:
+            carry_companions(self.model)
+        return output
+
+    def create_model_card(self, *_: Any, **__: Any) -> None:
+        if self.args.should_save:
+            if not (self.model.companions and self.model.companions.describing(self.model)):
+                carry_companions(self.model)
+            folder = Path(self.args.output_dir or ".")
+            folder.mkdir(parents=True, exist_ok=True)
+            write_companions(self.model.companions.read(), folder)
+
+    def push_to_hub(
+        self,
+        commit_message: str | None = "End of training",
+        blocking: bool = True,
+        token: str | None = None,
+        revision: str | None = None,
+        private: bool | None = None,
+        **kwargs: Any,
+    ) -> Any:
+        self.callback_handler.on_push_begin(self.args, self.state, self.control)
+        if self.hub_model_id is None:
+            self.init_hf_repo(token=token, private=private)
+        self.save_model(_internal_call=True)
+        if not self.is_world_process_zero():
+            return None
+        self.create_model_card()
+        self._finish_current_push()
+        options = {"token": token, "revision": revision, "run_as_future": not blocking}
+        return self._upload(Path(self.args.output_dir or "."), commit_message, options)
+
+    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
+        if self.args.hub_strategy != HubStrategy.EVERY_SAVE:
+            super()._push_from_checkpoint(checkpoint_folder)  # Nothing, or checkpoints as asked.
+        elif self.is_world_process_zero():
+            message = f"Training in progress, step {self.state.global_step}"
+            self._upload(Path(checkpoint_folder), message, {})
+
+    def _upload(self, folder: Path, message: str | None, options: dict[str, Any]) -> Any:
+        repo = str(self.hub_model_id)
+        operations = [
+            CommitOperationAdd(
+                path.name,
+                card_for_repo(path.read_bytes(), repo) if path.name == CARD_FILE else path,
+            )
+            for path in published_files(folder)
+            if path.name == CARD_FILE or not is_users_own(path)
+        ]
+        usual = {"token": self.args.hub_token, "revision": self.args.hub_revision}
+        given = usual | {name: value for name, value in options.items() if value is not None}
+        return HfApi().create_commit(repo, operations, commit_message=message or "Upload", **given)
