@@ -23,12 +23,24 @@ from transformers.utils import ModelOutput
 # Relative in a saved model, absolute when installed. Saving copies each file that is named here,
 # which is why the pipeline is.
 try:
-    from .companions_fac_bert import CARD_FILE, Companions, card_for_repo, companions_at, write_companions
+    from .companions_fac_bert import (
+        CARD_FILE,
+        Companions,
+        card_for_repo,
+        companions_at,
+        write_companions,
+    )
     from .configuration_fac_bert import FacBertConfig
     from .pipeline_fac_bert import FacBertPipeline
     from .processing_fac_bert import NO_WORD, prepare_tokenizer
 except ImportError:
-    from companions_fac_bert import CARD_FILE, Companions, card_for_repo, companions_at, write_companions
+    from companions_fac_bert import (
+        CARD_FILE,
+        Companions,
+        card_for_repo,
+        companions_at,
+        write_companions,
+    )
     from configuration_fac_bert import FacBertConfig
     from pipeline_fac_bert import FacBertPipeline  # noqa: F401
     from processing_fac_bert import NO_WORD, prepare_tokenizer
@@ -292,7 +304,9 @@ class FacBertModel(PreTrainedModel):
         if is_main_process and self.companions:
             write_companions(self.companions.describing(self), Path(save_directory))
 
-    def _upload_modified_files(self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any) -> Any:
+    def _upload_modified_files(
+        self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any
+    ) -> Any:
         # By now `transformers` has put a blank card, or the repository's old one, over ours.
         files = dict(self.companions.describing(self)) if self.companions else {}
         if CARD_FILE in files:

@@ -87,7 +87,12 @@ def _card_data(facts: Facts) -> ModelCardData:
         language=facts.languages,
         library_name="transformers" if facts.precision is None else "onnx",
         pipeline_tag="text-classification",
-        tags=["fac-bert", "crisis-informatics", "rationales", *["custom_code"] * runs_in_transformers],
+        tags=[
+            "fac-bert",
+            "crisis-informatics",
+            "rationales",
+            *["custom_code"] * runs_in_transformers,
+        ],
         model_name=facts.title,
         eval_results=results or None,
         widget=[_widget(text, each, facts.config.labels) for text, each in facts.examples] or None,

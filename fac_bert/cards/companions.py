@@ -38,7 +38,10 @@ def companions_of(
         if record:
             files[name] = json.dumps(record, indent=2) + "\n"
     if model.config.phase == 2:
-        files |= {"handler.py": HANDLER.read_text(encoding="utf-8"), "requirements.txt": REQUIREMENTS}
+        files |= {
+            "handler.py": HANDLER.read_text(encoding="utf-8"),
+            "requirements.txt": REQUIREMENTS,
+        }
     return {name: text.encode(errors="replace") for name, text in files.items()}
 
 
@@ -73,6 +76,9 @@ def _examples(model: FacBertModel) -> list[tuple[str, Result]]:
     predictions = [each for each in predict_texts(model, INVENTED_POSTS) if each.label]
     model.train(was_training)
     return [
-        (p.post.text, Result(p.label, p.confidence, p.spans, "ok", [p.probabilities[x] for x in labels]))
+        (
+            p.post.text,
+            Result(p.label, p.confidence, p.spans, "ok", [p.probabilities[x] for x in labels]),
+        )
         for p in predictions
     ]

@@ -1,6 +1,5 @@
 """From a teacher and unlabelled posts to a saved student, and how well the two agree."""
 
-import json
 import logging
 import os
 from collections.abc import Iterator

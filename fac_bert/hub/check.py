@@ -49,6 +49,8 @@ def check_in_clean_process(files: Files, work: Path) -> None:
         reason = (process.stderr.strip().splitlines() or ["it was killed"])[-1]
         raise FacBertError(f"the model doesn't load without fac-bert ({reason:.200}). {remedy}")
     labels = json.loads(process.stdout.splitlines()[-1])
-    differing = sum(row["predicted_label"] != label for row, label in zip(rows, labels, strict=True))
+    differing = sum(
+        row["predicted_label"] != label for row, label in zip(rows, labels, strict=True)
+    )
     if differing > 1:  # One may be a near tie, in half precision.
         raise FacBertError(f"the model's own code gives other labels than fac-bert. {remedy}")

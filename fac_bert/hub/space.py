@@ -33,7 +33,10 @@ fac-bert's, under Apache-2.0. The model's card has its terms and limits.
 
 def space_files(repo: str) -> Files:
     package, top = Path(fac_bert.__file__).parent, Path(modeling_fac_bert.__file__).parent
-    sources = [*package.glob("*.py"), *(f for name in PACKAGES for f in (package / name).rglob("*"))]
+    sources = [
+        *package.glob("*.py"),
+        *(f for name in PACKAGES for f in (package / name).rglob("*")),
+    ]
     files: Files = {
         path.relative_to(package.parent).as_posix(): path
         for path in sources

@@ -44,7 +44,12 @@ def classify(
     check_resume(out, resume=resume)
     options = ReadOptions(text_column=text_column, encoding=encoding, split=split)
     streams = _given_posts(posts, text_column) or open_streams(posts, options, usual_split="test")
-    job = BulkJob(streams, EngineChoice(at_revision(model, revision, token), probabilities=probabilities), options, prefix)
+    job = BulkJob(
+        streams,
+        EngineChoice(at_revision(model, revision, token), probabilities=probabilities),
+        options,
+        prefix,
+    )
     if out is None:
         return [row for _, rows in job.blocks() for row in rows]
     job.write(out, resume=resume)

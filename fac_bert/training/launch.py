@@ -9,7 +9,6 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from fac_bert.data.writers import check_destination
 from fac_bert.errors import FacBertError
-from fac_bert.inference.evaluation import score_saved_model
 from fac_bert.inference.folders import (
     RECORD_FILE,
     check_model_folder,

@@ -117,7 +117,12 @@ def run_phases(
 
 
 def run_phase(
-    prepared: Prepared, phase: int, given: dict[str, Any], *, resume: str | None = None, is_last: bool = False
+    prepared: Prepared,
+    phase: int,
+    given: dict[str, Any],
+    *,
+    resume: str | None = None,
+    is_last: bool = False,
 ) -> dict[str, Any]:
     """Train the job's model in place, and save it in `given["output_dir"]`. Returns its record.
 

@@ -6,12 +6,10 @@ from typing import Any
 
 from fac_bert.data.sources import Sources
 from fac_bert.errors import FacBertError
-from fac_bert.inference.evaluation import score_saved_model
 from fac_bert.inference.folders import (
     check_derived_folder,
     check_model_folder,
     staged,
-    write_record,
 )
 from fac_bert.inference.locating import ModelSource
 from fac_bert.training.job import Job

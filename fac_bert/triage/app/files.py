@@ -25,28 +25,28 @@ SHARING = {
 
 
 def add_file_tab(model: ModelSource, work: Path) -> None:
-    """Results are kept under `work`."""
+    """Results are made under `work`."""
     labels = read_labels(model)
 
-    def run(upload: str | None, sharing: str, urgent: list[str], *typed: str) -> tuple[Any, str]:
+    def run(upload: str | None, sharing: str, urgent: list[str], *typed: str) -> Iterator[Any]:
         names = ("text_column", "encoding", "prefix", "time_column", "date_order")
         given = {name: text.strip() for name, text in zip(names, typed, strict=True) if text}
+        yield _shown([], ["Working. Expect a minute for every 5,000 posts that aren't copies."])
         made: list[str] = []
-        with _notes() as notes:
-            try:
-                if upload is None:
-                    raise FacBertError("drop a file of posts first.")
-                folder = Path(tempfile.mkdtemp(dir=work))
-                options = SHARING[sharing] | {"urgent": urgent}
-                for path in _made(Path(upload), folder, model, given, options):
-                    made.append(str(path))
-            except FacBertError as error:
-                notes.append(f"Error: {error}")
-                if "--" in str(error):
-                    notes.append("The flags are under More settings.")
-        shown = "".join(f"<p>{escape(_without_folders(note, upload, *made))}</p>" for note in notes)
-        files = gr.File(made[::-1] or None, visible=bool(made))
-        return files, f'<div class="notes" aria-live="polite">{shown}</div>'
+        # Gradio copies what is yielded, and removes its copies in time.
+        with tempfile.TemporaryDirectory(dir=work) as folder:
+            with _notes() as notes:
+                try:
+                    if upload is None:
+                        raise FacBertError("drop a file of posts first.")
+                    options = SHARING[sharing] | {"urgent": urgent}
+                    for path in _made(Path(upload), Path(folder), model, given, options):
+                        made.insert(0, str(path))
+                except FacBertError as error:
+                    notes.append(f"Error: {error}")
+                    if "--" in str(error):
+                        notes.append("The flags are under More settings.")
+            yield _shown(made, [_without_folders(note, upload, *made) for note in notes])
 
     upload = gr.File(label="Posts: XLSX, CSV, text, JSON, JSONL or Parquet", height=160)
     sharing = gr.Radio(
@@ -70,6 +70,12 @@ def add_file_tab(model: ModelSource, work: Path) -> None:
     notes = gr.HTML()
     made = gr.File(label="The report and the results", file_count="multiple", visible=False)
     button.click(run, [upload, sharing, urgent, *typed], [made, notes], api_name="report")
+
+
+def _shown(files: list[str], notes: list[str]) -> tuple[gr.File, str]:
+    lines = "".join(f"<p>{escape(note)}</p>" for note in notes)
+    offered = gr.File(files or None, file_count="multiple", visible=bool(files))
+    return offered, f'<div class="notes" aria-live="polite">{lines}</div>'
 
 
 def _made(

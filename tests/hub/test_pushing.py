@@ -1,0 +1,62 @@
+import pytest
+from datasets import Dataset
+from huggingface_hub import ModelCard
+
+import fac_bert
+from fac_bert.hub.publish import publish
+from fac_bert.training.launch import launch
+from tests import toy
+
+POSTS = Dataset.from_list(toy.posts(32))
+
+
+def test_every_way_to_push_gives_what_publish_gives(hub, unchecked, encoder, posts_file, tmp_path):
+    out = tmp_path / "run"
+    flags = {"data": str(posts_file), "encoder": str(encoder), "num_train_epochs": 1}
+    launch(2, flags | {"output_dir": str(out), "push_to_hub": True, "hub_model_id": "demo/script"})
+    publish(model=out, repo="demo/publish")
+    model = fac_bert.FacBertModel.from_pretrained(out)
+    model.push_to_hub("demo/model")
+    model.save_pretrained(tmp_path / "saved", push_to_hub=True, repo_id="demo/saved")
+
+    expected = hub.repos["model", "demo/publish"].files
+    assert ModelCard(expected["README.md"].decode()).data.eval_results
+    for way in ("script", "model", "saved"):
+        files = hub.repos["model", f"demo/{way}"].files
+        assert files.keys() == expected.keys()
+        assert (
+            files["README.md"].replace(f"demo/{way}".encode(), b"demo/publish")
+            == expected["README.md"]
+        )
+
+
+@pytest.mark.parametrize("strategy", ["end", "every_save"])
+def test_a_trainer_pushes_a_card_and_never_a_pickle(hub, model, tmp_path, strategy):
+    args = fac_bert.FacBertTrainingArguments(
+        str(tmp_path / "run"),
+        num_train_epochs=2,
+        use_cpu=True,
+        save_strategy="epoch",
+        push_to_hub=True,
+        hub_model_id="demo/own",
+        hub_strategy=strategy,
+    )
+    trainer = fac_bert.FacBertPhase2Trainer(model, args, train_dataset=POSTS)
+    trainer.train()
+    trainer.push_to_hub()
+    repo = hub.repos["model", "demo/own"]
+    assert ModelCard(repo.files["README.md"].decode()).data.widget
+    assert "handler.py" in repo.files
+    for files in repo.commits[1:]:
+        assert "modeling_fac_bert.py" in files
+        assert not [name for name in files if name.endswith((".bin", ".pt", ".pth"))]
+
+
+def test_the_evaluator_of_evaluate_takes_the_pipeline(classifier):
+    from evaluate import evaluator
+
+    data = Dataset.from_dict(
+        {"text": ["road collapsed", "lovely pizza"], "label": ["roads", "rescue"]}
+    )
+    scores = evaluator("text-classification").compute(classifier, data, metric=fac_bert.MacroF1())
+    assert scores["macro_f1"] == 0.5
