@@ -59,9 +59,16 @@ def read_companions(source: Any, options: Mapping[str, Any]) -> dict[str, bytes]
     return {path.name: path.read_bytes() for path in paths if not is_users_own(path)}
 
 
-def companions_at(source: Any, options: Mapping[str, Any], model: Any) -> Companions:
+def companions_at(source: Any, options: Mapping[str, Any], model: Any) -> Companions | None:
     """A folder's are read now, since it may change. The Hub is asked only when they are needed."""
     if os.path.isdir(source):
         return Companions(read_companions(source, options).copy, state_of(model))
-    pinned = {**options, "revision": model.config._commit_hash or options.get("revision")}
+    cached = {**options, "local_files_only": True, "force_download": False}
+    try:
+        config = str(cached_file(source, "config.json", **cached))
+    except OSError:  # The config was given as an object.
+        return None
+    # The cache names the folder after the commit, and the branch may have moved on by then.
+    commit = Path(config).parents[len(Path(options.get("subfolder") or "").parts)].name
+    pinned = {**options, "revision": commit}
     return Companions(partial(read_companions, source, pinned), state_of(model))

@@ -1,5 +1,6 @@
 """Posts in, labels and highlights out. This file is copied into every saved model."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -138,6 +139,14 @@ def _explain(prediction: Prediction) -> dict[str, Any]:
     return {"status": prediction.post.status, "rationale": rationale, "words": words}
 
 
+def _mend_evaluator() -> None:
+    """`evaluate` 0.4.6 tests every pipeline against a class that `transformers` 5 has dropped."""
+    evaluator = sys.modules.get("evaluate.evaluator.base")
+    for module in (sys.modules["transformers"], getattr(evaluator, "transformers", None)):
+        if module is not None:
+            vars(module).setdefault("TFPreTrainedModel", type("TFPreTrainedModel", (), {}))
+
+
 class FacBertPipeline(Pipeline):
     """Text classification that also returns the deciding words.
 
@@ -161,6 +170,7 @@ class FacBertPipeline(Pipeline):
             raise ValueError("this model has no tokenizer. Pass one as tokenizer=.")
         super().__init__(model.eval(), tokenizer, **{"task": "text-classification", **kwargs})
         self._encode = PostEncoder(tokenizer, model.config)
+        _mend_evaluator()
 
     def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         is_stream = isinstance(inputs, Iterator | torch.utils.data.Dataset)
