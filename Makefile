@@ -5,7 +5,7 @@ INSTALLED := $(VENV)/.installed
 TORCH := torch==2.13.0
 CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
-.PHONY: install demo test lint format benchmark
+.PHONY: install demo test test-lowest lint format benchmark
 
 install: $(INSTALLED)
 
@@ -26,6 +26,12 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# In an environment of its own, with each dependency at its lower bound.
+test-lowest:
+	mkdir -p runs
+	sed -nE 's/^    ([a-z0-9_-]+)(\[[a-z]+\])?>=([0-9.]+).*/\1==\3/p' setup.cfg > runs/lowest.txt
+	PIP_CONSTRAINT=runs/lowest.txt $(MAKE) test VENV=runs/lowest
 
 # model2vec's `distill` extra would pin an older transformers, so its one other need is named here.
 benchmark: $(INSTALLED)

@@ -32,6 +32,7 @@ def test_an_export_gives_its_models_labels_and_spans(tmp_path, name):
     expected = fac_bert.classify(POSTS, model=toy.FIXTURES / name)
     assert fac_bert.classify(POSTS, model=tmp_path) == approximately(expected)
     assert sorted(p.name for p in tmp_path.iterdir()) == [
+        "README.md",
         "config.json",
         "model.onnx",
         "tokenizer.json",
