@@ -52,6 +52,7 @@ class FacBertConfig(PreTrainedConfig):
         full_confidence_words: With fewer distinct words than this, the pipeline's probabilities
             are drawn towards chance. 0 turns that off.
         languages: Those of the training posts, as ISO 639 codes. They change no prediction.
+        corpora: The named corpora that it learned from, whose terms go wherever its weights go.
     """
 
     model_type: ClassVar[str] = "fac-bert"
@@ -86,6 +87,7 @@ class FacBertConfig(PreTrainedConfig):
     temperature: float = 1.0
     full_confidence_words: int = 3
     languages: list[str] | None = None
+    corpora: list[str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:

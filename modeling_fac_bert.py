@@ -221,6 +221,7 @@ class FacBertModel(PreTrainedModel):
 
     config_class = FacBertConfig
     config: FacBertConfig
+    companions: Companions | None = None
     base_model_prefix = "encoder"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
@@ -228,7 +229,6 @@ class FacBertModel(PreTrainedModel):
     def __init__(self, config: FacBertConfig) -> None:
         super().__init__(config)
         self.tokenizer: Any = None
-        self.companions: Companions | None = None
         self.encoder = _new_encoder(config)
         hidden_size = config.state_size
         self.tagger = RationaleTagger(config)
@@ -308,10 +308,10 @@ class FacBertModel(PreTrainedModel):
         self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any
     ) -> Any:
         # By now `transformers` has put a blank card, or the repository's old one, over ours.
-        files = dict(self.companions.describing(self)) if self.companions else {}
-        if CARD_FILE in files:
-            Path(working_dir, CARD_FILE).write_bytes(card_for_repo(files.pop(CARD_FILE), repo_id))
-        write_companions(files, Path(working_dir))
+        if files := self.companions.describing(self) if self.companions else {}:
+            write_companions(files, Path(working_dir))
+            if CARD_FILE in files:
+                Path(working_dir, CARD_FILE).write_bytes(card_for_repo(files[CARD_FILE], repo_id))
         if self.tokenizer is not None:  # Only files that are newer than the upload's start go.
             self.tokenizer.save_pretrained(working_dir)
         return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)

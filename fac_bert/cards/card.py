@@ -24,7 +24,8 @@ METRICS = {"macro_f1": ("f1", "Macro-F1"), "token_f1": ("token_f1", "Token-F1")}
 class Facts:
     config: Any  # Of a model, or the settings of an export.
     languages: list[str] | None
-    examples: Sequence[tuple[str, Result]]  # None before phase 2.
+    known_corpora: list[str] | None
+    examples: Sequence[tuple[str, Result]]  # There are none before phase 2.
     training: dict[str, Any]  # Each record is {} if there is none.
     distillation: dict[str, Any]
     precision: str | None = None  # Of an export.
@@ -35,7 +36,9 @@ class Facts:
 
     @property
     def corpora(self) -> list[str]:
-        return self.lineage.get("corpora") or [OTHER_DATA]
+        """With no record of its last training, that may have been on anything."""
+        unknown = [] if self.known_corpora and self.lineage else [OTHER_DATA]
+        return list(dict.fromkeys([*(self.known_corpora or ()), *unknown]))
 
     @property
     def scores(self) -> dict[str, Any]:

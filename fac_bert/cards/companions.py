@@ -29,6 +29,7 @@ def companions_of(
     facts = Facts(
         config=model.config,
         languages=model.config.languages,
+        known_corpora=model.config.corpora,
         examples=_examples(model),
         training=training or {},
         distillation=distillation or {},
@@ -61,6 +62,7 @@ def write_export_card(folder: Path, source: ModelSource) -> None:
     facts = Facts(
         config=backend.config,
         languages=saved.get("languages"),
+        known_corpora=saved.get("corpora"),
         examples=[pair for pair in zip(INVENTED_POSTS, results, strict=True) if pair[1].label],
         training=record_of(source),
         distillation=distillation_of(source),

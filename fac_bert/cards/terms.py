@@ -57,6 +57,6 @@ def licence_of(corpora: Sequence[str]) -> dict[str, str]:
     names = set(corpora) - {"sample"}
     if names & {"nequake", "thagupit", "priority"}:
         return {"license": "other", "license_name": "research-only"}
-    if names == {"general"}:
+    if "general" in names:
         return {"license": "cc-by-nc-sa-4.0"}
     return {"license": "unknown" if names else "apache-2.0"}

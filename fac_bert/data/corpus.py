@@ -39,7 +39,9 @@ def load_corpus(
     rows = [
         row
         for table in tables
-        for row in _rows(with_answers(table), options, may_lack_labels, may_lack_rationales)
+        for row in _rows(
+            with_answers(table, options), options, may_lack_labels, may_lack_rationales
+        )
     ]
     spellings = Counter(row["label"] for row in rows if row["label"] is not None)
     corpus = Dataset.from_list(rows, features=FEATURES)

@@ -71,14 +71,16 @@ def distill(
         lessons = prepare_lessons(teacher, varied)
         logger.info("Training the student.")
         student = fit_student(teacher, lessons, seed)
+        names = map(corpus_name, posts if isinstance(posts, list | tuple) else [posts])
+        student.config.corpora = list(
+            dict.fromkeys([*(teacher.config.corpora or [OTHER_DATA]), *names])
+        )
         student.save_pretrained(staging)
         taught = record_of(model) or distillation_of(model)
-        names = map(corpus_name, posts if isinstance(posts, list | tuple) else [posts])
         record = {
             "fac_bert_version": __version__,
             "teacher": public_name(model),
             "encoder": taught.get("encoder"),
-            "corpora": list(dict.fromkeys([*taught.get("corpora", [OTHER_DATA]), *names])),
             "seed": seed,
             "posts": len(learned),
             "examples": len(varied),

@@ -63,6 +63,7 @@ def _write_settings(model: FacBertModel, folder: Path, *, int8: bool) -> None:
         "export_version": EXPORT_VERSION,
         "precision": "int8" if int8 else "float32",
         "languages": model.config.languages,
+        "corpora": model.config.corpora,
         "settings": {name: getattr(model.config, name) for name in SETTINGS},
         "tokenizer": tokenizer_settings,
     }

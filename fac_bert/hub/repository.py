@@ -47,7 +47,7 @@ class Repository:
             for name in present
             if name not in files and any(fnmatch(name, each) for each in self.replaced)
         ]
-        operations = [
+        operations: list[Any] = [
             *(CommitOperationAdd(name, content) for name, content in files.items()),
             *map(CommitOperationDelete, stale),
         ]
@@ -58,7 +58,7 @@ class Repository:
 
     def _state(self, api: HfApi) -> tuple[bool | None, list[str]]:
         try:
-            info = api.repo_info(self.name, repo_type=self.kind)
+            info: Any = api.repo_info(self.name, repo_type=self.kind)
         except HfHubHTTPError as error:
             if error.response.status_code == 404:  # Just made, and not listed yet.
                 return None, []

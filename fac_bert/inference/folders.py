@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from companions_fac_bert import COMPANION_FILES, is_users_own
+from companions_fac_bert import COMPANION_FILES, MARKED_FILES, RECORD_KEYS, is_users_own
 from fac_bert.data.writers import check_destination, unwritable
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.loading import PHASE1_FOLDER, holds_model
@@ -36,7 +36,7 @@ def published_files(folder: Path) -> list[Path]:
 
 def model_files(folder: Path, keep: Path | None = None) -> list[Path]:
     found = (path for pattern in MODEL_FILES for path in sorted(folder.glob(pattern)))
-    ours = (path for path in found if not is_users_own(path))
+    ours = (path for path in found if not (path.name in MARKED_FILES and is_users_own(path)))
     return [path for path in ours if keep is None or path.resolve() != keep.resolve()]
 
 
@@ -116,16 +116,16 @@ def read_record(folder: Path) -> dict[str, Any]:
 
 def record_of(source: ModelSource) -> dict[str, Any]:
     """Likewise, for a folder or a Hub id."""
-    return _read(source, RECORD_FILE, "training_sha256")
+    return _read(source, RECORD_FILE)
 
 
 def distillation_of(source: ModelSource) -> dict[str, Any]:
-    return _read(source, DISTILLATION_FILE, "agreement")
+    return _read(source, DISTILLATION_FILE)
 
 
-def _read(source: ModelSource, name: str, own_key: str) -> dict[str, Any]:
+def _read(source: ModelSource, name: str) -> dict[str, Any]:
     try:
         record = json.loads(Path(model_file(source, name)).read_bytes())
     except Exception:  # Each transport has errors of its own.
         return {}
-    return record if isinstance(record, dict) and own_key in record else {}
+    return record if isinstance(record, dict) and RECORD_KEYS[name] in record else {}

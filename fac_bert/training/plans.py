@@ -16,6 +16,7 @@ class Plan:
     class_cap: int  # The most training posts of one class from one event. More would cost time.
     phases: dict[int, dict[str, Any]]  # Fields of FacBertTrainingArguments.
     varies_events: bool = False
+    votes_in_context: bool = False
     rationale_corpora: tuple[str, ...] = ()  # What phase 1 learns from.
     rationale_labels: dict[str, str] = field(default_factory=dict)  # Their classes, as ours.
 
@@ -57,10 +58,17 @@ PLANS = {
             "rescue_volunteering_and_donation_effort": "rescue_volunteering_or_donation_effort",
         },
     ),
+    # It only ranks, and what makes a post urgent is seldom in single words.
     "priority": Plan(
         class_cap=200,
         phases={
-            2: {"num_train_epochs": 2, "per_device_train_batch_size": 32, "class_balance": 0.0}
+            2: {
+                "num_train_epochs": 2,
+                "per_device_train_batch_size": 32,
+                "class_balance": 0.0,
+                **dict.fromkeys(["context_weight", "teaching_weight", "remainder_weight"], 0.0),
+            }
         },
+        votes_in_context=True,
     ),
 }

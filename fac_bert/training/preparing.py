@@ -17,11 +17,17 @@ from fac_bert.data.splits import apply_budget, hold_out
 from fac_bert.data.table import plain_name
 from fac_bert.errors import FacBertError, listing
 from fac_bert.inference.folders import record_of
-from fac_bert.inference.locating import ModelSource, public_name
+from fac_bert.inference.locating import ModelSource, public_name, read_config
 from fac_bert.training.examples import readable_only
 from fac_bert.training.job import Job
 from fac_bert.training.recipes import RECIPES
-from fac_bert.training.starting import adapt_to_classes, continued_model, recipe_of, starting_model
+from fac_bert.training.starting import (
+    adapt_to_classes,
+    continued_model,
+    recipe_of,
+    starting_model,
+    vote_in_context,
+)
 from fac_bert.training.transfer import with_tagged_rationales
 from modeling_fac_bert import FacBertModel
 
@@ -57,7 +63,6 @@ class Prepared:
             "recipe": job.recipe,
             "encoder": encoder,
             "init_from": job.init_from and public_name(job.init_from),
-            "corpora": self._corpora(),
             "seed": job.seed,
             "rationale_budget": job.rationale_budget,
             "validation_share": job.validation_share,
@@ -68,16 +73,6 @@ class Prepared:
             "rationales_from": job.rationales_from and public_name(job.rationales_from),
             "training_sha256": hashlib.sha256(seen.encode()).hexdigest(),
         }
-
-    def _corpora(self) -> list[str]:
-        """All that the model has learned from, through other models too."""
-        job = self.job
-        names = list(map(corpus_name, job.sources))
-        if job.plan and self.borrowed is not None:
-            names += job.plan.rationale_corpora
-        for model in filter(None, (job.init_from, job.rationales_from)):
-            names += record_of(model).get("corpora", [OTHER_DATA])
-        return list(dict.fromkeys(names))
 
 
 def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None = None) -> Prepared:
@@ -95,10 +90,13 @@ def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None 
         labels = _checked_labels(corpus, job)
         adapt_to_classes(model, labels, job)
         validation = _validation_corpus(job, model.config.labels)
+    if job.plan and job.plan.votes_in_context:
+        vote_in_context(model)
 
     corpus, posts = readable_only(corpus, model)
     _checked_labels(corpus, job, labels)
-    if (phase1, checkpoint, job.init_from) == (None, None, None):
+    is_new = (phase1, checkpoint, job.init_from) == (None, None, None)
+    if is_new:
         lengths = [max(len(window.input_ids) for window in post.windows) for post in posts]
         fitting = max(RECIPES[job.recipe].min_window_tokens, np.quantile(lengths, WINDOW_QUANTILE))
         model.config.window_tokens = min(model.config.window_tokens, int(fitting))
@@ -106,11 +104,25 @@ def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None 
     model.config.languages = list(dict.fromkeys(known + main_languages(corpus["text"][:]))) or None
 
     prepared = _split(job, model, corpus, validation)
+    model.config.corpora = _corpora(prepared, is_new=is_new)
     if job.rationales_from is None:
         return prepared
     # Not for validation, whose Token-F1 means agreement with people.
     more = replace(prepared, train=with_tagged_rationales(prepared.train, job.rationales_from))
     return replace(more, tagged=more.rationales - prepared.rationales)
+
+
+def _corpora(prepared: Prepared, *, is_new: bool) -> list[str]:
+    """All that the model will have learned from, through other models too."""
+    job = prepared.job
+    names = list(map(corpus_name, job.sources))
+    if job.plan and prepared.borrowed is not None:
+        names += job.plan.rationale_corpora
+    if not is_new:
+        names += prepared.model.config.corpora or [OTHER_DATA]
+    if job.rationales_from is not None:
+        names += read_config(job.rationales_from).get("corpora") or [OTHER_DATA]
+    return list(dict.fromkeys(names))
 
 
 def _split(job: Job, model: FacBertModel, corpus: Dataset, validation: Dataset | None) -> Prepared:

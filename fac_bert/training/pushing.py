@@ -19,7 +19,7 @@ class CardWritingTrainer(Trainer):
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
         output = super().train(*args, **kwargs)
-        if self.args.should_save:
+        if self.args.should_save and all(each.isfinite().all() for each in self.model.parameters()):
             carry_companions(self.model)
         return output
 
@@ -68,6 +68,6 @@ class CardWritingTrainer(Trainer):
             for path in published_files(folder)
             if path.name == CARD_FILE or not is_users_own(path)
         ]
-        usual = {"token": self.args.hub_token, "revision": self.args.hub_revision}
+        usual: dict[str, Any] = {"token": self.args.hub_token, "revision": self.args.hub_revision}
         given = usual | {name: value for name, value in options.items() if value is not None}
         return HfApi().create_commit(repo, operations, commit_message=message or "Upload", **given)

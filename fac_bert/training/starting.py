@@ -65,7 +65,13 @@ def continued_model(source: ModelSource, job: Job) -> FacBertModel:
 
 
 def recipe_of(model: FacBertModel) -> str:
-    return "paper" if model.config.vote_source == "context" else "default"
+    return "default" if model.config.normalize_text else "paper"
+
+
+def vote_in_context(model: FacBertModel) -> None:
+    """The published classifier, which is more accurate, and whose highlights explain less."""
+    model.token_voter, model.config.vote_source = None, "context"
+    model.config.cut_attention = model.config.gate_attention = False
 
 
 def adapt_to_classes(model: FacBertModel, labels: list[str], job: Job) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fac_bert.data.copies import copy_groups
 from fac_bert.data.rationales import SNIPPET_JOINER
-from fac_bert.data.sheets import ANSWER_COLUMNS, GUESS_COLUMNS
+from fac_bert.data.sheets import ANSWER_COLUMNS, GUESS_COLUMNS, SPANS_COLUMN
 from fac_bert.data.sources import Sources, open_streams, read_tables
 from fac_bert.data.table import ReadOptions, Row, Table, is_missing, plain_name
 from fac_bert.data.writers import check_destination, check_output, write_table
@@ -72,7 +72,7 @@ def suggest(
         write_tasks(picked, guesses, labels, path)
         advice = f"Paste {setup_path(path)} into Label Studio as the labelling set-up."
     else:
-        write_table(_sheet(picked, guesses, labels, is_bold=path.suffix.lower() == ".xlsx"), path)
+        write_table(_sheet(picked, guesses, labels), path)
         advice = "Write yes under confirmed, or else the right class under label."
     logger.info("Wrote %d posts to %s. %s", len(chosen), path, advice)
 
@@ -115,22 +115,17 @@ def _classified(texts: list[str], model: ModelSource) -> list[Result]:
     return results
 
 
-def _sheet(
-    posts: Sequence[Row], guesses: Sequence[Result], labels: list[str], *, is_bold: bool
-) -> Table:
+def _sheet(posts: Sequence[Row], guesses: Sequence[Result], labels: list[str]) -> Table:
     rows = []
     for post, guess in zip(posts, guesses, strict=True):
         snippets = SNIPPET_JOINER.join(post["text"][start:end] for start, end in guess.spans)
         row = post | dict(zip(GUESS_COLUMNS, (guess.label, snippets), strict=True))
-        rows.append(
-            row
-            | dict.fromkeys(ANSWER_COLUMNS, "")
-            | ({"spans": list(guess.spans)} if is_bold else {})
-        )
+        spans = [list(span) for span in guess.spans]
+        rows.append(row | dict.fromkeys(ANSWER_COLUMNS, "") | {SPANS_COLUMN: spans})
     return Table(
         "the sheet",
-        ["id", "text", *GUESS_COLUMNS, *ANSWER_COLUMNS],
+        list(rows[0]),
         rows,
         class_names={"label": labels, "confirmed": ["yes"]},
-        highlights={"text": "spans"},
+        highlights={"text": SPANS_COLUMN},
     )

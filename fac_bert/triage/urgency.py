@@ -18,7 +18,7 @@ PRESET_WEIGHTS = {
     "injured_or_dead_people": 0.25,  # Mostly tolls in the news, which would crowd out all else.
     "affected_people_and_evacuations": 1.0,
 }
-PRIORITY_WEIGHTS = {"critical": 1.0, "high": 0.5, "urgent": 1.0}
+PRIORITY_WEIGHTS = {"critical": 1.0, "high": 0.9, "urgent": 1.0}
 
 
 def urgent_weights(labels: Sequence[str], chosen: Sequence[str] | None) -> dict[str, float]:

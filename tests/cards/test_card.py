@@ -11,7 +11,10 @@ from markdown_it import MarkdownIt
 import fac_bert
 from fac_bert.cards.markdown import literal
 from fac_bert.cards.terms import licence_of
+from fac_bert.data.corpus import load_corpus
 from fac_bert.inference.folders import read_record
+from fac_bert.training.job import Job
+from fac_bert.training.preparing import prepare
 from tests import toy
 
 QUICK = {"epochs": 1, "overwrite": True}
@@ -87,7 +90,17 @@ def test_the_strictest_data_sets_the_licence(general_data, encoder):
     card = card_of(later)
     assert card.data.license == "other"
     assert all(name in card.text for name in ("CC BY-NC-SA", "CrisisNLP's terms", "Other data"))
-    assert licence_of(["general"])["license"] == "cc-by-nc-sa-4.0"
+    job = Job(data="sample", encoder=encoder)
+    assert "nequake" in prepare(job, phase1=out / "phase1").model.config.corpora
+    model = fac_bert.FacBertModel.from_pretrained(later)
+    args = fac_bert.FacBertTrainingArguments(
+        str(later), max_steps=1, use_cpu=True, save_strategy="no"
+    )
+    trainer = fac_bert.FacBertPhase2Trainer(model, args, train_dataset=load_corpus(own))
+    trainer.train()
+    trainer.save_model()
+    assert (card_of(later).data.license, card_of(later).data.eval_results) == ("other", None)
+    assert licence_of(["general", "other"])["license"] == "cc-by-nc-sa-4.0"
     assert licence_of(["sample"])["license"] == "apache-2.0"
 
 
@@ -106,8 +119,16 @@ def test_a_card_travels_with_its_weights_only(trained_folder, tmp_path):
     assert card_of(tmp_path / "same").content == card_of(trained_folder).content
     with torch.no_grad():
         model.context_voter.bias += 1
-    model.save_pretrained(tmp_path / "changed")
-    assert not (tmp_path / "changed" / "README.md").exists()
+    model.save_pretrained(tmp_path / "same")
+    assert not {"README.md", "training.json"} & {path.name for path in tmp_path.glob("same/*")}
+
+
+def test_a_file_of_posts_is_never_taken_for_a_record(trained_folder, tmp_path):
+    (tmp_path / "training.json").write_text('[{"text": "mine"}]')
+    fac_bert.FacBertModel.from_pretrained(trained_folder).save_pretrained(tmp_path)
+    assert "mine" in (tmp_path / "training.json").read_text()
+    fac_bert.FacBertModel.from_pretrained(tmp_path).save_pretrained(tmp_path / "again")
+    assert not (tmp_path / "again" / "training.json").exists()
 
 
 def test_an_audit_adds_its_verdicts_and_keeps_edits(command, trained_folder, posts_file, tmp_path):

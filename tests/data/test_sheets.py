@@ -45,3 +45,15 @@ def test_an_untouched_sheet_says_what_to_do(tmp_path, caplog):
 def test_without_its_confirmed_column_a_sheet_has_no_guesses(tmp_path):
     header = "text;suggested_label;suggested_rationale;label\n"
     assert read(tmp_path, "a road;roads;road;", header=header) == [(None, None)]
+
+
+def test_a_renamed_column_of_answers_is_still_read(tmp_path):
+    header = "text;suggested_label;confirmed;class\n"
+    found = read(tmp_path, "a road;roads;✔️;", "a tent;roads;;needs", header=header)
+    assert found == [("roads", None), ("needs", None)]
+
+
+def test_a_confirmed_highlight_stays_where_it_was_shown(tmp_path):
+    header = "text;suggested_label;suggested_rationale;confirmed;suggested_spans\n"
+    rows = [f"help far, need help;a;{words};yes;[[15, 19]]" for words in ("help", "need")]
+    assert read(tmp_path, *rows, header=header) == [("a", [[15, 19]]), ("a", [[10, 14]])]

@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 import shutil
 import subprocess
@@ -68,6 +69,8 @@ def test_a_published_model_works_without_this_project(hub, folder, model_folder,
 
     rows = fac_bert.classify(TEXTS, model=REPO, revision=first, token=TOKEN)
     assert rows == fac_bert.classify(TEXTS, model=folder)
+    loaded = fac_bert.FacBertModel.from_pretrained(REPO, revision=first, token=TOKEN)
+    assert TOKEN.encode() not in pickle.dumps(loaded)
     with pytest.raises(FacBertError, match="can't be loaded"):
         fac_bert.classify(TEXTS, model=REPO, revision="elsewhere")
 

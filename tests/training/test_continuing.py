@@ -73,6 +73,7 @@ def test_what_cannot_go_on_is_refused(model_folder, exported_folder, posts_file,
         ({"init_from": exported_folder}, "is an export"),
         ({"init_from": toy.FIXTURES / "format_3" / "student"}, "is a student"),
         ({"encoder": "some/encoder"}, "Leave out --encoder"),
+        ({"learning_rate": 1e30, "epochs": 2, "rationale_budget": 0}, "phase 2 diverged"),
         ({"recipe": "paper"}, "Leave out --recipe"),
         ({"out": model_folder, "overwrite": True}, "holds the model itself"),
     ]

@@ -14,6 +14,7 @@ from fac_bert.inference.loading import load_model
 from fac_bert.training import event_names, plans
 from fac_bert.training.job import Job
 from fac_bert.training.preparing import prepare
+from fac_bert.triage.urgency import priority_scores
 from processing_fac_bert import split_words
 from tests import toy
 
@@ -28,7 +29,7 @@ def test_the_general_model_borrows_its_rationales(general_data, encoder, monkeyp
     out = general_data / "model"
     fac_bert.train("general", out=out, encoder=encoder, epochs=25, learning_rate=3e-3)
     assert read_record(out)["training_rationales"] == 80
-    assert read_record(out)["corpora"] == ["general", "nequake", "thagupit"]
+    assert load_model(out).config.corpora == ["general", "nequake", "thagupit"]
     (row,) = fac_bert.classify(["we hear road collapsed at the school"], model=out)
     assert row["predicted_label"] == toy.HUMAID["roads"]
     assert "road collapsed" in row["rationale_text"]
@@ -56,3 +57,15 @@ def test_priority_leaves_out_the_events_that_it_is_scored_on(tmp_path, monkeypat
     )
     corpus = load_corpus("priority")
     assert (corpus["text"][:], corpus["label"][:]) == (["roof gone"], ["critical"])
+
+
+def test_a_priority_model_votes_in_context(tmp_path, model_folder, monkeypatch):
+    monkeypatch.setenv("FAC_BERT_DATA", str(tmp_path))
+    priority = {"rescue": "Critical", "roads": "Medium", "irrelevant": "Low"}
+    rows = "".join(f"teska,{row['text']},{priority[row['label']]}\n" for row in toy.posts(90))
+    content = f"event_id,text,priority\n{rows}".encode()
+    (tmp_path / trecis.FILE_NAME).write_bytes(gzip.compress(content))
+    fac_bert.train("priority", out=tmp_path / "model", init_from=model_folder, epochs=20)
+    assert load_model(tmp_path / "model").token_voter is None
+    low, critical = priority_scores(tmp_path / "model", ["lovely pizza today", "family stranded"])
+    assert low < 0.5 < critical

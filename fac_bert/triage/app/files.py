@@ -15,7 +15,7 @@ from fac_bert.errors import FacBertError
 from fac_bert.inference.classification import classify
 from fac_bert.inference.locating import ModelSource, read_labels
 from fac_bert.triage.report import write_report
-from fac_bert.triage.urgency import urgent_labels
+from fac_bert.triage.urgency import urgent_weights
 
 SHARING = {
     "Every post, whole": {},
@@ -24,9 +24,9 @@ SHARING = {
 }
 
 
-def add_file_tab(model: ModelSource, work: Path) -> None:
-    """Results are made under `work`."""
+def add_file_tab(model: ModelSource) -> None:
     labels = read_labels(model)
+    preset = list(urgent_weights(labels, None))
 
     def run(upload: str | None, sharing: str, urgent: list[str], *typed: str) -> Iterator[Any]:
         names = ("text_column", "encoding", "prefix", "time_column", "date_order")
@@ -34,12 +34,14 @@ def add_file_tab(model: ModelSource, work: Path) -> None:
         yield _shown([], ["Working. Expect a minute for every 5,000 posts that aren't copies."])
         made: list[str] = []
         # Gradio copies what is yielded, and removes its copies in time.
-        with tempfile.TemporaryDirectory(dir=work) as folder:
+        with tempfile.TemporaryDirectory() as folder:
             with _notes() as notes:
                 try:
                     if upload is None:
                         raise FacBertError("drop a file of posts first.")
-                    options = SHARING[sharing] | {"urgent": urgent}
+                    options = SHARING[sharing] | {
+                        "urgent": None if set(urgent) == set(preset) else urgent
+                    }
                     for path in _made(Path(upload), Path(folder), model, given, options):
                         made.insert(0, str(path))
                 except FacBertError as error:
@@ -57,7 +59,7 @@ def add_file_tab(model: ModelSource, work: Path) -> None:
         "The workbook always has every post, whole.",
     )
     with gr.Accordion("More settings", open=False):
-        urgent = gr.CheckboxGroup(labels, value=urgent_labels(labels, None), label="Urgent classes")
+        urgent = gr.CheckboxGroup(labels, value=preset, label="Urgent classes")
         with gr.Row():
             typed: list[Any] = [
                 gr.Textbox(label="Text column", info="--text-column"),

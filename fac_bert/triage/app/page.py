@@ -1,7 +1,6 @@
 """The page and its two tabs."""
 
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -22,7 +21,7 @@ STYLE: dict[str, Any] = {
 }
 
 
-def build_page(model: ModelSource, notice: str, work: Path) -> gr.Blocks:
+def build_page(model: ModelSource, notice: str) -> gr.Blocks:
     loaded = to_best_device(load_classifier(model))
     pipeline, languages = FacBertPipeline(loaded, device=loaded.device), loaded.config.languages
 
@@ -36,5 +35,5 @@ def build_page(model: ModelSource, notice: str, work: Path) -> gr.Blocks:
         with gr.Tab("One post"):
             add_post_tab(lambda text: pipeline(text, top_k=None), caution)
         with gr.Tab("A file"):
-            add_file_tab(model, work)
+            add_file_tab(model)
     return page

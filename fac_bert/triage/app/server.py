@@ -7,7 +7,6 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from fac_bert.errors import FacBertError
@@ -54,7 +53,7 @@ def running(
         os.environ |= {"GRADIO_ANALYTICS_ENABLED": "False", "GRADIO_TEMP_DIR": work}
         from fac_bert.triage.app.page import STYLE, build_page
 
-        page = build_page(model, audience.notice, Path(work))
+        page = build_page(model, audience.notice)
         try:
             _, url, _ = page.launch(
                 server_name=audience.address,
