@@ -88,3 +88,16 @@ def test_marked_html_holds_the_text_and_no_markup_of_its_own(text, edges):
     assert "<" not in "".join(parts)
     assert "".join(map(html.unescape, parts)) == text
     assert list(map(html.unescape, parts[1::2])) == [text[start:end] for start, end in spans]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("पुल टूट गया। मदद भेजें", ["पुल", "टूट", "गया", "।", "मदद", "भेजें"]),
+        ("\u200fعائِلة محاصَرة، ١٢ شخصًا", ["عائِلة", "محاصَرة", "،", "١٢", "شخصًا"]),  # noqa: RUF001
+        ("橋が落ちた。12人", ["橋", "が", "落", "ちた", "。", "12", "人"]),
+        ("สะพานพัง น้ำท่วม", ["สะพานพัง", "น้ำท่วม"]),
+    ],
+)
+def test_other_scripts_have_whole_words_at_their_own_offsets(text, words):
+    assert [text[word.start : word.end] for word in split_words(text, normalize=True)] == words
