@@ -11,7 +11,7 @@ from typing import Any
 
 from fac_bert.data import label_studio, limits, mastodon, twarc
 from fac_bert.data.stream import Record, Stream
-from fac_bert.data.table import ReadOptions, Row, Table, choose_part, matching_columns
+from fac_bert.data.table import ReadOptions, Row, Table, choose_part, matching_columns, plain_name
 from fac_bert.data.text import TextFile
 from fac_bert.errors import FacBertError, cause
 
@@ -27,6 +27,7 @@ TOOLS: dict[str, tuple[Callable[[Row], bool], Converter]] = {
     "Label Studio": (label_studio.is_task, label_studio.rows),
 }
 NOT_SPACE = re.compile(r"\S")
+ARRAY_NAMES = ("data", "items", "results")  # Besides the plural of a text column's name.
 
 
 def open_jsonl(file: TextFile) -> Stream:
@@ -45,7 +46,7 @@ def open_json(file: TextFile, options: ReadOptions) -> Stream:
     text = file.read()
     if not NOT_SPACE.search(text):
         raise FacBertError(f"{name} is empty. Give a file that has posts in it.")
-    items = [item for value in _values(name, text) for item in _items(name, value, options)]
+    items = _items(name, _values(name, text), options)
     size, column = len(text) // max(len(items), 1), options.text_column or "text"
     records = []
     for number, item in enumerate(items, 1):
@@ -88,7 +89,7 @@ def _converted(name: str, records: Records, tool: str, convert: Converter) -> It
     for number, size, value in records():
         try:
             rows = convert(value)
-        except (AttributeError, KeyError, TypeError) as error:
+        except (AttributeError, LookupError, TypeError) as error:
             raise FacBertError(
                 f"{name}, line or item {number}: not as {tool} writes it ({cause(error)}). "
                 "Export it again, or remove that entry."
@@ -145,34 +146,64 @@ def _values(name: str, text: str) -> Iterator[Any]:
         yield value
 
 
-def _items(name: str, value: Any, options: ReadOptions) -> list[Any]:
-    if isinstance(value, list):
-        return value
-    if not isinstance(value, dict):
-        raise FacBertError(f"{name} is not an array of posts. If it is plain text, name it .txt.")
-    if arrays := _wrapped_arrays(value, options):
-        key = choose_part(name, "array", list(arrays), options.split)
-        logger.info("%s: reading the posts under %r.", name, key)
-        return arrays[key]
-    return [value]
+def _items(name: str, values: Iterable[Any], options: ReadOptions) -> list[Any]:
+    items: list[Any] = []
+    keys: set[str] = set()
+    for value in values:
+        if isinstance(value, list):
+            items += value
+        elif not isinstance(value, dict):
+            raise FacBertError(
+                f"{name} is not an array of posts. If it is plain text, name it .txt."
+            )
+        elif arrays := _wrapped_arrays(value, options):
+            key = choose_part(name, "array", list(arrays), options.split)
+            if key not in keys:
+                logger.info("%s: reading the posts under %r.", name, key)
+            keys.add(key)
+            items += arrays[key]
+        elif not any(key in keys and not array for key, array in _arrays(value, "")):
+            items.append(value)  # It is no empty page, with which an API often ends.
+    return items
 
 
 def _wrapped_arrays(value: Row, options: ReadOptions) -> dict[str, list[Any]]:
     """The arrays of posts in an object that isn't itself a post or a tool's page."""
+    texts = matching_columns(list(value), "text", options.text_column)
     if isinstance(value.get(options.text_column or "text"), str) or _is_from_a_tool(value):
         return {}
-    arrays = dict(_arrays(value, ""))
+    arrays = {key: each for key, each in _arrays(value, "") if each}
+    if any(_is_own_text(value, key) for key in texts):
+        arrays = {key: arrays[key] for key in arrays if key in value and _names_posts(key, options)}
     with_posts = {key: each for key, each in arrays.items() if _holds_posts(each, options)}
-    # "message" may be a wrapper's remark, or a post that has a list of tags beside it.
-    is_post = matching_columns(list(value), "text", options.text_column)
-    return with_posts or ({} if is_post else arrays)
+    if with_posts or texts:
+        return with_posts
+    # Strings under another name are as likely to be tags, or the names of columns.
+    return {
+        key: each
+        for key, each in arrays.items()
+        if isinstance(each[0], dict) or list(value) == [key] or _names_posts(key, options)
+    }
+
+
+def _is_own_text(value: Row, key: str) -> bool:
+    """A post's hashtags and replies have a `text` too. "message" may be a wrapper's remark."""
+    may_be_remark = plain_name(key) == "message" and "id" not in value
+    return isinstance(value[key], str) and not may_be_remark
+
+
+def _names_posts(path: str, options: ReadOptions) -> bool:
+    key = plain_name(path.rpartition(".")[2])
+    is_chosen = options.split is not None and plain_name(path) == plain_name(options.split)
+    is_plural = bool(matching_columns([key.removesuffix("s")], "text", options.text_column))
+    return is_chosen or is_plural or key in ARRAY_NAMES
 
 
 def _arrays(value: Row, path: str) -> Iterator[tuple[str, list[Any]]]:
     for key, cell in value.items():
         if isinstance(cell, dict):
             yield from _arrays(cell, f"{path}{key}.")
-        elif isinstance(cell, list) and cell and isinstance(cell[0], dict | str):
+        elif isinstance(cell, list) and (not cell or isinstance(cell[0], dict | str)):
             yield path + key, cell
 
 

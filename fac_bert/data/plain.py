@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import islice
 
 from fac_bert.data.delimited import open_delimited
+from fac_bert.data.headers import HEADER_SEARCH_LINES
 from fac_bert.data.stream import Record, Stream
 from fac_bert.data.table import Lines, Table, matching_columns
 
@@ -11,8 +13,8 @@ logger = logging.getLogger(__name__)
 
 
 def open_plain(name: str, lines: Lines, text_column: str | None) -> Stream:
-    names = next(filter(str.strip, lines())).split("\t")
-    if len(names) > 1 and matching_columns(names, "text", text_column):
+    top = (line.split("\t") for line in islice(lines(), HEADER_SEARCH_LINES))
+    if any(len(names) > 1 and matching_columns(names, "text", text_column) for names in top):
         return open_delimited(name, lines, "\t", text_column)  # Excel saves such a table as .txt.
     column = text_column or "text"
 

@@ -48,6 +48,7 @@ def read(tmp_path):
         ("a.json.gz", json.dumps(ROWS)),
         ("a.json", json.dumps({"message": "ok", "tags": ["flood"], "result": {"posts": ROWS}})),
         ("a.json", json.dumps({"data": ROWS})),
+        ("a.json", json.dumps({"id": 7, "content": "Flood export", "posts": ROWS})),
         ("a.json", lines(*ROWS)),
         ("a.json", lines({"posts": ROWS[:1]}, {"posts": ROWS[1:]})),
         ("a.json", json.dumps(ROWS[:1]) + json.dumps(ROWS[1:])),
@@ -133,3 +134,36 @@ def test_a_status_is_read_as_a_person_sees_it(read, tmp_path):
 @given(st.text("a <>&;#![-/\"'🌊"))
 def test_escaped_text_comes_out_of_html_as_it_went_in(text):
     assert html_to_text(f"<p>{html.escape(text)}</p>") == text.strip()
+
+
+@pytest.mark.parametrize("column", ["full_text", "Text", "content", "message"])
+def test_a_posts_hashtags_and_replies_are_not_read_in_its_place(read, column):
+    tags = {"entities": {"hashtags": [{"text": "flood"}]}}
+    posts = [{"id": n, column: "roof gone #flood"} | tags for n in range(2)]
+    assert read(lines(*posts)).rows == posts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines(*[{"remark": "roof gone", "tags": ["flood"]}] * 2),
+        json.dumps({"columns": ["id", "text"], "data": [[1, "roof gone"]]}),
+    ],
+)
+def test_tags_and_column_names_are_not_taken_for_posts(read, content):
+    with pytest.raises(FacBertError, match="--text-column"):
+        read(content).texts(None)
+
+
+@pytest.mark.parametrize("wrapper", [{"flood": ["a"]}, {"tags": ["b"], "tweets": ["a"]}])
+def test_a_wrapped_array_of_strings_is_posts(read, wrapper):
+    assert read(json.dumps(wrapper)).texts(None) == ["a"]
+
+
+def test_an_empty_last_page_is_no_post(read):
+    assert read(lines({"posts": ROWS, "next": 2}, {"posts": [], "next": None})).rows == ROWS
+
+
+def test_a_table_saved_as_text_may_have_a_title(read):
+    table = read("Flood posts\t\n\t\nid\ttext\n1\troof gone\n", "a.txt")
+    assert table.rows == [{"id": "1", "text": "roof gone"}]
