@@ -88,6 +88,18 @@ def added_words(text: str, copies: Sequence[str]) -> list[str]:
     return added
 
 
+def distinct_wordings(texts: Sequence[str]) -> list[str]:
+    """The first text, and each copy that has a word which no earlier one has."""
+    known: set[str] = set()
+    distinct: list[str] = []
+    for text in dict.fromkeys(texts):
+        words = {word.reading.lstrip("#") for word in _whole_words(text)}
+        if not distinct or not words <= known:
+            distinct.append(text)
+            known |= words
+    return distinct
+
+
 def _is_cut_off(text: str) -> bool:
     return len(text) >= MIN_CUT_CHARACTERS and bool(_CUT_OFF.search(text[-MIN_CUT_CHARACTERS:]))
 

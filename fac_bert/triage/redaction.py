@@ -22,10 +22,12 @@ _ADDRESSES = re.compile(
         | (?<![\w.@-])(?:[\w-]++\.)++(?<!\d\.)[a-z]{{2,12}}/[!-~é]+)
     | (?P<email>{_MAILBOX}{_AT}[\w-]++(?:{_DOT}[\w-]++)+
         | {_MAILBOX}(?:\ ?@\ ?|\ at\ )(?:gmail|yahoo|hotmail|outlook)\b(?:\ ?{_DOT}\ ?com?\b[\w.]*)?
-        | {_MAILBOX}\ @\ [\w-]++(?:\.[a-z]{{2,}})+
+        | {_MAILBOX}\ ?@\ [\w-]++(?:\.[a-z]{{2,}})+
+        | (?<![\w.+'-])(?=[a-z\d]++[._][a-z]){_MAILBOX}\ at\ [\w-]++(?:\.[a-z]{{2,}})+
         | {_MAILBOX}\ at\ [\w-]++(?:\ dot\ \w++)+)
     | (?P<handle>(?:@[/.]?|&\#0*64;)(?!\d{{1,4}}(?:[ap]m)?\b(?![.-]?[a-z]|:\ ))
         \w++(?:[.-]\w++)*+(?:@[\w-]++(?:\.[\w-]++)*+)?
+        | (?<=\bRT\ )@\ \w++ | @\ [a-z\d]*+_\w*+
         | @▣{{1,15}}\w*+ | (?<![\w/])/?u/[\w-]{{3,}})""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -39,7 +41,10 @@ _NOT_A_PHONE = re.compile(
     )(?![./-]?\d)""",
     re.VERBOSE,
 )
-_DIGITS = re.compile(r"(?:\(?\+\ ?\(?|\()?\d(?:[-\ ./()_~]{0,4}\d)++")
+_DIGITS = re.compile(
+    r"(?<![\d,.])0\d{1,4}(?:,\d{2,4}){2,}(?!\d)"  # No amount starts with a zero.
+    r"|(?:\(?\+\ ?\(?|\()?\d(?:[-\ ./()_~]{0,4}\d)++"
+)
 _ANNOUNCED = re.compile(
     r"(?:call|phone|tel|mob|mobile|cell?|contact|whatsapp|sms|text|ph)\b[ .:#]*(?:[a-z]{2} ){0,2}$",
     re.IGNORECASE,

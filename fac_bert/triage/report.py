@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from fac_bert.data.labels import irrelevant_label
@@ -14,6 +15,7 @@ from fac_bert.errors import FacBertError
 from fac_bert.inference.locating import ModelSource, read_config, read_labels
 from fac_bert.triage import redaction
 from fac_bert.triage.counts import kinds_of
+from fac_bert.triage.folding import distinct_wordings
 from fac_bert.triage.lines import Line, lines_of, ranked
 from fac_bert.triage.page import Contents, render_page
 from fac_bert.triage.posts import read_results
@@ -94,9 +96,12 @@ def write_report(
 
 
 def _prioritise(lines: Sequence[Line], model: ModelSource) -> None:
-    scores = priority_scores(model, [line.lead.text for line in lines])
-    for line, score in zip(lines, scores, strict=True):
-        line.urgency = line.urgency if score is None else score
+    """A line is as urgent as its most urgent wording, since a copy may add a plea to a headline."""
+    wordings = [distinct_wordings([post.text for post in line.posts]) for line in lines]
+    scores = iter(priority_scores(model, [text for texts in wordings for text in texts]))
+    for line, texts in zip(lines, wordings, strict=True):
+        known = [score for score in islice(scores, len(texts)) if score is not None]
+        line.urgency = max(known, default=line.urgency)
 
 
 def _warn_of_ranking(has_probabilities: bool, has_urgent_classes: bool) -> None:

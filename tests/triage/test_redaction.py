@@ -11,16 +11,18 @@ PRIVATE = {
         *("0917 - 555 - 0142", "0917\u2013555\u20130142", "0917\u00a0555\u00a00142", "+376 55014"),
         *("٠١٠٠ ٥٥٥ ٠١٤٢", "۰۹۱۲۵۵۵۰۱۴۲", "९८०००००१४२", "০১৭০০০০০১৪২", "๐๘๑ ๕๕๕ ๐๑๔๒"),  # noqa: RUF001
         *("０９０－５５５０－０１４２", "0917\u200b555\u200b0142", "0917-555-0142/43"),  # noqa: RUF001
+        "0917,555,0142",
         "".join(f"{digit}\ufe0f\u20e3" for digit in "5550142"),
     ],
     "[email]": [
         *("ana.lee+aid@example.org", "josé@correo.example", "ana[at]example[dot]org"),
+        *("ana@ example.org", "ana.lee at example.org", "ana_lee at example.org"),
         *("ana (at) example.org", "ana at example dot org", "ana @ example.org", "ana@gmail"),
         *("ana＠example.org", "ana%40example.org"),  # noqa: RUF001
     ],
     "[handle]": [
         *("@ana_lee", "＠ana", "@ana@social.example", "@ana.bsky.example", "@9ana", "@Анна"),  # noqa: RUF001
-        *("@田中", "u/ana_lee", "@/ana_lee"),
+        *("@田中", "u/ana_lee", "@/ana_lee", "@ ana_lee"),
     ],
     "[link]": [
         *("https://twitter.com/ana_lee/status/1", "social.example/@ana", "t.me/ana_lee"),
@@ -39,6 +41,7 @@ def test_a_way_to_reach_someone_is_removed(private, placeholder):
     ("text", "expected"),
     [
         ("RT@ana: roof gone", "RT[handle]: roof gone"),
+        ("RT @ ana: roof gone", "RT [handle]: roof gone"),
         ("RT @350: roof gone", "RT [handle]: roof gone"),
         (r"roof gone\nana@example.org", r"roof gone\n[email]"),
         ("call 555014", "call [phone]"),
@@ -58,6 +61,7 @@ def test_what_touches_it_is_kept(text, expected):
         "12 dead, 4,500,000 affected and 1 200 000 without power, 250000 homes",
         "trapped@12 Elm St since 2031-03-14 10:30:15, boat due @5pm on 15.03.2031",
         "we are at 27.7172, 85.3240 and they at 11.2430°N 125.0040°E",
+        "shelter @ Corven school, maps at example.org",
         "call 112 or 911, winds of 140-150 km/h, worst since 2013-2014",
     ],
 )

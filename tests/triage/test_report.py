@@ -102,6 +102,18 @@ def test_the_priority_model_ranks_each_line_once(report, monkeypatch):
     assert len(asked) == 2
 
 
+def test_the_priority_model_sees_a_plea_that_a_copy_adds(report, monkeypatch):
+    def scores(model, texts):
+        return [0.9 if "trapped" in text else 0.01 for text in texts]
+
+    monkeypatch.setattr(report_module, "priority_scores", scores)
+    headline = "[river bursts its banks] overnight"
+    rows = [result(headline)] * 5 + [result(f"{headline}, mum trapped")]
+    html, _ = report(rows, "--priority-model", "priorities")
+    assert queue(html, "first") == ["river bursts its banks overnight"]
+    assert "Copies add: <bdi>mum, trapped" in html
+
+
 def test_the_unsure_queue_is_short_and_the_sample_has_every_class(report):
     data = embedded(report(flood(1000))[0])
     confidences = sorted(card[1] for card in data["cards"])
