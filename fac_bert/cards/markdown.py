@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 # As entities, since tables, links, HTML and formulas each treat a backslash differently.
-SPECIAL = re.compile(r"[!-'*+/:<=>@\[-^`{-~]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
+SPECIAL = re.compile(r"[#$&*<>@\[-^`{-~]|:(?! )|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
 
 
 def literal(text: object) -> str:
