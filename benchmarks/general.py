@@ -17,8 +17,12 @@ from sklearn.pipeline import make_pipeline
 import fac_bert
 from benchmarks.records import data_folder, save_record
 from fac_bert.data import trecis
+from fac_bert.data.corpus import load_corpus
 from fac_bert.data.table import Row
+from fac_bert.evaluation.metrics import macro_f1
+from fac_bert.inference.loading import load_classifier
 from fac_bert.inference.locating import read_labels
+from fac_bert.inference.predict import predict_texts
 from fac_bert.triage.ranking import most_urgent_first, urgency_score
 from fac_bert.triage.urgency import priority_scores, urgent_weights
 
@@ -35,6 +39,19 @@ def unseen_events(model: str) -> dict[str, Any]:
         for event, each in scores.items()
     }
     return figures | {"mean_macro_f1": mean(each["macro_f1"] for each in scores.values())}
+
+
+def contextual_head(model: str) -> float:
+    """The same mean for the classifier on the contextual states, which only teaches the votes."""
+    loaded, scores = load_classifier(model), []
+    for event in UNSEEN_EVENTS:
+        corpus = load_corpus(data_folder() / "humaid" / f"{event}_train.tsv")
+        labels = [
+            loaded.config.labels[each.output["context_logits"].argmax()] if each.label else None
+            for each in predict_texts(loaded, corpus["text"][:])
+        ]
+        scores.append(macro_f1(corpus["label"][:], labels) or 0.0)
+    return mean(scores)
 
 
 def buried(model: str, posts: list[Row]) -> dict[str, float]:
@@ -100,6 +117,7 @@ def main() -> None:
     critical = [post for post in posts if post["priority"] == "Critical"]
     figures = {
         "unseen_events": unseen_events(flags.model),
+        "contextual_head_macro_f1": contextual_head(flags.model),
         "search_and_rescue": buried(flags.model, requests),
         "critical": buried(flags.model, critical),
         "read_first": read_first(flags.model, flags.priority_model, posts),
