@@ -4,8 +4,8 @@ import re
 import pytest
 
 import fac_bert
-from fac_bert.cli.demo import POSTS
 from fac_bert.cli.display import show_posts
+from fac_bert.data.examples import INVENTED_POSTS
 from tests import toy
 
 TWO_CLASSES = "text,label\nhelp,a\nroad,a\nroof,b\nsong,b\n"
@@ -27,7 +27,7 @@ def test_demo_trains_once_and_shows_highlights(command, encoder, tmp_path):
     shown = out.splitlines()[1::2]
     assert status == 0
     assert all("[[" in line for line in shown)
-    assert [re.sub(r"\[\[|\]\]", "", line).strip() for line in shown] == POSTS
+    assert [re.sub(r"\[\[|\]\]", "", line).strip() for line in shown] == INVENTED_POSTS
     status, again, err = command("demo", "--out", tmp_path)
     assert (status, again) == (0, out)
     assert "Using the model in" in err
