@@ -22,11 +22,11 @@ from fac_bert.data import stream
 from fac_bert.inference import ray_engine
 notes, deaths = pathlib.Path(sys.argv[1]), int(sys.argv[2])
 class Watched(ray_engine.Worker):
-    def __init__(self, model):
+    def __init__(self, *arguments):
         with (notes / "loads").open("a") as file:
             print(os.getpid(), file=file)
         (notes / "cluster").write_text(ray.get_runtime_context().gcs_address)
-        super().__init__(model)
+        super().__init__(*arguments)
     def __call__(self, part):
         for death in range(deaths if part["row"][0].as_py() == 300 else 0):
             if not (notes / f"death-{death}").exists():
@@ -58,20 +58,20 @@ def run_on_ray(posts, model, deaths, *flags):
     )
 
 
-def assert_same_as_locally(posts, model):
-    expected = fac_bert.classify(posts, model=model)
+def assert_same_as_locally(posts, model, **options):
+    expected = fac_bert.classify(posts, model=model, **options)
     for row in expected:
-        row["confidence"] = pytest.approx(row["confidence"], abs=1e-5)
+        row |= {k: pytest.approx(v, abs=1e-5) for k, v in row.items() if isinstance(v, float)}
     assert toy.read_jsonl(posts.parent / "out.jsonl") == expected
 
 
 def test_every_row_comes_out_once_though_one_of_two_workers_is_killed(posts, exported_folder):
-    done = run_on_ray(posts, exported_folder, 1, "--ray-workers", "2")
+    done = run_on_ray(posts, exported_folder, 1, "--ray-workers", "2", "--probabilities")
     assert done.returncode == 0, done.stderr
     assert (posts.parent / "death-0").exists()
     loaders = (posts.parent / "loads").read_text().split()
     assert len(loaders) == len(set(loaders)) == 3
-    assert_same_as_locally(posts, exported_folder)
+    assert_same_as_locally(posts, exported_folder, probabilities=True)
 
 
 def test_retries_end_and_another_engine_can_resume(command, monkeypatch, posts, exported_folder):

@@ -116,7 +116,14 @@ def test_damaged_bertweet_merges_are_refused(paper_folder, tmp_path):
 
 def test_a_folder_holds_no_pickle_local_path_or_post(trained_folder):
     files = [path for path in trained_folder.rglob("*") if path.is_file()]
-    assert {path.suffix for path in files} <= {".json", ".py", ".safetensors", ".txt", ".codes"}
+    assert {path.suffix for path in files} <= {
+        ".json",
+        ".md",
+        ".py",
+        ".safetensors",
+        ".txt",
+        ".codes",
+    }
     for path in files:
         assert str(trained_folder.parent).encode() not in path.read_bytes(), path
         assert b"footbridge gone" not in path.read_bytes(), path
