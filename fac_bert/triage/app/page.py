@@ -15,7 +15,9 @@ from pipeline_fac_bert import FacBertPipeline
 KEPT_SECONDS = (600, 4 * 3600)  # How often old uploads and results are removed, and at what age.
 STYLE: dict[str, Any] = {
     # The usual fonts would be fetched from the web.
-    "theme": gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),
+    "theme": gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]).set(
+        block_info_text_color="*body_text_color"
+    ),
     "css": CSS + ".gradio-container { max-width: 60rem !important; margin: auto; }",
     "footer_links": [],
 }
