@@ -25,7 +25,7 @@ demo: $(INSTALLED)
 	@$(BIN)/fac-bert demo --out runs/demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # In an environment of its own, with each dependency at its lower bound.
 test-lowest:
