@@ -12,6 +12,7 @@ import torch
 from safetensors.torch import load_file
 
 import fac_bert
+from companions_fac_bert import COMPANION_FILES
 from fac_bert.cli.scripts import main
 from fac_bert.training.job import Job
 from fac_bert.training.phases import phase_arguments
@@ -135,7 +136,7 @@ def test_a_checkpoint_is_a_complete_model(script, tmp_path):
     encoder = toy.save_encoder(tmp_path / "bertweet", "bertweet")
     assert script(2, f"--output_dir run --encoder {encoder}") == 0
     for path in Path("run").iterdir():
-        if path.is_file() and path.name not in ("training.json", "config.json"):
+        if path.is_file() and path.name not in (*COMPANION_FILES, "config.json"):
             assert Path("run/checkpoint-28", path.name).read_bytes() == path.read_bytes()
     kept, final = (
         json.loads(Path(f, "config.json").read_bytes()) for f in ("run/checkpoint-28", "run")
