@@ -66,7 +66,6 @@ def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
     """A report or an export starts a second sooner without `transformers`."""
     if run is report.run:
         return "priority_model" in flags
-    return not os.path.isfile(os.path.join(flags.get("model", ""), "model.onnx")) or run not in (
-        classify.run,
-        suggest.run,
-    )
+    if run in (classify.run, suggest.run):
+        return not os.path.isfile(os.path.join(flags["model"], "model.onnx"))
+    return True

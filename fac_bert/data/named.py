@@ -93,12 +93,15 @@ def open_corpus(name: str, options: ReadOptions) -> list[Stream]:
 
 def corpus_name(source: object) -> str:
     """The named corpus that a source is, or is a file of. A model inherits that corpus's terms."""
-    name = os.path.basename(source).lower() if isinstance(source, str | os.PathLike) else ""
+    if not isinstance(source, str | os.PathLike):
+        return OTHER_DATA
+    if str(source).lower() in NAMES:
+        return str(source).lower()
     files = {download.file_name.lower(): key for key, download in DOWNLOADS.items()}
-    name = (files | {trecis.FILE_NAME: "priority"}).get(
-        name, name if name == str(source).lower() else ""
-    )
-    return "general" if name in GENERAL_EVENTS else name if name in NAMES else OTHER_DATA
+    name = (files | {trecis.FILE_NAME: "priority"}).get(os.path.basename(source).lower(), "")
+    if name in GENERAL_EVENTS:
+        return "general"
+    return name if name in NAMES else OTHER_DATA
 
 
 def corpus_path(name: str) -> Path:

@@ -26,6 +26,10 @@ Sources: TypeAlias = Source | Sequence[Source]
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
+def each_source(sources: Sources) -> list[Any]:
+    return list(sources) if isinstance(sources, list | tuple) else [sources]
+
+
 def read_tables(sources: Sources, options: ReadOptions, *, usual_split: str) -> list[Table]:
     """Whole tables, in which an annotation tool's answers are `label` and `rationale`."""
     streams = open_streams(sources, options, usual_split=usual_split)
@@ -34,7 +38,7 @@ def read_tables(sources: Sources, options: ReadOptions, *, usual_split: str) -> 
 
 def open_streams(sources: Sources, options: ReadOptions, *, usual_split: str) -> list[Stream]:
     """Every source's rows. Of several splits, `options.split` is read, else `usual_split`."""
-    each = sources if isinstance(sources, list | tuple) else [sources]
+    each = each_source(sources)
     if not each:
         raise FacBertError("no data was given. Give a file, a corpus name or a dataset.")
     streams = [stream for source in each for stream in _open(source, options, usual_split)]

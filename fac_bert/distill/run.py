@@ -11,7 +11,7 @@ from companions_fac_bert import write_companions
 from fac_bert import __version__
 from fac_bert.cards.companions import companions_of
 from fac_bert.data.named import OTHER_DATA, corpus_name
-from fac_bert.data.sources import Sources, open_streams
+from fac_bert.data.sources import Sources, each_source, open_streams
 from fac_bert.data.stream import Stream
 from fac_bert.data.table import ReadOptions
 from fac_bert.distill.agreement import agreement
@@ -71,7 +71,7 @@ def distill(
         lessons = prepare_lessons(teacher, varied)
         logger.info("Training the student.")
         student = fit_student(teacher, lessons, seed)
-        names = map(corpus_name, posts if isinstance(posts, list | tuple) else [posts])
+        names = map(corpus_name, each_source(posts))
         student.config.corpora = list(
             dict.fromkeys([*(teacher.config.corpora or [OTHER_DATA]), *names])
         )

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fac_bert.data.sources import Sources
+from fac_bert.data.sources import Sources, each_source
 from fac_bert.data.table import ReadOptions
 from fac_bert.errors import FacBertError, check_seed
 from fac_bert.inference.locating import ModelSource
@@ -43,7 +43,7 @@ class Job(ReadOptions):
 
     @property
     def sources(self) -> list[Any]:
-        return list(self.data) if isinstance(self.data, list | tuple) else [self.data]
+        return each_source(self.data)
 
     @property
     def plan(self) -> Plan | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fac_bert.data.labels import irrelevant_label
 from fac_bert.data.language import language_codes
-from fac_bert.data.sources import Sources
+from fac_bert.data.sources import Sources, each_source
 from fac_bert.data.table import ReadOptions
 from fac_bert.data.writers import check_destination, is_device, replacing
 from fac_bert.errors import FacBertError
@@ -46,7 +46,7 @@ def write_report(
     path = Path(out)
     if path.suffix.lower() not in (".html", ".htm") and not is_device(path):
         raise FacBertError(f"{path} is not the name of a web page. End it in .html.")
-    check_destination(path, results if isinstance(results, list | tuple) else [results])
+    check_destination(path, each_source(results))
     config = read_config(model) if model is not None else {}
     known = language_codes(languages or config.get("languages") or "en")
     options = ReadOptions(text_column=text_column, encoding=encoding)
