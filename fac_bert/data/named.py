@@ -57,6 +57,26 @@ HUMAID = Origin(
     "It is from HumAID (Alam, Qazi, Imran and Ofli 2021), whose licence, CC BY-NC-SA 4.0, asks for "
     "credit, allows no commercial use, and applies to what is made from it too.",
 )
+IDRISI = Origin(
+    "https://raw.githubusercontent.com/rsuwaileh/IDRISI/3dfd62d/"
+    "data/LMR/EN/gold-random-json/puebla_mexico_earthquake_2017",
+    "mexico",
+    "It is from IDRISI (Suwaileh, Elsayed and Imran 2023), under CC BY 4.0, and its classes are "
+    "HumAID's (Alam et al. 2021).",
+)
+MEXICO_FILES = {
+    "mexico-train": Download(
+        IDRISI, "train.jsonl", "d09f5d64befe65436b57222f2d41023dd42bda13b9217efa2c8921ed57a7f39b"
+    ),
+    "mexico-dev": Download(
+        IDRISI, "dev.jsonl", "cb56085cb9effd6e81f21eb6d652c3232db16bec20fcd124117b154b11d73a7b"
+    ),
+    "mexico-test": Download(
+        IDRISI,
+        "test_unlabeled.jsonl",  # It lacks the places, and has the classes.
+        "eba0cd365299e343f9245653b56e4d7add8afbf5fdbb0f55390aaa045a28f9ce",
+    ),
+}
 GENERAL_EVENTS = {
     "california_wildfires_2018": "c57f7ea19c52ec786f427fbbefff8a8e31b4103319612294ecc231ad13f61d80",
     "hurricane_harvey_2017": "86a445af0b5566019cff3b88d982323fbc9de183f02e3e080bb54875b07005f7",
@@ -76,6 +96,7 @@ DOWNLOADS = {
     "sst": Download(
         SST, "sst_dataset.csv", "f1cb07e552c8522c7a35895465156dfb3206395fbc64e705808f31d67f86df23"
     ),
+    **MEXICO_FILES,
     **{
         event: Download(HUMAID._replace(url=f"{HUMAID.url}/{event}"), f"{event}_train.tsv", sha256)
         for event, sha256 in GENERAL_EVENTS.items()

@@ -1,8 +1,9 @@
-"""TREC-IS's posts with their priorities. The track publishes labels and ids, but no texts."""
+"""TREC-IS's posts and their labels. The track publishes labels and ids, but no texts."""
 
 import logging
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from fac_bert.data.readers import read_file
@@ -28,18 +29,18 @@ HELD_OUT_EVENTS = frozenset(
 )
 
 
-def read_posts() -> Table:
+def read_posts(name: str = "priority", columns: Sequence[str] = COLUMNS) -> Table:
     folder = os.environ.get("FAC_BERT_DATA")
     paths = (
         [Path(folder).expanduser() / part / FILE_NAME for part in ("trecis", "")] if folder else []
     )
     if found := next(filter(Path.is_file, paths), None):
         table = read_file(found, ReadOptions())
-        if set(COLUMNS) <= set(table.columns):
+        if set(columns) <= set(table.columns):
             return table
     raise FacBertError(
-        "priority can't be downloaded: TREC-IS gives its texts only to those who ask the track. "
-        f"Save them as {FILE_NAME}, with the columns {', '.join(COLUMNS)}, in a folder, and set "
+        f"{name} can't be downloaded: TREC-IS gives its texts only to those who ask the track. "
+        f"Save them as {FILE_NAME}, with the columns {', '.join(columns)}, in a folder, and set "
         "FAC_BERT_DATA to that folder."
     )
 

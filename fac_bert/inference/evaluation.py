@@ -75,7 +75,7 @@ def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
         tagged = list(predict_texts(to_best_device(load_model(Path(source, PHASE1_FOLDER))), texts))
         scores["phase1"] = token_scores(tagged)
         if model.config.highlight_rule == "top_attention":
-            resized = list(map(_at_length_of, predictions, tagged))
+            resized = list(map(at_length_of, predictions, tagged))
             scores["phase2_at_phase1_length"] = token_scores(resized)
     return scores
 
@@ -105,7 +105,7 @@ def _score_export(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
     return scores | {"phase1": None, "phase2_at_phase1_length": None}
 
 
-def _at_length_of(final: Prediction, tagged: Prediction) -> Prediction:
+def at_length_of(final: Prediction, tagged: Prediction) -> Prediction:
     """The paper's protocol: the most attended words, as many as the phase-1 model marks."""
     ranking = sorted(final.peak_attention, key=lambda word: -final.peak_attention[word])
     return replace(final, highlight=set(ranking[: len(tagged.highlight)]))

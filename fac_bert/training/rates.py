@@ -1,4 +1,4 @@
-"""A learning rate for each part of the model."""
+"""The learning and dropout rates of each part of the model."""
 
 from typing import Any
 
@@ -23,6 +23,12 @@ def set_rates(optimizer: Any, model: FacBertModel, args: FacBertTrainingArgument
             moved = [weight for weight in group["params"] if weight in weights]
             group["params"] = [weight for weight in group["params"] if weight not in weights]
             optimizer.add_param_group(group | {"params": moved, "lr": rate})
+
+
+def set_dropout(part: nn.Module, rate: float) -> None:
+    for module in part.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = rate
 
 
 def _layers_below_the_top(encoder: nn.Module) -> list[set[nn.Parameter]]:

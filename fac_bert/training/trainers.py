@@ -26,7 +26,7 @@ from fac_bert.training.examples import (
 from fac_bert.training.losses import NO_TARGET, inverse_frequency_weights, tagging_loss
 from fac_bert.training.objective import Terms, class_terms, tagger_logits
 from fac_bert.training.pushing import CardWritingTrainer
-from fac_bert.training.rates import set_rates
+from fac_bert.training.rates import set_dropout, set_rates
 from modeling_fac_bert import FacBertModel, FacBertOutput
 from processing_fac_bert import NO_WORD
 
@@ -81,9 +81,8 @@ class _PhaseTrainer(CardWritingTrainer):
         )
         if args.freeze_word_embeddings:
             model.get_input_embeddings().requires_grad_(False)
-        for module in model.encoder.modules():
-            if isinstance(module, torch.nn.Dropout) and args.encoder_dropout is not None:
-                module.p = args.encoder_dropout
+        if args.encoder_dropout is not None:
+            set_dropout(model.encoder, args.encoder_dropout)
         if eval_dataset is not None and not isinstance(eval_dataset, dict):
             self._evaluation = (eval_dataset, *self._encoded(eval_dataset))
 

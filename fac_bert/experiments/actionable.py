@@ -1,0 +1,96 @@
+"""The paper's Section 6: rationales that were learned for one task, used for another."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from datasets import Dataset, concatenate_datasets
+from transformers import set_seed
+
+from fac_bert.data import trecis
+from fac_bert.data.corpus import FEATURES, respell_labels, with_column
+from fac_bert.data.splits import hold_out
+from fac_bert.data.table import plain_name
+from fac_bert.errors import FacBertError
+from fac_bert.experiments import recipes
+from fac_bert.experiments.events import KINDS, Event
+from fac_bert.experiments.interface import Setup
+from fac_bert.experiments.records import Record
+from fac_bert.experiments.scoring import erasure_scores, score
+from fac_bert.experiments.study import Study
+
+NAME = "actionable"
+TYPES = (
+    *("EmergingThreats", "GoodsServices", "MovePeople"),
+    *("NewSubEvent", "SearchAndRescue", "ServiceAvailable"),
+)
+OTHERS, OTHERS_OF_A_KIND = "Others", 100
+TAGGER_VALIDATION_SHARE = 0.02  # Phase 1 wants some posts to validate on, and chooses nothing by them.
+
+
+def read_actionable() -> Event:
+    """Posts with one actionable type, and some with none. `origin` is the kind of disaster."""
+    table = trecis.read_posts(NAME, ("event_type", "text", "categories"))
+    generator, rows = random.Random("others"), []
+    for kind in sorted(set(KINDS.values())):
+        others = []
+        for row in table.rows:
+            if plain_name(row["event_type"]) == kind:
+                named = set(map(plain_name, row["categories"].split(";")))
+                types = [name for name in TYPES if plain_name(name) in named]
+                post = {"text": row["text"], "label": OTHERS, "rationale": None, "origin": kind}
+                if len(types) == 1:
+                    rows.append(post | {"label": types[0]})
+                elif not types:
+                    others.append(post)
+        rows += generator.sample(others, min(OTHERS_OF_A_KIND, len(others)))
+    if len({row["label"] for row in rows}) < 2:
+        raise FacBertError(
+            f"{table.name} has no earthquake or typhoon post with one of the types "
+            f"{', '.join(TYPES)}. Check its event_type and categories."
+        )
+    return Event(NAME, Dataset.from_list(rows, features=FEATURES))
+
+
+def stand_in(event: Event) -> Event:
+    """For the tiny mode: an event's posts, as if they had no rationales."""
+    posts = with_column(event.posts, "rationale", [None] * len(event.posts))
+    return Event(NAME, with_column(posts, "origin", ["earthquake"] * len(posts)))
+
+
+def run(study: Study, recipe: str, task: Event, seed: int) -> Record:
+    setup = study.setup(recipe, seed, budget=1.0)
+    checksums = {f"{event.name}_sha256": event.sha256 for event in study.corpora}
+    return study.keep(
+        recipe, task, setup, lambda: _measure(recipe, task, study.corpora, setup), **checksums
+    )
+
+
+def _measure(recipe: str, task: Event, corpora: Sequence[Event], setup: Setup) -> Record:
+    task.split(setup.seed)  # Refuses a class that is too small, before any training.
+    texts, kinds = task.posts["text"][:], task.posts["origin"][:]
+    rationales: list[object] = [None] * len(texts)
+    for kind in sorted(set(kinds)):
+        set_seed(setup.seed)
+        parts = hold_out(_teaching_posts(kind, corpora), TAGGER_VALIDATION_SHARE, setup.seed)
+        tagger = recipes.fit_tagger(recipe, *parts, setup)
+        rows = [row for row in range(len(texts)) if kinds[row] == kind]
+        found = recipes.predictions(tagger, [texts[row] for row in rows])
+        for row, each in zip(rows, found, strict=True):
+            rationales[row] = each.spans or None
+    split = replace(task, posts=with_column(task.posts, "rationale", rationales)).split(setup.seed)
+    test = split["test"]
+    predict = recipes.fit(recipe, split["train"], split["validation"], setup)
+    transferred = [spans or [] for spans in test["rationale"][:]]
+    return {
+        "posts": {name: len(part) for name, part in split.items()},
+        "test": {recipe: {"macro_f1": score(test, predict(test["text"][:])[recipe], None)["macro_f1"]}},
+        "erased": erasure_scores(predict, test, transferred, OTHERS, setup.seed),
+    }
+
+
+def _teaching_posts(kind: str, corpora: Sequence[Event]) -> Dataset:
+    """Of the corpora of that kind of disaster or of an unknown one, and failing those, of all."""
+    chosen = [event for event in corpora if KINDS.get(event.name, kind) == kind] or corpora
+    posts = concatenate_datasets([event.posts for event in chosen])
+    return respell_labels(posts, chosen[0].labels, key=plain_name)

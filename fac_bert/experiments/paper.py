@@ -1,0 +1,95 @@
+"""The FAC-BERT paper's experiments: which runs each needs."""
+
+import re
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from fac_bert.errors import FacBertError, check_seed, listing
+from fac_bert.experiments import actionable
+from fac_bert.experiments.events import read_events, read_mexico, tiny_events
+from fac_bert.experiments.study import Study
+from fac_bert.experiments.systems import SYSTEMS
+from fac_bert.inference.locating import public_name
+from fac_bert.training.recipes import RECIPES
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+CORPORA = ("nequake", "thagupit")
+SPLITS = 5
+
+
+class Experiment(NamedTuple):
+    systems: Sequence[str]
+    budgets: Sequence[float] = (0.5,)
+    alignment_weights: Sequence[float] = (0.5,)
+
+
+EXPERIMENTS = {
+    "in-domain": Experiment(list(SYSTEMS)),
+    "cross-event": Experiment(list(SYSTEMS)),
+    "budget": Experiment(["paper", "default"], budgets=(0.05, 0.1, 0.2, 0.5, 1.0)),
+    "alignment": Experiment(["paper", "default"], alignment_weights=(0.0, 0.5)),
+    "faithfulness": Experiment(["raclc", "paper", "default"]),
+    "actionable": Experiment(["paper", "default"]),
+}
+
+
+def usual_folder(encoder: str = SMALL_ENCODER, *, tiny: bool = False) -> Path:
+    name = re.sub(r".*/", "", public_name(encoder))
+    return Path("results", f"{name}-tiny" if tiny else name)
+
+
+def reproduce(
+    name: str,
+    *,
+    out: Path,
+    data: Sequence[str] | None = None,
+    encoder: str = SMALL_ENCODER,
+    schedule: str | None = None,
+    systems: Sequence[str] | None = None,
+    budgets: Sequence[float] | None = None,
+    splits: int | None = None,
+    seed: int = 0,
+    tiny: bool = False,
+) -> None:
+    """Make the experiment's runs that `out` has no record of, a whole split at a time."""
+    experiment = _chosen(name, systems, budgets)
+    splits = (1 if tiny else SPLITS) if splits is None else splits
+    if splits < 1:
+        raise FacBertError(f"--splits is {splits}. Give a number above 0.")
+    check_seed(seed)
+    check_seed(seed + splits - 1)
+    if tiny and schedule:
+        raise FacBertError("--tiny has a schedule of its own. Leave out --schedule.")
+    usual = "published" if encoder == RECIPES["paper"].encoder else "short"
+    events = tiny_events() if tiny and not data else read_events(data or CORPORA)
+    if any(event.name == "nequake" for event in events):
+        events += read_mexico()
+    if name == "cross-event" and len(events) < 2:
+        raise FacBertError("cross-event needs another event to test on. Give --data two corpora.")
+    study = Study(out, encoder, "tiny" if tiny else schedule or usual, events)
+    seeds = range(seed, seed + splits)
+
+    if name == "actionable":
+        task = actionable.stand_in(events[-1]) if tiny else actionable.read_actionable()
+        for each, system in product(seeds, experiment.systems):
+            actionable.run(study, system, task, each)
+        return
+    for each, event, system, budget, weight in product(seeds, study.corpora, *experiment):
+        study.run(system, event, study.setup(system, each, budget=budget, alignment_weight=weight))
+
+
+def _chosen(name: str, systems: Sequence[str] | None, budgets: Sequence[float] | None) -> Experiment:
+    experiment = EXPERIMENTS[name]
+    if unknown := [system for system in systems or () if system not in experiment.systems]:
+        raise FacBertError(
+            f"{name} has no system {listing(unknown)}. Use {listing(experiment.systems)}."
+        )
+    if budgets and name not in ("budget", "alignment"):
+        raise FacBertError(f"--budgets is for budget and alignment. Leave it out of {name}.")
+    if wrong := [f"{budget:g}" for budget in budgets or () if not 0 < budget <= 1]:
+        raise FacBertError(f"--budgets has {listing(wrong)}. Give shares above 0, up to 1.")
+    return experiment._replace(
+        systems=systems or experiment.systems, budgets=budgets or experiment.budgets
+    )
