@@ -20,9 +20,6 @@ from typing import Any
 
 import torch
 from datasets import Dataset
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 import fac_bert
 from fac_bert.audit.run import audit
@@ -33,6 +30,7 @@ from fac_bert.data.splits import three_way
 from fac_bert.data.table import ReadOptions
 from fac_bert.data.writers import write_table
 from fac_bert.evaluation.metrics import macro_f1
+from fac_bert.experiments.baselines.svm import new_svm
 from fac_bert.inference.loading import load_classifier, to_best_device
 from fac_bert.inference.predict import predict_texts
 
@@ -72,13 +70,8 @@ def svm_macro_f1(parts: dict[str, Dataset]) -> float | None:
     def score(svm: Any, part: str) -> float:
         return macro_f1(parts[part]["label"][:], svm.predict(parts[part]["text"][:]).tolist()) or 0
 
-    svms = [
-        make_pipeline(
-            TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
-            LinearSVC(C=cost, class_weight="balanced", random_state=0),
-        ).fit(parts["train"]["text"][:], parts["train"]["label"][:])
-        for cost in SVM_COSTS
-    ]
+    train = parts["train"]
+    svms = [new_svm(cost).fit(train["text"][:], train["label"][:]) for cost in SVM_COSTS]
     return score(max(svms, key=lambda svm: score(svm, "validation")), "test")
 
 

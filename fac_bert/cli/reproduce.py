@@ -1,28 +1,70 @@
 """Repeat a published experiment, and set its figures beside the paper's."""
 
 import argparse
+import logging
 from pathlib import Path
 from typing import Any
 
 from fac_bert.cli.display import show_table
-from fac_bert.errors import require_extra
+from fac_bert.errors import FacBertError, require_extra
+
+logger = logging.getLogger(__name__)
+
+EXPERIMENTS = {
+    "in-domain": "every system on each corpus",
+    "cross-event": "every system on the other events",
+    "budget": "Token-F1 by the share of rationales",
+    "alignment": "with and without the alignment loss",
+    "faithfulness": "erasing highlights and random words",
+    "actionable": "rationales transferred to TREC-IS",
+    "attention": "Jain & Wallace's tests on SST",
+}
+PAPER_FLAGS = ("schedule", "systems", "budgets", "splits")
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("experiment", choices=["attention"], help="attention: Jain & Wallace's tests on SST")
-    add("--out", type=Path, metavar="DIR", help="for the records (default: results/EXPERIMENT)")
-    add("--data", metavar="FILE", help="with text, label and exp_split columns (default: SST)")
+    described = "; ".join(f"{name}: {what}" for name, what in EXPERIMENTS.items())
+    add("experiment", choices=EXPERIMENTS, metavar="EXPERIMENT", help=described)
+    add("--out", type=Path, metavar="DIR", help="for the records (default: a folder in results/)")
     add(
-        "--encoder", metavar="NAME", help="whose word vectors to start from (default: the recipe's)"
+        "--data",
+        action="append",
+        metavar="DATA",
+        help="a corpus with rationales; repeat it for each (default: nequake and thagupit). For "
+        "attention, one file with text, label and exp_split columns (default: SST)",
     )
-    add("--epochs", type=int, metavar="N", help="(default: 8)")
-    add("--seed", type=int, metavar="N", help="(default: 0)")
+    add("--encoder", metavar="NAME", help="every system's encoder, and the source of word vectors")
+    add("--seed", type=int, metavar="N", help="of the first split (default: 0)")
+    add("--tiny", action="store_true", help="try the command on a few invented posts")
+    add = parser.add_argument_group("the FAC-BERT paper's experiments").add_argument
+    add("--splits", type=int, metavar="N", help="how many to run (default: 5)")
+    add("--systems", nargs="+", metavar="NAME", help="run only these")
+    add("--budgets", nargs="+", type=float, metavar="SHARE", help="for budget and alignment")
+    add(
+        "--schedule",
+        choices=["short", "published"],
+        help="epochs and learning rates (default: published for BERTweet, else short)",
+    )
+    parser.add_argument_group("attention").add_argument(
+        "--epochs", type=int, metavar="N", help="(default: 8)"
+    )
 
 
 def run(experiment: str, **options: Any) -> None:
     require_extra("audit")
-    from fac_bert.experiments import attention
+    for flag in PAPER_FLAGS if experiment == "attention" else ("epochs",):
+        if flag in options:
+            raise FacBertError(f"{experiment} has no use for --{flag}. Leave it out.")
+    if experiment == "attention":
+        from fac_bert.experiments import attention
 
-    options.setdefault("out", Path("results", experiment))
-    show_table(*attention.table(attention.reproduce(**options)))
+        if "data" in options:
+            options["data"] = options["data"][-1]
+        show_table(*attention.table(attention.reproduce(**options)))
+    else:
+        from fac_bert.experiments import drawing, paper
+
+        folder = paper.reproduce(experiment, **options)
+        show_table(*drawing.draw(experiment, folder))
+        logger.info("Wrote %s.", folder / f"{experiment}.md")

@@ -12,25 +12,25 @@ from fac_bert.data.corpus import FEATURES, respell_labels, with_column
 from fac_bert.data.splits import hold_out
 from fac_bert.data.table import plain_name
 from fac_bert.errors import FacBertError
+from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments import recipes
-from fac_bert.experiments.events import KINDS, Event
+from fac_bert.experiments.events import ACTIONABLE, KINDS, Event
 from fac_bert.experiments.interface import Setup
 from fac_bert.experiments.records import Record
-from fac_bert.experiments.scoring import erasure_scores, score
+from fac_bert.experiments.scoring import erasure_scores
 from fac_bert.experiments.study import Study
 
-NAME = "actionable"
 TYPES = (
     *("EmergingThreats", "GoodsServices", "MovePeople"),
     *("NewSubEvent", "SearchAndRescue", "ServiceAvailable"),
 )
 OTHERS, OTHERS_OF_A_KIND = "Others", 100
-TAGGER_VALIDATION_SHARE = 0.02  # Phase 1 wants some posts to validate on, and chooses nothing by them.
+TAGGER_VALIDATION_SHARE = 0.02  # Training needs some such posts, though they choose nothing.
 
 
 def read_actionable() -> Event:
     """Posts with one actionable type, and some with none. `origin` is the kind of disaster."""
-    table = trecis.read_posts(NAME, ("event_type", "text", "categories"))
+    table = trecis.read_posts(ACTIONABLE, ("event_type", "text", "categories"))
     generator, rows = random.Random("others"), []
     for kind in sorted(set(KINDS.values())):
         others = []
@@ -49,13 +49,13 @@ def read_actionable() -> Event:
             f"{table.name} has no earthquake or typhoon post with one of the types "
             f"{', '.join(TYPES)}. Check its event_type and categories."
         )
-    return Event(NAME, Dataset.from_list(rows, features=FEATURES))
+    return Event(ACTIONABLE, Dataset.from_list(rows, features=FEATURES))
 
 
 def stand_in(event: Event) -> Event:
     """For the tiny mode: an event's posts, as if they had no rationales."""
     posts = with_column(event.posts, "rationale", [None] * len(event.posts))
-    return Event(NAME, with_column(posts, "origin", ["earthquake"] * len(posts)))
+    return Event(ACTIONABLE, with_column(posts, "origin", ["earthquake"] * len(posts)))
 
 
 def run(study: Study, recipe: str, task: Event, seed: int) -> Record:
@@ -82,9 +82,10 @@ def _measure(recipe: str, task: Event, corpora: Sequence[Event], setup: Setup) -
     test = split["test"]
     predict = recipes.fit(recipe, split["train"], split["validation"], setup)
     transferred = [spans or [] for spans in test["rationale"][:]]
+    answers = predict(test["text"][:])[recipe]
     return {
         "posts": {name: len(part) for name, part in split.items()},
-        "test": {recipe: {"macro_f1": score(test, predict(test["text"][:])[recipe], None)["macro_f1"]}},
+        "test": {recipe: {"macro_f1": macro_f1(test["label"][:], [a.label for a in answers])}},
         "erased": erasure_scores(predict, test, transferred, OTHERS, setup.seed),
     }
 

@@ -3,9 +3,9 @@
 import copy
 import hashlib
 import json
-import logging
+from collections import Counter
 from collections.abc import Sequence
-from importlib.metadata import version
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,8 +22,8 @@ from fac_bert.audit.summaries import summaries
 from fac_bert.data.corpus import load_corpus
 from fac_bert.data.named import corpus_path
 from fac_bert.data.sources import read_tables
+from fac_bert.data.splits import three_way
 from fac_bert.data.table import ReadOptions
-from fac_bert.data.writers import check_destination, replacing
 from fac_bert.errors import FacBertError, check_seed
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments.baselines.attention_classifier import (
@@ -32,19 +32,18 @@ from fac_bert.experiments.baselines.attention_classifier import (
     AttentionClassifier,
     word_tokenizer,
 )
+from fac_bert.experiments.baselines.word_vectors import word_vectors
+from fac_bert.experiments.records import Record, recorded
 from fac_bert.inference.locating import public_name
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.batches import Collator, SeededLengthSampler
 from fac_bert.training.examples import Example
 from fac_bert.training.recipes import RECIPES
-from fac_bert.training.starting import new_model
 from processing_fac_bert import PostEncoder, split_words
 
-logger = logging.getLogger(__name__)
-
 BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 32, 1e-3, 1e-5
-VECTOR_DEVIATION = 0.25  # Of each dimension: about that of word vectors such as fastText's.
 SPLITS = ("train", "dev", "test")
+TINY_POSTS = {"train": 60, "dev": 10, "test": 4}  # Of each class.
 # Their mean τ with additive attention, for posts predicted negative and positive.
 PUBLISHED = {
     ("bilstm", "tau_gradient"): (0.34, 0.36),
@@ -60,17 +59,21 @@ class Part(NamedTuple):
 
 def reproduce(
     *,
-    out: Path,
+    out: Path | None = None,
     data: str | None = None,
     encoder: str = RECIPES["default"].encoder,
     epochs: int = 8,
     seed: int = 0,
+    tiny: bool = False,
 ) -> list[dict[str, Any]]:
     """Train and audit each model, unless `out` has its record already. Returns the records."""
     check_seed(seed)
     if epochs < 1:
         raise FacBertError(f"--epochs is {epochs}. Give a number above 0.")
-    parts = _read(corpus_path("sst") if data is None else data)
+    out = out or Path("results", "attention-tiny" if tiny else "attention")
+    parts = _sample() if tiny and data is None else _read(data or corpus_path("sst"))
+    if tiny:
+        parts = {name: _first(part, TINY_POSTS[name]) for name, part in parts.items()}
     shared = {
         "vectors": public_name(encoder),
         "epochs": epochs,
@@ -78,28 +81,25 @@ def reproduce(
         "data_sha256": hashlib.sha256(json.dumps(parts).encode()).hexdigest(),
     }
     words = sorted({word.reading for text in parts["train"].texts for word in split_words(text)})
-    tokenizer, vectors, records = word_tokenizer(words), None, []
-    for kind, attention in product(ENCODERS, ATTENTIONS):
-        settings = {"encoder": kind, "attention": attention} | shared
-        path = out / f"{kind}-{attention}-{seed}.json"
-        check_destination(path, [data])
-        if path.exists():
-            logger.info("Using the record %s. Delete it to train that model again.", path)
-        else:
-            logger.info("Training and auditing %s with %s attention.", kind, attention)
-            set_seed(seed)
-            vectors = _word_vectors(tokenizer, encoder) if vectors is None else vectors
-            set_seed(seed)
-            labels = sorted(set(parts["train"].labels))
-            model = AttentionClassifier(kind, attention, tokenizer, vectors, labels)
-            _train(model, parts, epochs, seed)
-            record = {"settings": settings} | _audit(model, parts["test"], seed)
-            with replacing(path) as temporary:
-                temporary.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-        records.append(json.loads(path.read_bytes()))
-        if records[-1].get("settings") != settings:
-            raise FacBertError(f"{path} is of a run with other settings. Choose another --out.")
-    return records
+    tokenizer = word_tokenizer(words)
+    vocabulary = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
+    vectors = cache(lambda: word_vectors(vocabulary, encoder))
+
+    def measure(kind: str, attention: str) -> Record:
+        labels, pretrained = sorted(set(parts["train"].labels)), vectors()
+        set_seed(seed)
+        model = AttentionClassifier(kind, attention, tokenizer, pretrained, labels)
+        _train(model, parts, epochs, seed)
+        return _audit(model, parts["test"], seed)
+
+    return [
+        recorded(
+            out / f"{kind}-{attention}-{seed}.json",
+            {"encoder": kind, "attention": attention} | shared,
+            partial(measure, kind, attention),
+        )
+        for kind, attention in product(ENCODERS, ATTENTIONS)
+    ]
 
 
 def table(records: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[Any]]]:
@@ -121,6 +121,26 @@ def table(records: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[Any]]
     return ["Model", "Macro-F1", *taus, "shuffled", "adversary"], rows
 
 
+def _sample() -> dict[str, Part]:
+    """The invented posts of two classes."""
+    sample = load_corpus("sample")
+    pair = sorted(sample.unique("label"))[:2]
+    posts = sample.select([i for i, label in enumerate(sample["label"][:]) if label in pair])
+    parts = zip(SPLITS, three_way(posts, 0).values(), strict=True)
+    return {name: Part(part["text"][:], part["label"][:]) for name, part in parts}
+
+
+def _first(part: Part, count: int) -> Part:
+    """That many posts of each class."""
+    seen, kept = Counter[str](), Part([], [])
+    for text, label in zip(*part, strict=True):
+        seen[label] += 1
+        if seen[label] <= count:
+            kept.texts.append(text)
+            kept.labels.append(label)
+    return kept
+
+
 def _read(data: str | Path) -> dict[str, Part]:
     [found] = read_tables([data], ReadOptions(), usual_split="train")
     parts = {name: Part([], []) for name in SPLITS}
@@ -135,17 +155,6 @@ def _read(data: str | Path) -> dict[str, Part]:
             "and the same two labels in each."
         )
     return parts
-
-
-def _word_vectors(tokenizer: Any, encoder: str) -> Tensor:
-    """The mean of a pretrained encoder's embeddings of each word's pieces."""
-    source = new_model(encoder, labels=["a", "b"])
-    table = source.encoder.get_input_embeddings().weight.detach()
-    words = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
-    pieces = source.tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
-    vectors = torch.stack([table[ids or [source.tokenizer.pad_token_id]].mean(0) for ids in pieces])
-    vectors -= vectors.mean(0)
-    return vectors * VECTOR_DEVIATION / vectors.std()
 
 
 def _train(model: AttentionClassifier, parts: dict[str, Part], epochs: int, seed: int) -> None:
@@ -206,5 +215,4 @@ def _audit(model: Any, part: Part, seed: int) -> dict[str, Any]:
         "macro_f1": macro_f1(part.labels, [each.label for each in predictions]),
         "all": summaries(measures, np.ones(len(cases), dtype=bool)),
         "by_predicted_label": {k: summaries(measures, labels == k) for k in model.config.labels},
-        "versions": {name: version(name) for name in ("fac-bert", "torch", "scipy")},
     }

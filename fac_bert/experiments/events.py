@@ -21,7 +21,13 @@ from fac_bert.errors import FacBertError, listing
 
 logger = logging.getLogger(__name__)
 
-KINDS = {"nequake": "earthquake", "mexquake": "earthquake", "thagupit": "typhoon", "cpam": "typhoon"}
+KINDS = {
+    "nequake": "earthquake",
+    "mexquake": "earthquake",
+    "thagupit": "typhoon",
+    "cpam": "typhoon",
+}
+MEXICO, ACTIONABLE = "mexico", "actionable"  # The names of the two that have no rationales.
 MIN_CLASS_POSTS = 3  # One each to train, validate and test on.
 TINY_POSTS = 140  # Of each event.
 # HumAID's classes as NEQUAKE's. It has no class for the posts of caution and advice.
@@ -74,8 +80,9 @@ def read_events(sources: Sequence[str]) -> list[Event]:
     for event in events:
         if not any(event.posts["rationale"][:]):
             raise FacBertError(f"{event.name} has no rationales. Give --data corpora that have.")
-    if len({event.name for event in events}) < len(events):
-        raise FacBertError("two corpora of --data have the same name. Rename a file.")
+    names = [*(event.name for event in events), MEXICO, ACTIONABLE]
+    if taken := [name for name, count in Counter(names).items() if count > 1]:
+        raise FacBertError(f"two corpora would be named {listing(taken)}. Rename a file.")
     return events
 
 
@@ -101,7 +108,7 @@ def other_events(source: Event, events: Sequence[Event]) -> list[Event]:
 
 
 def read_mexico() -> list[Event]:
-    """The 2017 earthquake's posts, which have classes and no rationales. None, if unavailable."""
+    """The 2017 earthquake's posts, which have classes and no rationales, if they are there."""
     try:
         files = list(map(corpus_path, MEXICO_FILES))
     except FacBertError as error:
@@ -110,7 +117,7 @@ def read_mexico() -> list[Event]:
     posts = load_corpus(files, ReadOptions(label_column="humAID_class"))
     posts = posts.select([i for i, label in enumerate(posts["label"][:]) if label in MEXICO_LABELS])
     labels = [MEXICO_LABELS[label] for label in posts["label"][:]]
-    return [Event("mexico", with_column(posts, "label", labels), is_test_only=True)]
+    return [Event(MEXICO, with_column(posts, "label", labels), is_test_only=True)]
 
 
 def _event_name(source: str) -> str:

@@ -41,7 +41,7 @@ class Answer(NamedTuple):
     spans: Sequence[Span] | None = None  # None from a system that doesn't highlight.
 
 
-# An answer to each text, from each of the system's rows in the tables. The last is the whole system.
+# Answers to the texts, for each of the system's rows in the tables. The last is the whole system.
 Predictor = Callable[[Sequence[str]], dict[str, list[Answer]]]
 # Learns from the training posts, and may stop by the validation posts.
 Fit = Callable[[Dataset, Dataset, Setup], Predictor]

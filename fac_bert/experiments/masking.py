@@ -19,7 +19,7 @@ def only_spans(text: str, spans: Sequence[Span]) -> str:
 
 
 def erasures(text: str, spans: Sequence[Span], generator: random.Random) -> dict[str, str]:
-    """The post without its highlight and with that alone, then the same for as many random words."""
+    """The post without its highlight and with that alone, then likewise for random words."""
     words = split_words(text)
     every = set(range(len(words)))
     highlight = words_in_spans(words, spans)

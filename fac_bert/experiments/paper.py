@@ -1,6 +1,5 @@
 """The FAC-BERT paper's experiments: which runs each needs."""
 
-import re
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
@@ -35,15 +34,10 @@ EXPERIMENTS = {
 }
 
 
-def usual_folder(encoder: str = SMALL_ENCODER, *, tiny: bool = False) -> Path:
-    name = re.sub(r".*/", "", public_name(encoder))
-    return Path("results", f"{name}-tiny" if tiny else name)
-
-
 def reproduce(
     name: str,
     *,
-    out: Path,
+    out: Path | None = None,
     data: Sequence[str] | None = None,
     encoder: str = SMALL_ENCODER,
     schedule: str | None = None,
@@ -52,8 +46,8 @@ def reproduce(
     splits: int | None = None,
     seed: int = 0,
     tiny: bool = False,
-) -> None:
-    """Make the experiment's runs that `out` has no record of, a whole split at a time."""
+) -> Path:
+    """Make the runs that `out` has no record of, a whole split at a time. Returns that folder."""
     experiment = _chosen(name, systems, budgets)
     splits = (1 if tiny else SPLITS) if splits is None else splits
     if splits < 1:
@@ -68,19 +62,26 @@ def reproduce(
         events += read_mexico()
     if name == "cross-event" and len(events) < 2:
         raise FacBertError("cross-event needs another event to test on. Give --data two corpora.")
-    study = Study(out, encoder, "tiny" if tiny else schedule or usual, events)
+    schedule = "tiny" if tiny else schedule or usual
+    suffix = "" if schedule == usual else f"-{schedule}"
+    out = out or Path("results", Path(public_name(encoder)).name + suffix)
+    study = Study(out, encoder, schedule, events)
     seeds = range(seed, seed + splits)
 
     if name == "actionable":
         task = actionable.stand_in(events[-1]) if tiny else actionable.read_actionable()
         for each, system in product(seeds, experiment.systems):
             actionable.run(study, system, task, each)
-        return
-    for each, event, system, budget, weight in product(seeds, study.corpora, *experiment):
-        study.run(system, event, study.setup(system, each, budget=budget, alignment_weight=weight))
+    else:
+        for each, event, system, budget, weight in product(seeds, study.corpora, *experiment):
+            setup = study.setup(system, each, budget=budget, alignment_weight=weight)
+            study.run(system, event, setup)
+    return out
 
 
-def _chosen(name: str, systems: Sequence[str] | None, budgets: Sequence[float] | None) -> Experiment:
+def _chosen(
+    name: str, systems: Sequence[str] | None, budgets: Sequence[float] | None
+) -> Experiment:
     experiment = EXPERIMENTS[name]
     if unknown := [system for system in systems or () if system not in experiment.systems]:
         raise FacBertError(

@@ -43,7 +43,9 @@ def fit(recipe: str, train: Dataset, validation: Dataset, setup: Setup) -> Predi
         pairs = list(zip(final, predictions(tagger, texts), strict=True))
         return {
             "paper-phase1": [Answer(each.label, tagged.spans) for each, tagged in pairs],
-            "paper": [Answer(each.label, at_length_of(each, tagged).spans) for each, tagged in pairs],
+            "paper": [
+                Answer(each.label, at_length_of(each, tagged).spans) for each, tagged in pairs
+            ],
         }
 
     return predict

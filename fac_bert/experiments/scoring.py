@@ -17,7 +17,9 @@ Scores = dict[str, Any]
 
 
 def score_rows(predict: Predictor, posts: Dataset, irrelevant: str | None) -> dict[str, Scores]:
-    return {row: score(posts, found, irrelevant) for row, found in predict(posts["text"][:]).items()}
+    return {
+        row: score(posts, found, irrelevant) for row, found in predict(posts["text"][:]).items()
+    }
 
 
 def score(posts: Dataset, answers: Sequence[Answer], irrelevant: str | None) -> Scores:

@@ -56,3 +56,11 @@ def test_a_post_scores_the_same_alone_and_in_a_batch(kind):
     beside, _ = predict_texts(model, ["road gone unheard", "gone " * 20])
     assert beside.probabilities == pytest.approx(alone.probabilities, abs=1e-6)
     assert len(alone.attention) == 3
+
+
+def test_the_tiny_mode_needs_no_corpus(command, encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(attention, "ADVERSARY_STEPS", 1)
+    flags = "--tiny", "--epochs", 1, "--encoder", encoder, "--out", tmp_path
+    assert command("reproduce", "attention", *flags)[0] == 0
+    records = [json.loads(path.read_bytes()) for path in tmp_path.iterdir()]
+    assert [record["all"]["tau_gradient"]["posts"] for record in records] == [8] * 6

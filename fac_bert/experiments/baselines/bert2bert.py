@@ -54,7 +54,11 @@ class MultiTask(FineTuned):
         return [
             Answer(
                 self.labels[label],
-                [(word.start, word.end) for at, word in enumerate(split_words(text)) if at in words],
+                [
+                    (word.start, word.end)
+                    for at, word in enumerate(split_words(text))
+                    if at in words
+                ],
             )
             for text, label, words in zip(texts, labels, marked, strict=True)
         ]

@@ -89,7 +89,9 @@ class FineTuned(Network):
         groups = [
             {
                 "params": [weight],
-                "lr": setup.rate if weight in pretrained else setup.schedule.head_rate or setup.rate,
+                "lr": setup.rate
+                if weight in pretrained
+                else setup.schedule.head_rate or setup.rate,
                 "weight_decay": self.weight_decay * (weight.dim() > 1),
             }
             for weight in self.parameters()

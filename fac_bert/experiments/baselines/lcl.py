@@ -69,7 +69,9 @@ class Lcl(FineTuned):
         labels = self.targets(posts).repeat(2)
         encoded, weighting = self.encoder(texts), self.weighting(texts)
         classes = cross_entropy(self.classify(encoded), labels) + cross_entropy(weighting, labels)
-        contrast = label_aware_loss(encoded.states[:, 0], labels, weighting.softmax(-1), TEMPERATURE)
+        contrast = label_aware_loss(
+            encoded.states[:, 0], labels, weighting.softmax(-1), TEMPERATURE
+        )
         return CLASS_SHARE * classes + (1 - CLASS_SHARE) * contrast
 
     def validation_cost(self, posts: Sequence[Post]) -> Tensor:

@@ -47,7 +47,9 @@ class Network(nn.Module):
         return 1
 
     def targets(self, posts: Sequence[Post]) -> Tensor:
-        return torch.tensor([self.labels.index(post["label"]) for post in posts], device=self.device)
+        return torch.tensor(
+            [self.labels.index(post["label"]) for post in posts], device=self.device
+        )
 
     def loss(self, posts: Sequence[Post]) -> Tensor:
         return cross_entropy(self([post["text"] for post in posts]), self.targets(posts))

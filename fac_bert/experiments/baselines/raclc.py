@@ -20,7 +20,9 @@ def contrastive_loss(posts: Tensor, rationales: Tensor, temperature: float) -> T
     views = normalize(torch.cat([posts, rationales]).float(), dim=-1)
     places = torch.arange(len(views), device=views.device)
     with torch.autocast(views.device.type, enabled=False):
-        similarity = (views @ views.T / temperature).masked_fill(places == places[:, None], -torch.inf)
+        similarity = (views @ views.T / temperature).masked_fill(
+            places == places[:, None], -torch.inf
+        )
     return cross_entropy(similarity, places.roll(len(posts)))
 
 

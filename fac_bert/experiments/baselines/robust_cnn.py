@@ -45,11 +45,15 @@ class RobustCnn(Network):
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         rows = [
-            torch.tensor([self.ids.get(w.reading, UNKNOWN) for w in split_words(text)[:WORDS]]).int()
+            torch.tensor(
+                [self.ids.get(w.reading, UNKNOWN) for w in split_words(text)[:WORDS]]
+            ).int()
             for text in texts
         ]
         ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PADDING)
-        vectors = nn.functional.dropout(self.embeddings(ids.to(self.device)), DROPOUT, self.training)
+        vectors = nn.functional.dropout(
+            self.embeddings(ids.to(self.device)), DROPOUT, self.training
+        )
         return self.layers(nn.functional.pad(vectors.mT, (0, WORDS - ids.shape[1])))
 
     def optimizer(self, setup: Setup, steps: int) -> tuple[Any, Any]:

@@ -1,0 +1,22 @@
+"""Writing an experiment's table and plot beside its records."""
+
+from pathlib import Path
+
+from fac_bert.audit.plots import as_svg
+from fac_bert.data.writers import replacing
+from fac_bert.experiments.plots import PLOTS
+from fac_bert.experiments.runs import Runs
+from fac_bert.experiments.tables import Table, table
+
+
+def draw(experiment: str, folder: Path) -> Table:
+    """From every run in `folder`, whichever command made it."""
+    runs = Runs.in_folder(folder)
+    drawn = table(experiment, runs)
+    files = {f"{experiment}.md": drawn.markdown().encode()}
+    if experiment in PLOTS:
+        files[f"{experiment}.svg"] = as_svg(PLOTS[experiment](runs))
+    for name, content in files.items():
+        with replacing(folder / name) as temporary:
+            temporary.write_bytes(content)
+    return drawn
