@@ -12,7 +12,7 @@ from decoding_fac_bert import softmax
 from fac_bert.audit.cases import Case, Measures, Subject
 from fac_bert.audit.distances import jensen_shannon, total_variation
 from fac_bert.audit.importance import gradients, leave_one_out
-from modeling_fac_bert import masked_softmax
+from layers_fac_bert import masked_softmax
 
 # All as in Jain & Wallace's code.
 SIGNIFICANCE = 0.05

@@ -9,7 +9,8 @@ from configuration_fac_bert import FacBertConfig
 from fac_bert.audit.cases import Subject
 from fac_bert.experiments.baselines.attention_classifier import word_tokenizer
 from fac_bert.inference.predict import predict_texts
-from modeling_fac_bert import FacBertOutput, masked_softmax
+from layers_fac_bert import masked_softmax
+from modeling_fac_bert import FacBertOutput
 
 LABELS = ["chat", "rescue", "roads"]
 KEYWORDS = {"trapped": 1, "stranded": 1, "collapsed": 2, "blocked": 2}

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -65,6 +66,11 @@ def test_a_model_of_every_format_version_gives_its_recorded_outputs(version, rec
     for row in expected:
         row["confidence"] = row["confidence"] and pytest.approx(row["confidence"], abs=1e-4)
     assert found == expected
+
+
+@pytest.mark.parametrize("name", ["ConvolutionLayer", "ConvolutionalEncoder", "RationaleTagger"])
+def test_an_earlier_releases_pickle_finds_its_layers(name):
+    assert issubclass(pickle.loads(f"cmodeling_fac_bert\n{name}\n.".encode()), torch.nn.Module)
 
 
 def test_loading_changes_no_tensor(trained_folder):

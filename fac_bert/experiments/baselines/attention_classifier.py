@@ -11,7 +11,8 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import PreTrainedTokenizerFast
 
 from configuration_fac_bert import FacBertConfig
-from modeling_fac_bert import FacBertOutput, masked_softmax
+from layers_fac_bert import masked_softmax
+from modeling_fac_bert import FacBertOutput
 from processing_fac_bert import NO_WORD
 
 HIDDEN_SIZE = 128

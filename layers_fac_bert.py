@@ -1,0 +1,170 @@
+"""The parts that `FacBertModel` is built from. This file is copied into every saved model."""
+
+import inspect
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers import MODEL_MAPPING, AutoModel
+
+try:  # Relative in a saved model, absolute when installed.
+    from .configuration_fac_bert import FacBertConfig
+except ImportError:
+    from configuration_fac_bert import FacBertConfig
+
+
+class ConvolutionLayer(nn.Module):
+    """Updates each token from itself, a neighbour on either side, and the mean of its post."""
+
+    def __init__(self, size: int, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.nearby = nn.Linear(3 * size, size, bias=False)
+        self.whole_post = nn.Linear(size, size)
+
+    def forward(self, states: Tensor, mask: Tensor, shares: Tensor) -> Tensor:
+        # (batch, tokens, size), (batch, tokens, 1), (batch, 1, tokens) -> (batch, tokens, size)
+        # Padding is zero, like what lies beyond the ends, so a batch doesn't change a post.
+        padded = nn.functional.pad(states, (0, 0, self.dilation, self.dilation))
+        places = torch.arange(states.shape[1], device=states.device)
+        trios = torch.stack([places + step * self.dilation for step in range(3)], 1).flatten()
+        nearby = padded.index_select(1, trios).reshape(*states.shape[:2], -1)
+        update = self.nearby(nearby) + self.whole_post(shares @ states)
+        return torch.addcmul(states, update.relu_(), mask)
+
+
+class ConvolutionalEncoder(nn.Module):
+    """A student's encoder: word embeddings and a few dilated convolutions."""
+
+    def __init__(self, config: FacBertConfig) -> None:
+        super().__init__()
+        size = config.state_size
+        self.embeddings = nn.Embedding(config.convolution_vocabulary or 0, size)
+        self.layers = nn.ModuleList(
+            ConvolutionLayer(size, dilation) for dilation in config.convolution_dilations or ()
+        )
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.embeddings
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
+        states = self.embeddings(input_ids)
+        mask = attention_mask[..., None].to(states.dtype)
+        shares = (mask / mask.sum(1, keepdim=True).clamp(min=1)).transpose(1, 2)
+        states = states * mask
+        for layer in self.layers:
+            states = layer(states, mask, shares)
+        return (states,)
+
+
+class RationaleTagger(nn.Module):
+    """A GRU and a linear layer that say how likely each token is to be in the rationale."""
+
+    def __init__(self, config: FacBertConfig) -> None:
+        super().__init__()
+        self.gru: nn.GRU | None = None
+        if config.tagger_size:
+            self.gru = nn.GRU(
+                config.state_size,
+                config.tagger_size,
+                batch_first=True,
+                bidirectional=config.tagger_bidirectional,
+            )
+        size = config.tagger_size * (1 + config.tagger_bidirectional) or config.state_size
+        self.output = nn.Linear(size, 1)
+        self.class_offsets = nn.Linear(size, config.num_labels) if config.tagger_by_class else None
+
+    def forward(self, states: Tensor, attention_mask: Tensor) -> Tensor:
+        # (batch, tokens, hidden), (batch, tokens) -> (batch, tokens, labels or 1)
+        states = states.to(self.output.weight.dtype)
+        # A GRU's many small products are slower in mixed precision than without it.
+        with torch.autocast(states.device.type, enabled=False):
+            if self.gru is not None:
+                # Packed, or the backward direction would carry padding into the post.
+                lengths = attention_mask.sum(-1).clamp(min=1).cpu()
+                packed = pack_padded_sequence(
+                    states, lengths, batch_first=True, enforce_sorted=False
+                )
+                states, _ = pad_packed_sequence(
+                    self.gru(packed)[0], batch_first=True, total_length=states.shape[1]
+                )
+            logits = self.output(states)
+            return logits if self.class_offsets is None else logits + self.class_offsets(states)
+
+
+def mix_classes(class_rationale_logits: Tensor, logits: Tensor) -> Tensor:
+    """The logit of the mean of the classes' rationale probabilities, weighted by their own."""
+    # (batch, tokens, labels), (batch, labels) -> (batch, tokens)
+    weights = logits.log_softmax(-1)[:, None]
+    inside, outside = (
+        (weights + logsigmoid(sign * class_rationale_logits)).logsumexp(-1) for sign in (1, -1)
+    )
+    return inside - outside
+
+
+def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
+    """Softmax over the tokens in `mask`, and exactly zero elsewhere, even if it holds none."""
+    return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1) * mask
+
+
+def choose_highlight(
+    rule: str,
+    probability: Tensor,
+    attention: Tensor,
+    word_ids: Tensor,
+    readable: Tensor,
+    attention_floor: float = 1.0,
+) -> Tensor:
+    """Mark the tokens of the highlighted words: at least one word, if any is readable.
+
+    `FacBertConfig` describes the rules. "threshold" is the published phase 1, which has no
+    attention yet: the words that the tagger puts above 0.5.
+    """
+    # All arguments and the result are (batch, tokens); what lies between is (batch, words).
+    slots = word_ids.clamp(min=0)
+    nothing = probability.new_zeros((slots.shape[0], slots.max() + 1))  # type: ignore[arg-type]
+
+    def pool(values: Tensor) -> Tensor:
+        return nothing.scatter_reduce(1, slots, values * readable, "amax")
+
+    present = pool(torch.ones_like(probability)) > 0
+    probability, attention = pool(probability), pool(attention)
+    merit = attention if rule in ("top_attention", "above_mean_attention") else probability
+    ranked, order = merit.masked_fill(~present, -1).sort(dim=-1, descending=True, stable=True)
+    sizes = torch.arange(1, ranked.shape[1] + 1, device=ranked.device)
+    if rule == "expected_f1":
+        expected_f1 = 2 * ranked.cumsum(-1) / (sizes + probability.sum(-1, keepdim=True))
+        count = expected_f1.argmax(-1) + 1
+    elif rule == "above_mean_attention":
+        words, total = present.sum(-1), attention.sum(-1, keepdim=True)
+        count, wider = (
+            (attention * words[:, None] > share * total).sum(-1) for share in (1.0, attention_floor)
+        )
+        count = count.maximum(wider.minimum(words // 2))
+    else:
+        count = (probability > 0.5).sum(-1)
+    chosen = present.scatter(1, order, sizes <= count.clamp(min=1)[:, None])
+    return chosen.gather(1, slots) & readable
+
+
+def new_encoder(config: FacBertConfig) -> Any:
+    if config.encoder_kind == "convolutional":
+        return ConvolutionalEncoder(config)
+    encoder_class: Any = MODEL_MAPPING[type(config.encoder_config)]
+    parameters = inspect.signature(encoder_class.__init__).parameters
+    no_pooler = {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
+    return AutoModel.from_config(config.encoder_config, **no_pooler)
+
+
+def new_token_voter(config: FacBertConfig, embedding_size: int) -> nn.Module:
+    if not config.vote_size:
+        return nn.Linear(embedding_size, config.num_labels)
+    return nn.Sequential(
+        nn.LayerNorm(embedding_size),
+        nn.Dropout(config.head_dropout),
+        nn.Linear(embedding_size, config.vote_size),
+        nn.GELU(),
+        nn.Linear(config.vote_size, config.num_labels),
+    )
