@@ -1,6 +1,6 @@
 """Train on a 70/15/15 split of a corpus, then score and audit the model on the test posts.
 
-    python benchmarks/held_out.py nequake --other-event thagupit --seeds 0 1 2 3 4
+    python -m benchmarks.held_out nequake --other-event thagupit --seeds 0 1 2 3 4
 
 A run that has its record is skipped. Flags that this doesn't know go to `fac-bert train`. Posts
 stay in `--work`; records hold none.
@@ -11,9 +11,6 @@ import json
 import os
 import platform
 import random
-import subprocess
-import sys
-import time
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -22,6 +19,7 @@ import torch
 from datasets import Dataset
 
 import fac_bert
+from benchmarks.cost import command_cost
 from fac_bert.audit.run import audit
 from fac_bert.data.corpus import load_corpus
 from fac_bert.data.readers import table_from_rows
@@ -34,7 +32,6 @@ from fac_bert.experiments.baselines.svm import new_svm
 from fac_bert.inference.loading import load_classifier, to_best_device
 from fac_bert.inference.predict import predict_texts
 
-RSS_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 SVM_COSTS = (0.1, 0.3, 1, 3, 10)
 TUNING_VARIABLES = ("MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD", "ONEDNN_", "LRU_CACHE_")
 
@@ -51,17 +48,6 @@ def write_split(data: list[str], size: int | None, seed: int, folder: Path) -> d
         table = table_from_rows(name, [rows[index] for index in part["index"][:]])
         write_table(table, folder / f"{name}.jsonl")
     return parts
-
-
-def timed_training(*arguments: object) -> dict[str, int]:
-    """In a process of its own, so that the memory is the training's."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "fac_bert", "train", *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("fac-bert train failed")
-    seconds = round(time.perf_counter() - start)
-    return {"seconds": seconds, "peak_memory_mb": usage.ru_maxrss // RSS_UNITS_PER_MB}
 
 
 def svm_macro_f1(parts: dict[str, Dataset]) -> float | None:
@@ -112,7 +98,8 @@ def measure(options: Any, seed: int, folder: Path, flags: list[str]) -> dict[str
     folder.mkdir(parents=True, exist_ok=True)
     parts = write_split(options.data, options.max_posts, seed, folder)
     model, test = folder / "model", folder / "test.jsonl"
-    cost = timed_training(
+    cost = command_cost(
+        "train",
         *(folder / "train.jsonl", "--validation-data", folder / "validation.jsonl"),
         *("--out", model, "--overwrite", "--seed", seed, "--rationale-budget", 0.5, *flags),
     )

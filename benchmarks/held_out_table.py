@@ -1,6 +1,6 @@
 """The records of `held_out.py` as a Markdown table: the mean and deviation over seeds.
 
-python benchmarks/held_out_table.py nequake thagupit
+python -m benchmarks.held_out_table nequake thagupit
 """
 
 import argparse

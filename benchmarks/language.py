@@ -1,6 +1,6 @@
 """How many Italian and Spanish posts the report flags, and how many English ones.
 
-    FAC_BERT_DATA=DIR python benchmarks/language.py
+    FAC_BERT_DATA=DIR python -m benchmarks.language
 
 DIR holds CrisisLexT26's Costa Rica and Italy files in `crisislex/`. They mix languages and don't
 say which, so the reference is made here, without the identifier: function words settle most posts,

@@ -2,19 +2,15 @@
 
 import json
 import multiprocessing
-import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from benchmarks.cost import peak_memory_mb
+
 TEACHER = "ours"  # The folder of the model that the training step leaves.
-RSS_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
-
-
-def peak_memory_mb() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // RSS_UNITS_PER_MB
 
 
 def _call(function: str, *arguments: Any) -> dict[str, Any]:

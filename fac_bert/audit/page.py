@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from fac_bert.audit.findings import Findings
 from fac_bert.audit.plots import as_svg, attention_plots, calibration_plot
+from fac_bert.templates import html_template
 from pipeline_fac_bert import Prediction
 from processing_fac_bert import marked_html
 
@@ -25,18 +25,11 @@ Shown = tuple[str, tuple[Prediction, ...]]  # A note, and a post or a pair of th
 
 
 def render_page(report: dict[str, Any], findings: Findings) -> str:
-    environment = Environment(
-        loader=PackageLoader("fac_bert.audit", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"figure": _figure, "marked": _marked}
+    template = html_template("fac_bert.audit", "page.html.jinja", figure=_figure, marked=_marked)
     plots = attention_plots({k: v[findings.is_relevant] for k, v in findings.attention.items()})
     if bins := report["accuracy"]["calibration_bins"]:
         plots["Calibration: a dot's area shows its posts"] = calibration_plot(bins)
-    return environment.get_template("page.html.jinja").render(
+    return template.render(
         report,
         plots={name: base64.b64encode(as_svg(plot)).decode() for name, plot in plots.items()},
         worst={title: shown for title, shown in _worst_cases(findings) if shown},

@@ -6,14 +6,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from fac_bert.inference.blocks import BlockEncoder
+from fac_bert.inference.blocks import INPUTS, BlockEncoder
 from fac_bert.inference.hardware import mixed_precision, plain_attention
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
 from modeling_fac_bert import FacBertModel
 
 BATCH_TOKENS = 2048
-INPUTS = ("input_ids", "attention_mask", "word_ids")
 TAUGHT = (
     *("logits", "context_logits", "attention_before_cut"),
     *("rationale_logits", "class_rationale_logits"),

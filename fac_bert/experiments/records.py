@@ -12,7 +12,7 @@ import torch
 
 from fac_bert.data.writers import check_destination, replacing
 from fac_bert.errors import FacBertError, cause, listing
-from fac_bert.inference.hardware import half_precision
+from fac_bert.inference.hardware import best_device, half_precision
 
 logger = logging.getLogger(__name__)
 
@@ -66,8 +66,7 @@ def write_record(path: Path, record: Record) -> None:
 
 
 def _machine() -> Record:
-    accelerator = torch.accelerator.current_accelerator(check_available=True)
-    device = accelerator.type if accelerator else "cpu"
+    device = best_device().type
     return {
         "machine": {
             "device": device,

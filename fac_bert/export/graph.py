@@ -13,10 +13,10 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
+from fac_bert.inference.blocks import INPUTS
 from modeling_fac_bert import FacBertModel
 
 OPSET = 18  # The first with a scatter that keeps the maximum.
-INPUTS = ("input_ids", "attention_mask", "word_ids")
 OUTPUTS = ("logits", "attention", "votes", "rationale_logits", "highlight", "attention_before_cut")
 
 

@@ -20,6 +20,7 @@ from processing_fac_bert import (
     trusted_count,
 )
 
+INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
 SPACE, LINE_BREAK = ord(" "), ord("\n")
 
 

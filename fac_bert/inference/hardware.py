@@ -8,6 +8,10 @@ import torch
 from torch import Tensor, nn
 
 
+def best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
 def half_precision(device_type: str) -> torch.dtype | None:
     """The 16-bit type that the device has natively. An emulated one is slower than float32."""
     if device_type == "cuda":

@@ -4,10 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, listing
+from fac_bert.inference.hardware import best_device
 from fac_bert.inference.locating import EXPORT_TYPE, ModelSource, read_config, unloadable
 from modeling_fac_bert import FacBertModel
 
@@ -56,4 +55,4 @@ def load_classifier(source: ModelSource) -> FacBertModel:
 
 
 def to_best_device(model: FacBertModel) -> FacBertModel:
-    return model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    return model.to(best_device())

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from transformers import TrainingArguments
 
-from fac_bert.inference.hardware import half_precision
+from fac_bert.inference.hardware import best_device, half_precision
 
 
 @dataclass
@@ -81,7 +81,6 @@ def hardware_settings(given: dict[str, Any]) -> dict[str, Any]:
     settings: dict[str, Any] = {"use_cpu": on_cpu, "dataloader_pin_memory": not on_cpu}
     if given.keys() & {"bf16", "fp16"} or os.getenv("ACCELERATE_MIXED_PRECISION", "no") != "no":
         return settings
-    accelerator = None if on_cpu else torch.accelerator.current_accelerator(check_available=True)
-    if precision := half_precision(accelerator.type if accelerator else "cpu"):
+    if precision := half_precision("cpu" if on_cpu else best_device().type):
         settings["bf16" if precision is torch.bfloat16 else "fp16"] = True
     return settings

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from fac_bert import __version__
+from fac_bert.templates import html_template
 from fac_bert.triage.cards import card_of
 from fac_bert.triage.counts import Kind
 from fac_bert.triage.lines import Line, queues_of
@@ -34,23 +34,18 @@ class Contents:
 
 
 def render_page(contents: Contents) -> str:
-    environment = Environment(
-        loader=PackageLoader("fac_bert.triage", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    template = html_template(
+        "fac_bert.triage",
+        "report.html.jinja",
+        number="{:,}".format,
+        counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+        marked=lambda wording: Markup(marked_html(wording.text, wording.spans)),
+        spelled=spelled,
     )
-    environment.filters |= {
-        "number": "{:,}".format,
-        "counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
-        "marked": lambda wording: Markup(marked_html(wording.text, wording.spans)),
-        "spelled": spelled,
-    }
     style, script = _asset("report.css"), _asset("report.js")
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_digest(style)}"
     kinds = contents.kinds
-    return environment.get_template("report.html.jinja").render(
+    return template.render(
         {name: value for name, value in vars(contents).items() if name != "lines"},
         **({} if contents.counts_only else _posts(contents)),
         version=__version__,

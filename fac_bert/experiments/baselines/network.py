@@ -13,7 +13,7 @@ from torch.utils.data import BatchSampler, RandomSampler
 
 from fac_bert.errors import FacBertError
 from fac_bert.experiments.interface import Answer, Setup
-from fac_bert.inference.hardware import mixed_precision
+from fac_bert.inference.hardware import best_device, mixed_precision
 from fac_bert.training.batches import SeededLengthSampler
 
 logger = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ def fit_network(
     network: Network, train: Sequence[Post], validation: Sequence[Post], setup: Setup
 ) -> None:
     """Train in place, and keep the epoch with the lowest validation cost."""
-    network.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    network.to(best_device())
     steps = network.epochs * math.ceil(len(train) / network.batch_size)
     optimizer, scheduler = network.optimizer(setup, steps)
     lengths = [network.length(post["text"]) for post in train]
