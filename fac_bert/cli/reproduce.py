@@ -5,6 +5,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from fac_bert.cli import flags
 from fac_bert.cli.display import show_table
 from fac_bert.errors import FacBertError, require_extra
 
@@ -19,7 +20,10 @@ EXPERIMENTS = {
     "actionable": "rationales transferred to TREC-IS",
     "attention": "Jain & Wallace's tests on SST",
 }
-PAPER_FLAGS = ("schedule", "systems", "budgets", "splits")
+PAPER_FLAGS = (
+    *("schedule", "systems", "budgets", "splits"),
+    *("text_column", "label_column", "rationale_column", "encoding", "split"),
+)
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -31,8 +35,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--data",
         action="append",
         metavar="DATA",
-        help="a corpus with rationales; repeat it for each (default: nequake and thagupit). For "
-        "attention, one file with text, label and exp_split columns (default: SST)",
+        help="a corpus with rationales; repeat it for each (default: nequake and thagupit). "
+        "Files named mexquake and cpam are taken for the paper's. "
+        "For attention, one file with text, label and exp_split columns (default: SST)",
     )
     add("--encoder", metavar="NAME", help="every system's encoder, and the source of word vectors")
     add("--seed", type=int, metavar="N", help="of the first split (default: 0)")
@@ -46,6 +51,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         choices=["short", "published"],
         help="epochs and learning rates (default: published for BERTweet, else short)",
     )
+    flags.add_reading(parser, "text", "label", "rationale")
     parser.add_argument_group("attention").add_argument(
         "--epochs", type=int, metavar="N", help="(default: 8)"
     )
@@ -55,7 +61,9 @@ def run(experiment: str, **options: Any) -> None:
     require_extra("audit")
     for flag in PAPER_FLAGS if experiment == "attention" else ("epochs",):
         if flag in options:
-            raise FacBertError(f"{experiment} has no use for --{flag}. Leave it out.")
+            raise FacBertError(
+                f"{experiment} has no use for --{flag.replace('_', '-')}. Leave it out."
+            )
     if experiment == "attention":
         from fac_bert.experiments import attention
 

@@ -14,7 +14,7 @@ from fac_bert.data.table import plain_name
 from fac_bert.errors import FacBertError
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments import recipes
-from fac_bert.experiments.events import ACTIONABLE, KINDS, Event
+from fac_bert.experiments.events import ACTIONABLE, KINDS, Event, checksums_of
 from fac_bert.experiments.interface import Setup
 from fac_bert.experiments.records import Record
 from fac_bert.experiments.scoring import erasure_scores
@@ -60,7 +60,7 @@ def stand_in(event: Event) -> Event:
 
 def run(study: Study, recipe: str, task: Event, seed: int) -> Record:
     setup = study.setup(recipe, seed, budget=1.0)
-    checksums = {f"{event.name}_sha256": event.sha256 for event in study.corpora}
+    checksums = checksums_of(study.corpora)
     return study.keep(
         recipe, task, setup, lambda: _measure(recipe, task, study.corpora, setup), **checksums
     )

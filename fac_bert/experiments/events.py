@@ -55,6 +55,10 @@ class Event:
     def irrelevant(self) -> str | None:
         return irrelevant_label(self.labels)
 
+    @property
+    def annotated_share(self) -> float:
+        return sum(map(bool, self.posts["rationale"][:])) / len(self.posts)
+
     @cached_property
     def sha256(self) -> str:
         columns = [self.posts[column][:] for column in ("text", "label", "rationale")]
@@ -75,11 +79,23 @@ class Event:
         return posts.select([i for i, x in enumerate(posts["label"][:]) if x in source.labels])
 
 
-def read_events(sources: Sequence[str]) -> list[Event]:
-    events = [Event(_event_name(source), labelled_only(load_corpus(source))) for source in sources]
+def checksums_of(events: Sequence[Event]) -> dict[str, str]:
+    return {f"{event.name}_sha256": event.sha256 for event in events}
+
+
+def read_events(sources: Sequence[str], options: ReadOptions) -> list[Event]:
+    """`options` are for the user's files. A named corpus needs none."""
+    events = []
+    for source in sources:
+        name = _event_name(source)
+        posts = load_corpus(source, ReadOptions() if corpus_name(source) in NAMES else options)
+        events.append(Event(name, labelled_only(posts)))
     for event in events:
-        if not any(event.posts["rationale"][:]):
-            raise FacBertError(f"{event.name} has no rationales. Give --data corpora that have.")
+        if not event.annotated_share:
+            raise FacBertError(
+                f"{event.name} has no rationales. Name their column with "
+                "--rationale-column, or give --data a corpus that has some."
+            )
     names = [*(event.name for event in events), MEXICO, ACTIONABLE]
     if taken := [name for name, count in Counter(names).items() if count > 1]:
         raise FacBertError(f"two corpora would be named {listing(taken)}. Rename a file.")

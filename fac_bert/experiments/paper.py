@@ -1,21 +1,26 @@
 """The FAC-BERT paper's experiments: which runs each needs."""
 
+import logging
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from fac_bert.data.table import ReadOptions
 from fac_bert.errors import FacBertError, check_seed, listing
 from fac_bert.experiments import actionable
-from fac_bert.experiments.events import read_events, read_mexico, tiny_events
+from fac_bert.experiments.events import Event, other_events, read_events, read_mexico, tiny_events
 from fac_bert.experiments.study import Study
 from fac_bert.experiments.systems import SYSTEMS
 from fac_bert.inference.locating import public_name
 from fac_bert.training.recipes import RECIPES
 
+logger = logging.getLogger(__name__)
+
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CORPORA = ("nequake", "thagupit")
 SPLITS = 5
+BUDGET_SLACK = 0.05  # In a whole annotated corpus, a few rationales still match no word.
 
 
 class Experiment(NamedTuple):
@@ -46,6 +51,7 @@ def reproduce(
     splits: int | None = None,
     seed: int = 0,
     tiny: bool = False,
+    **reading: str,
 ) -> Path:
     """Make the runs that `out` has no record of, a whole split at a time. Returns that folder."""
     experiment = _chosen(name, systems, budgets)
@@ -56,16 +62,18 @@ def reproduce(
     check_seed(seed + splits - 1)
     if tiny and schedule:
         raise FacBertError("--tiny has a schedule of its own. Leave out --schedule.")
-    usual = "published" if encoder == RECIPES["paper"].encoder else "short"
-    events = tiny_events() if tiny and not data else read_events(data or CORPORA)
+    encoder_name = Path(public_name(encoder)).name
+    usual = "published" if encoder_name == Path(RECIPES["paper"].encoder).name else "short"
+    options = ReadOptions(**reading)
+    events = tiny_events() if tiny and not data else read_events(data or CORPORA, options)
     if any(event.name == "nequake" for event in events):
         events += read_mexico()
-    if name == "cross-event" and len(events) < 2:
-        raise FacBertError("cross-event needs another event to test on. Give --data two corpora.")
+    _check_events(name, events, experiment.budgets)
     schedule = "tiny" if tiny else schedule or usual
     suffix = "" if schedule == usual else f"-{schedule}"
-    out = out or Path("results", Path(public_name(encoder)).name + suffix)
+    out = out or Path("results", encoder_name + suffix)
     study = Study(out, encoder, schedule, events)
+    logger.info("Using the %s schedule, and keeping the records in %s.", schedule, out)
     seeds = range(seed, seed + splits)
 
     if name == "actionable":
@@ -77,6 +85,25 @@ def reproduce(
             setup = study.setup(system, each, budget=budget, alignment_weight=weight)
             study.run(system, event, setup)
     return out
+
+
+def _check_events(name: str, events: Sequence[Event], budgets: Sequence[float]) -> None:
+    corpora = [event for event in events if not event.is_test_only]
+    if name == "cross-event" and not any(other_events(event, events) for event in corpora):
+        raise FacBertError(
+            "cross-event needs another event to test on. Give --data two that share classes."
+        )
+    for event in corpora:
+        if round(min(budgets) * len(event.split(0)["train"])) < 1:
+            raise FacBertError(
+                f"a budget of {min(budgets):g} leaves {event.name} no rationale. Raise --budgets."
+            )
+        # The curve would go flat where the rationales run out, as if more didn't help.
+        if name == "budget" and max(budgets) > event.annotated_share + BUDGET_SLACK:
+            raise FacBertError(
+                f"only {event.annotated_share:.0%} of {event.name}'s posts have a rationale. "
+                "Give --budgets up to that share."
+            )
 
 
 def _chosen(

@@ -44,10 +44,12 @@ class Runs:
         )
 
     def paired(self, name: str) -> dict[Any, "Runs"]:
-        """The runs at each value of a setting, on the splits that all the values have."""
+        """The runs at each value of a setting, on the splits that they all have, if any."""
         groups = {value: self.where(**{name: value}) for value in self.settings(name)}
         seeds = [set(group.settings("seed")) for group in groups.values()]
-        return {value: group._of_seeds(set.intersection(*seeds)) for value, group in groups.items()}
+        if shared := set.intersection(*seeds) if seeds else set():
+            return {value: group._of_seeds(shared) for value, group in groups.items()}
+        return groups
 
     def scores(self, row: str, measure: str, event: str | None = None) -> list[float]:
         """One for each run that has it: on its own test posts, or on those of another event."""

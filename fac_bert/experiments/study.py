@@ -3,6 +3,7 @@
 A run is scored in every way at once, so the experiments share their trainings.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -11,11 +12,13 @@ from typing import Any
 
 from transformers import set_seed
 
-from fac_bert.experiments.events import Event, other_events
+from fac_bert.errors import FacBertError
+from fac_bert.experiments.events import Event, checksums_of, other_events
 from fac_bert.experiments.interface import SCHEDULES, Setup
 from fac_bert.experiments.records import (
     Record,
     check_settings,
+    read_record,
     read_records,
     recorded,
     write_record,
@@ -24,6 +27,8 @@ from fac_bert.experiments.scoring import erasure_scores, score, score_rows
 from fac_bert.experiments.systems import SYSTEMS
 from fac_bert.inference.locating import public_name
 from fac_bert.training.recipes import RECIPES
+
+logger = logging.getLogger(__name__)
 
 RATES_FOLDER = "rates"
 TUNING_SEED = 0
@@ -38,8 +43,20 @@ class Study:
     _rates: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for path, record in read_records(self.folder).items():
-            check_settings(path, record, self._shared_settings)
+        """A table must not mix encoders, schedules, versions of a corpus or searches for a rate."""
+        checksums = {event.name: event.sha256 for event in self.events}
+        trials = read_records(self.folder / RATES_FOLDER)
+        for path, record in (read_records(self.folder) | trials).items():
+            stored, expected = record["settings"], self._shared_settings
+            if stored.get("corpus") in checksums:
+                expected["data_sha256"] = checksums[stored["corpus"]]
+            expected |= {k: v for k, v in checksums_of(self.events).items() if k in stored}
+            check_settings(path, record, expected)
+            if path in trials and stored.get("corpus") != self.events[0].name:
+                raise FacBertError(
+                    f"the learning rates in {self.folder} were chosen on {stored.get('corpus')}. "
+                    "Give that corpus as the first --data, or choose another --out."
+                )
 
     @property
     def _shared_settings(self) -> dict[str, Any]:
@@ -57,7 +74,13 @@ class Study:
         return Setup(encoder=self.encoder, schedule=schedule, rate=rate, seed=seed, **changes)
 
     def run(self, system: str, event: Event, setup: Setup) -> Record:
-        return self._run(system, event, setup, self.folder / _file_name(system, event, setup))
+        name = _file_name(system, event, setup)
+        path, trial = self.folder / name, self._trial_path(system, setup.rate)
+        as_tried = self.setup(system, TUNING_SEED)
+        if name == _file_name(system, self.events[0], as_tried) and not path.exists():
+            logger.info("Copying %s, which is the same run as %s.", trial, path.name)
+            write_record(path, read_record(trial))
+        return self._run(system, event, setup, path)
 
     def keep(
         self, system: str, event: Event, setup: Setup, measure: Callable[[], Record], **more: Any
@@ -75,26 +98,24 @@ class Study:
 
     def _run(self, system: str, event: Event, setup: Setup, path: Path) -> Record:
         others = other_events(event, self.events)
-        checksums = {f"{other.name}_sha256": other.sha256 for other in others}
-        settings = self._settings(system, event, setup) | checksums
+        settings = self._settings(system, event, setup)
+        if not path.exists():  # A finished run stands, even if another event has come since.
+            settings |= checksums_of(others)
         return recorded(path, settings, lambda: _measure(system, event, others, setup))
 
+    def _trial_path(self, system: str, rate: float) -> Path:
+        return self.folder / RATES_FOLDER / f"{self.events[0].name}-{system}-{rate:g}.json"
+
     def _best_rate(self, system: str) -> float:
+        def merit(rate: float) -> float:
+            setup, path = self.setup(system, TUNING_SEED, rate=rate), self._trial_path(system, rate)
+            return validation_merit(self._run(system, self.events[0], setup, path))
+
         if system not in self._rates:
-            event, trials = self.events[0], {}
-
-            def merit(rate: float) -> float:
-                path = self.folder / RATES_FOLDER / f"{event.name}-{system}-{rate:g}.json"
-                setup = self.setup(system, TUNING_SEED, rate=rate)
-                trials[rate] = self._run(system, event, setup, path)
-                return validation_merit(trials[rate])
-
-            best = climb(SYSTEMS[system].rates or SCHEDULES[self.schedule].rates, merit)
-            self._rates[system] = best
-            # The winner is the first split's run too.
-            path = self.folder / _file_name(system, event, self.setup(system, TUNING_SEED))
-            if not path.exists():
-                write_record(path, trials[best])
+            # The paper's rate is for its ten epochs, and `default` always trains briefly.
+            schedule = "short" if (system, self.schedule) == ("default", "published") else None
+            rates = SYSTEMS[system].rates or SCHEDULES[schedule or self.schedule].rates
+            self._rates[system] = climb(rates, merit)
         return self._rates[system]
 
 

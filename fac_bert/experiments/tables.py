@@ -103,6 +103,12 @@ def actionable(runs: Runs) -> Table:
     return Table(["Recipe", "Splits", "X", "X\\R", "random", "R", "random"], rows)
 
 
+def rates(runs: Runs) -> Table:
+    """The learning rate that each system chose. The SVM's is its cost."""
+    chosen = {name: runs.where(system=name).settings("rate") for name in SYSTEMS}
+    return Table(list(chosen), [[", ".join(f"{r:g}" for r in each) for each in chosen.values()]])
+
+
 TABLES: dict[str, Callable[[Runs], Table]] = {
     "in-domain": in_domain,
     "cross-event": cross_event,
@@ -149,7 +155,9 @@ def _systems_table(runs: Runs, pairs: Sequence[tuple[str, str]]) -> Table:
             ):
                 figure = published.TABLE_2.get((source, target, row, measure))
                 cells += [_cell(group.scores(row, measure, target)), _figure(figure)]
-            rows.append([title, _counts(map(len, groups)), *cells])
+            scored = zip(groups, pairs, strict=True)
+            counts = (len(group.scores(row, "macro_f1", target)) for group, (_, target) in scored)
+            rows.append([title, _counts(counts), *cells])
     return Table(header, rows)
 
 

@@ -11,6 +11,7 @@ from fac_bert.data import named, trecis
 from fac_bert.data.corpus import load_corpus
 from fac_bert.experiments import actionable, events, paper
 from fac_bert.experiments.interface import Answer
+from fac_bert.experiments.runs import Runs
 from fac_bert.experiments.scoring import erasure_scores
 from fac_bert.experiments.study import climb
 from fac_bert.experiments.systems import SYSTEMS, System
@@ -48,7 +49,7 @@ def test_the_command_offers_every_experiment():
         ("cross-event", [], 11, "SAMPLE1 → SAMPLE2"),
         ("faithfulness", [], 6, "Sufficiency"),
         ("alignment", ["--systems", "paper"], 4, "Spans a post"),
-        ("budget", ["--systems", "paper", "--budgets", 0.05, 0.5], 6, "Token-F1 on SAMPLE1"),
+        ("budget", ["--systems", "paper", "--budgets", 0.05, 0.5], 4, "Token-F1 on SAMPLE1"),
         ("actionable", [], 3, "X\\R"),
     ],
 )
@@ -59,8 +60,9 @@ def test_the_tiny_mode(command, encoder, tiny_folder, experiment, flags, rows, h
     header, _, *lines = (tiny_folder / f"{experiment}.md").read_text().splitlines()
     assert heading in header
     assert heading in shown
-    # `budget` also shows the runs of `default` that other experiments have left in the folder.
-    assert len(lines) in (rows, rows - 2 * (experiment == "budget"))
+    # A table also shows the other systems that earlier commands left in the folder.
+    lines = [line for line in lines if not flags or line.startswith("| paper")]
+    assert len(lines) == rows
     assert all(re.search(r"\d\.\d{3}", line) for line in lines)
     assert (tiny_folder / f"{experiment}.svg").exists() == (experiment in ("budget", "alignment"))
 
@@ -84,7 +86,56 @@ def test_a_run_is_continued_and_its_records_hold_no_post(command, two_files, tmp
     assert "other settings (encoder)" in command(*arguments, "--encoder", "another/one")[2]
     with two_files[1].open("a") as file:
         print(json.dumps(toy.posts(1)[0]), file=file)
-    assert "other settings (data_sha256)" in command(*arguments)[2]
+    for system in ("svm", "lcl"):  # The second has no record yet, and would share the tables.
+        assert "_sha256). Choose another --out" in command(*arguments, "--systems", system)[2]
+
+
+def test_runs_with_other_corpora_share_a_folder_and_are_counted_apart(command, two_files, tmp_path):
+    flags = "--systems", "svm", "--out", tmp_path / "out"
+    assert command("reproduce", "in-domain", *two_files[:2], *flags, "--splits", 2)[0] == 0
+    status, shown, log = command("reproduce", "cross-event", *two_files, *flags, "--splits", 3)
+    assert status == 0, log
+    assert re.search(r"SVM +3, 1 ", shown)
+    log = command("reproduce", "in-domain", *two_files[2:], *flags)[2]
+    assert "were chosen on mexquake" in log
+
+
+def test_only_the_splits_that_were_asked_for_are_kept(command, two_files, tmp_path):
+    flags = "--systems", "svm", "--out", tmp_path / "out", "--seed", 7, "--splits", 1
+    assert command("reproduce", "in-domain", *two_files[:2], *flags)[0] == 0
+    assert [path.name for path in (tmp_path / "out").glob("*.json")] == ["mexquake-svm-7.json"]
+
+
+@pytest.mark.parametrize(
+    ("experiment", "change", "message"),
+    [
+        ("cross-event", lambda at, row: {"label": f"class {at % 2}"}, "that share classes"),
+        ("in-domain", lambda at, row: {} if at else {"label": "rare"}, "class rare"),
+        ("budget", lambda at, row: {"rationale": None} if at % 2 else {}, "% of other's posts"),
+    ],
+)
+def test_an_unfit_second_corpus_is_refused_before_any_training(
+    command, two_files, tmp_path, experiment, change, message
+):
+    rows = [row | change(at, row) for at, row in enumerate(toy.posts(90))]
+    data = *two_files[:3], toy.write_jsonl(tmp_path / "other.jsonl", rows)
+    status, _, log = command("reproduce", experiment, *data, "--out", tmp_path / "out")
+    assert (status, message in log, (tmp_path / "out").exists()) == (1, True, False), log
+
+
+def test_a_users_columns_can_be_named_beside_a_named_corpus(command, tmp_path):
+    rows = [{"kind" if k == "label" else k: v for k, v in row.items()} for row in toy.posts(60)]
+    data = "--data", toy.write_jsonl(tmp_path / "own.jsonl", rows), "--data", "sample"
+    flags = "--systems", "svm", "--splits", 1, "--out", tmp_path / "out"
+    status, shown, log = command("reproduce", "in-domain", *data, "--label-column", "kind", *flags)
+    assert (status, "OWN" in shown) == (0, True), log
+
+
+@pytest.mark.parametrize(("seeds", "expected"), [([0], [[0], [0]]), ([7], [[7], [0, 1]])])
+def test_budgets_are_compared_on_their_shared_splits_if_they_have_any(seeds, expected):
+    settings = [(0.1, seed) for seed in seeds] + [(0.5, 0), (0.5, 1)]
+    runs = Runs([{"settings": {"budget": budget, "seed": seed}} for budget, seed in settings])
+    assert [group.settings("seed") for group in runs.paired("budget").values()] == expected
 
 
 def test_rates_are_chosen_on_validation_posts(command, two_files, tmp_path, monkeypatch):
@@ -105,26 +156,31 @@ def test_rates_are_chosen_on_validation_posts(command, two_files, tmp_path, monk
 @pytest.mark.parametrize(
     ("peak", "expected"), [(1, [2, 3, 1]), (2, [2, 3, 1]), (3, [2, 3, 4]), (4, [2, 3, 4])]
 )
-def test_every_system_tries_three_of_four_rates_and_finds_the_best(peak, expected):
+def test_the_search_stops_where_both_neighbouring_rates_are_worse(peak, expected):
     tried = []
     assert climb([1, 2, 3, 4], lambda rate: tried.append(rate) or -abs(rate - peak)) == peak
     assert tried == expected
 
 
-def test_the_papers_encoder_gets_the_papers_schedule(two_files, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["vinai/bertweet-base", "./bertweet-base"])
+def test_the_papers_encoder_gets_the_papers_schedule(two_files, tmp_path, monkeypatch, name):
     seen = []
 
     def fit(train, validation, setup):
         seen.append(setup)
-        return lambda texts: {"lcl": [Answer("roads")] * len(texts)}
+        return lambda texts: {row: [Answer("roads")] * len(texts) for row in ("lcl", "default")}
 
     monkeypatch.setitem(SYSTEMS, "lcl", System(fit, {"lcl": "LCL"}))
     monkeypatch.chdir(tmp_path)
     options = {"data": [str(two_files[1])], "systems": ["lcl"], "splits": 1}
-    folder = paper.reproduce("in-domain", encoder="vinai/bertweet-base", **options)
+    folder = paper.reproduce("in-domain", encoder=name, **options)
     [setup] = seen
     assert (setup.rate, setup.schedule.epochs, setup.schedule.economical) == (2e-5, None, False)
     assert folder.parts == ("results", "bertweet-base")
+
+    monkeypatch.setitem(SYSTEMS, "default", System(fit, {"default": "default"}))
+    paper.reproduce("in-domain", encoder=name, **options | {"systems": ["default"]})
+    assert [setup.rate for setup in seen[1:3]] == [1e-4, 2e-4]
 
 
 def test_erasures_are_scored_by_macro_f1_and_an_erased_post_is_irrelevant(tmp_path):
@@ -184,6 +240,8 @@ def test_actionable_posts_have_one_actionable_type_or_are_a_few_others(tmp_path,
         (["budget", "--systems", "svm"], "budget has no system svm. Use paper, default."),
         (["budget", "--budgets", 10], "--budgets has 10."),
         (["in-domain", "--budgets", 0.1], "--budgets is for budget and alignment."),
+        (["budget", "--tiny", "--budgets", 0.001], "leaves sample1 no rationale."),
+        (["attention", "--text-column", "a"], "attention has no use for --text-column."),
         (["in-domain", "--splits", 0], "--splits is 0."),
         (["in-domain", "--epochs", 2], "in-domain has no use for --epochs."),
         (["attention", "--splits", 2], "attention has no use for --splits."),
