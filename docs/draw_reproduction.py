@@ -1,0 +1,25 @@
+"""Redraw the tables and plots of reproduction.md: python docs/draw_reproduction.py"""
+
+import re
+from pathlib import Path
+
+from fac_bert.experiments.drawing import draw
+from fac_bert.experiments.plots import PLOTS
+from fac_bert.experiments.runs import Runs
+from fac_bert.experiments.tables import TABLES, rates, table
+
+PAGE = Path(__file__).with_name("reproduction.md")
+RECORDS = PAGE.parents[1] / "results" / "all-MiniLM-L6-v2"
+DRAWN = re.compile(r"(?P<mark><!-- drawn: (?P<name>[\w-]+) -->\n)(?:\n(?:\|.*\n)+)?")
+
+
+def redrawn(page: str) -> str:
+    runs = Runs.in_folder(RECORDS)
+    tables = {name: table(name, runs) for name in TABLES} | {"rates": rates(runs)}
+    return DRAWN.sub(lambda found: f"{found['mark']}\n{tables[found['name']].markdown()}", page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(redrawn(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for experiment in PLOTS:
+        draw(experiment, RECORDS)
