@@ -12,7 +12,10 @@ from fac_bert.experiments.runs import Runs
 from fac_bert.experiments.tables import alignment_runs, budget_runs
 
 SIZE_INCHES = (9.0, 3.4)
-LINES = {"paper": "solid", "default": "dashed"}
+LINES: dict[str, dict[str, Any]] = {
+    "paper": {"marker": "o"},
+    "default": {"marker": "s", "markerfacecolor": "white", "linestyle": "dashed"},
+}
 BAR_WIDTH = 0.38
 
 
@@ -30,15 +33,14 @@ def budget(runs: Runs) -> Figure:
                     list(map(_deviation, points.values())),
                     label=f"{corpus.upper()}{tested}, {recipe}",
                     color=f"C{colour}",
-                    linestyle=LINES[recipe],
-                    marker="o",
+                    **LINES[recipe],
                 )
     shares = sorted({s for recipe in LINES for s in runs.where(system=recipe).settings("budget")})
     for axes in (within, across):
         axes.set(xscale="log", xticks=shares, xlabel="Posts with a rationale", ylabel="Token-F1")
         axes.xaxis.set(major_formatter=PercentFormatter(1, decimals=0), minor_locator=NullLocator())
         if axes.has_data():
-            axes.legend(frameon=False, fontsize="small")
+            axes.legend(loc="lower right", frameon=False, fontsize="small")
     return figure
 
 
@@ -57,6 +59,7 @@ def alignment(runs: Runs) -> Figure:
                 label=f"λ = {weight:g}",
             )
             axes.bar_label(bars, fmt="%.2f", fontsize="small")
+        axes.margins(y=0.1)
         axes.set_xticks(range(len(found)), names, fontsize="small")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
     return figure

@@ -60,19 +60,19 @@ def alignment(runs: Runs) -> Table:
     rows = []
     for (recipe, corpus, share), groups in alignment_runs(runs).items():
         for weight, group in groups.items():
-            gain = (
-                published.ALIGNMENT_GAIN.get(corpus) if recipe == "paper" and not weight else None
-            )
+            with_it, without = (each.scores(recipe, "token_f1") for each in (group, groups[0.0]))
+            gains = [a - b for a, b in zip(with_it, without, strict=True)] if weight else []
+            figure = published.ALIGNMENT_GAIN.get(corpus) if recipe == "paper" and weight else None
             rows.append(
                 [
                     *(recipe, corpus.upper(), _percent(share), f"{weight:g}", str(len(group))),
                     *(_cell(group.scores(recipe, measure)) for measure in MEASURES),
-                    _figure(gain),
+                    *(_cell(gains), _figure(figure)),
                     *(_cell(group.scores(recipe, name), 2) for name in ("spans", "human_spans")),
                     _cell(group.drops("without")),
                 ]
             )
-    header = ["Recipe", "Corpus", "Budget", "λ", "Splits", *MEASURES.values(), "published loss"]
+    header = ["Recipe", "Corpus", "Budget", "λ", "Splits", *MEASURES.values(), "gain", "published"]
     return Table([*header, "Spans a post", "people's", "Comprehensiveness"], rows)
 
 
@@ -129,13 +129,13 @@ def budget_runs(runs: Runs, recipe: str, corpus: str) -> dict[float, Runs]:
 
 
 def alignment_runs(runs: Runs) -> dict[tuple[str, str, float], dict[float, Runs]]:
-    """By recipe, corpus and budget, the runs of each λ, where there is more than one."""
+    """By recipe, corpus and budget, the runs of each λ, where they have splits in common."""
     found = {}
     for recipe, corpus in product(sorted(RECIPES, reverse=True), runs.corpora):
         own = runs.where(system=recipe, corpus=corpus)
         for share in own.settings("budget"):
             groups = own.where(budget=share).paired("alignment_weight")
-            if len(groups) > 1 and all(groups.values()):
+            if len(groups) > 1 and len({tuple(g.settings("seed")) for g in groups.values()}) == 1:
                 found[recipe, corpus, share] = groups
     return found
 

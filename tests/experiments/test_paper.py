@@ -256,6 +256,21 @@ def test_a_mistake_is_refused_before_any_training(command, tmp_path, arguments, 
     assert (status, message in log, list(tmp_path.iterdir())) == (1, True, []), log
 
 
+def test_alignments_gain_is_taken_split_by_split():
+    def run(weight, seed, token_f1):
+        settings = {"system": "paper", "corpus": "nequake", "budget": 0.5, "seed": seed}
+        return {
+            "settings": settings | {"alignment_weight": weight},
+            "test": {"paper": {"macro_f1": 0.9, "token_f1": token_f1}},
+            "erased": {"without": 0.2},
+        }
+
+    records = [run(0, 0, 0.6), run(0, 1, 0.7), run(0.5, 0, 0.7), run(0.5, 1, 0.8), run(0.5, 2, 0)]
+    header, rows = TABLES["alignment"](Runs(records))
+    assert [row[header.index("gain")] for row in rows] == ["", "0.100 ± 0.000"]
+    assert TABLES["alignment"](Runs([run(0, 0, 0.6), run(0.5, 1, 0.8)])).rows == []
+
+
 def test_a_folder_with_other_json_is_refused(command, tmp_path):
     (tmp_path / "notes.json").write_text("[]")
     log = command("reproduce", "in-domain", "--tiny", "--out", tmp_path)[2]
