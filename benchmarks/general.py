@@ -16,15 +16,15 @@ from sklearn.pipeline import make_pipeline
 
 import fac_bert
 from benchmarks.records import data_folder, save_record
-from fac_bert.data import trecis
-from fac_bert.data.corpus import load_corpus
-from fac_bert.data.table import Row
+from fac_bert.corpora import trecis
+from fac_bert.corpora.corpus import load_corpus
 from fac_bert.evaluation.metrics import macro_f1
-from fac_bert.inference.loading import load_classifier
-from fac_bert.inference.locating import read_labels
+from fac_bert.formats.table import Row
 from fac_bert.inference.predict import predict_texts
-from fac_bert.triage.ranking import most_urgent_first, urgency_score
-from fac_bert.triage.urgency import priority_scores, urgent_weights
+from fac_bert.report.ranking import most_urgent_first, urgency_score
+from fac_bert.report.urgency import priority_scores, urgent_weights
+from fac_bert.store.loading import load_classifier
+from fac_bert.store.locating import read_labels
 
 UNSEEN_EVENTS = ("canada_wildfires_2016", "cyclone_idai_2019", "kaikoura_earthquake_2016")
 BURYING_LABELS = ("not_humanitarian", "other_relevant_information")

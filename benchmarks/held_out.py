@@ -21,16 +21,16 @@ from datasets import Dataset
 import fac_bert
 from benchmarks.cost import command_cost
 from fac_bert.audit.run import audit
-from fac_bert.data.corpus import load_corpus
-from fac_bert.data.readers import table_from_rows
-from fac_bert.data.sources import read_tables
-from fac_bert.data.splits import three_way
-from fac_bert.data.table import ReadOptions
-from fac_bert.data.writers import write_table
+from fac_bert.corpora.corpus import load_corpus
+from fac_bert.corpora.sources import read_tables
+from fac_bert.corpora.splits import three_way
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments.baselines.svm import new_svm
-from fac_bert.inference.loading import load_classifier, to_best_device
+from fac_bert.formats.readers import table_from_rows
+from fac_bert.formats.table import ReadOptions
+from fac_bert.formats.writers import write_table
 from fac_bert.inference.predict import predict_texts
+from fac_bert.store.loading import load_classifier, to_best_device
 
 SVM_COSTS = (0.1, 0.3, 1, 3, 10)
 TUNING_VARIABLES = ("MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD", "ONEDNN_", "LRU_CACHE_")

@@ -13,8 +13,8 @@ from datasets import Dataset
 
 import fac_bert
 from benchmarks.records import data_folder, save_record
-from fac_bert.data.corpus import load_corpus
-from fac_bert.data.splits import hold_out
+from fac_bert.corpora.corpus import load_corpus
+from fac_bert.corpora.splits import hold_out
 
 ENCODERS = ("intfloat/e5-small-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 ENGLISH_EVENTS = ("2013_Alberta_floods", "2013_Typhoon_Yolanda")

@@ -11,8 +11,8 @@ from fac_bert.errors import FacBertError
 if TYPE_CHECKING:
     from configuration_fac_bert import FacBertConfig
     from fac_bert.evaluation.hf_metrics import MacroF1, TokenF1
-    from fac_bert.inference.classification import classify
-    from fac_bert.inference.evaluation import evaluate
+    from fac_bert.evaluation.run import evaluate
+    from fac_bert.inference.jobs.classification import classify
     from fac_bert.training.arguments import FacBertTrainingArguments
     from fac_bert.training.run import train
     from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
@@ -45,8 +45,8 @@ _HOMES = {
     "FacBertTrainingArguments": "fac_bert.training.arguments",
     "MacroF1": "fac_bert.evaluation.hf_metrics",
     "TokenF1": "fac_bert.evaluation.hf_metrics",
-    "classify": "fac_bert.inference.classification",
-    "evaluate": "fac_bert.inference.evaluation",
+    "classify": "fac_bert.inference.jobs.classification",
+    "evaluate": "fac_bert.evaluation.run",
     "train": "fac_bert.training.run",
 }
 

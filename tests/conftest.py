@@ -15,8 +15,10 @@ from hypothesis import settings
 
 import fac_bert
 from fac_bert.cli.main import main
-from fac_bert.data import named
+from fac_bert.corpora import named
 from tests import toy
+
+pytest_plugins = ["tests.browser"]
 
 STORED = Path(__file__).parent / "fixtures" / "format_1"
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from openpyxl import load_workbook
 
-from fac_bert.inference.folders import read_record
-from fac_bert.inference.locating import read_labels
+from fac_bert.store.folders import read_record
+from fac_bert.store.locating import read_labels
 from fac_bert.training.recipes import RECIPES
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from fac_bert.data.corpus import load_corpus
+from fac_bert.corpora.corpus import load_corpus
 from fac_bert.evaluation.metrics import macro_f1
 
 Predict = Callable[[list[str]], Iterable[str]]

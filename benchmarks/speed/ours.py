@@ -12,14 +12,14 @@ import fac_bert
 from benchmarks.speed.steps import TEACHER
 from benchmarks.speed.timing import posts_per_second
 from fac_bert.cli.interpreter import tuned_for_blocks
-from fac_bert.data.sources import open_streams, read_tables
-from fac_bert.data.table import ReadOptions
-from fac_bert.distill.agreement import agreement
+from fac_bert.corpora.sources import open_streams, read_tables
+from fac_bert.formats.table import ReadOptions
 from fac_bert.inference.backends import Backend, open_backend
-from fac_bert.inference.bulk import BulkJob
 from fac_bert.inference.engines import EngineChoice
+from fac_bert.inference.jobs.bulk import BulkJob
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.results import Engine, Result
+from fac_bert.training.student.agreement import agreement
 
 
 @dataclass(kw_only=True)
@@ -34,14 +34,14 @@ class _Loaded(EngineChoice):
 
 
 def export(work: Path, model: str, name: str, int8: bool) -> dict[str, Any]:
-    from fac_bert.export.run import export
+    from fac_bert.inference.export.run import export
 
     export(work / model, work / name, int8=int8, overwrite=True)
     return {}
 
 
 def distill(work: Path) -> dict[str, Any]:
-    from fac_bert.distill.run import distill
+    from fac_bert.training.student.run import distill
 
     start = time.perf_counter()
     folders: dict[str, Any] = {"model": work / TEACHER, "out": work / "student"}

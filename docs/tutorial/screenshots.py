@@ -8,9 +8,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import fac_bert
-from fac_bert.triage.app.post import EXAMPLES
-from fac_bert.triage.app.server import running
-from fac_bert.triage.report import write_report
+from fac_bert.app.post import EXAMPLES
+from fac_bert.app.server import running
+from fac_bert.report.run import write_report
 
 HERE = Path(__file__).parent
 

@@ -17,9 +17,9 @@ from fac_bert.audit.distances import jensen_shannon
 from fac_bert.audit.summaries import summary
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.metrics import macro_f1, token_f1
-from fac_bert.inference.folders import RECORD_FILE, read_record
-from fac_bert.inference.loading import PHASE1_FOLDER
 from fac_bert.inference.predict import predict_texts
+from fac_bert.store.folders import RECORD_FILE, read_record
+from fac_bert.store.loading import PHASE1_FOLDER
 from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import repeated_arguments, run_phases
 from fac_bert.training.preparing import Prepared, prepare

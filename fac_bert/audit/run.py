@@ -14,15 +14,15 @@ from fac_bert.audit.controls import plan_retraining, run_controls
 from fac_bert.audit.findings import against_people, examine
 from fac_bert.audit.page import render_page
 from fac_bert.audit.verdicts import verdicts
-from fac_bert.cards.audit_section import add_verdicts
-from fac_bert.data.corpus import load_corpus, respell_labels, with_column
-from fac_bert.data.sources import Source
-from fac_bert.data.table import ReadOptions
-from fac_bert.data.writers import check_destination, replacing
+from fac_bert.corpora.corpus import load_corpus, respell_labels, with_column
+from fac_bert.corpora.sources import Source
 from fac_bert.errors import FacBertError, check_seed, listing
-from fac_bert.inference.loading import load_classifier, to_best_device
-from fac_bert.inference.locating import ModelSource, public_name
+from fac_bert.formats.table import ReadOptions
+from fac_bert.formats.writers import check_destination, replacing
 from fac_bert.inference.predict import predict_texts
+from fac_bert.store.card.audit_section import add_verdicts
+from fac_bert.store.loading import load_classifier, to_best_device
+from fac_bert.store.locating import ModelSource, public_name
 from fac_bert.training.job import Job
 from processing_fac_bert import PostEncoder
 

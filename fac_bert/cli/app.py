@@ -16,6 +16,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(**options: Any) -> None:
     require_extra("app")
-    from fac_bert.triage.app.server import serve
+    from fac_bert.app.server import serve
 
     serve(**options)

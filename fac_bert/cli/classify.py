@@ -52,12 +52,12 @@ def run(
         raise FacBertError("give either a file of posts, or a post with --text.")
     from tqdm.auto import tqdm
 
-    from fac_bert.data.sources import open_streams
-    from fac_bert.data.table import ReadOptions
-    from fac_bert.inference.bulk import BulkJob
-    from fac_bert.inference.classification import check_resume, stream_of_texts
+    from fac_bert.corpora.sources import open_streams
+    from fac_bert.formats.table import ReadOptions
     from fac_bert.inference.engines import EngineChoice
-    from fac_bert.inference.locating import at_revision
+    from fac_bert.inference.jobs.bulk import BulkJob
+    from fac_bert.inference.jobs.classification import check_resume, stream_of_texts
+    from fac_bert.store.locating import at_revision
 
     check_resume(out, resume=resume)
     source = at_revision(model, revision, None)

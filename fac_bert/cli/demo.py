@@ -8,7 +8,7 @@ from typing import Any
 
 import fac_bert
 from fac_bert.cli import classify
-from fac_bert.data.examples import INVENTED_POSTS
+from fac_bert.corpora.examples import INVENTED_POSTS
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(out: str, **options: Any) -> None:
-    from fac_bert.inference.loading import holds_model
+    from fac_bert.store.loading import holds_model
 
     if holds_model(Path(out)) and not options:
         logger.info("Using the model in %s. Pass --overwrite to train it again.", out)

@@ -24,8 +24,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(posts: list[str], model: str, out: str, **given: Any) -> None:
-    from fac_bert.data.table import ReadOptions
-    from fac_bert.distill.run import distill
+    from fac_bert.formats.table import ReadOptions
+    from fac_bert.training.student.run import distill
 
     settings = {
         name: given.pop(name) for name in ("examples", "seed", "overwrite") if name in given

@@ -17,6 +17,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(model: str, out: str, **options: Any) -> None:
     require_extra("onnx")
-    from fac_bert.export.run import export
+    from fac_bert.inference.export.run import export
 
     export(model, out, **options)

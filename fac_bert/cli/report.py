@@ -38,6 +38,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(**options: Any) -> None:
-    from fac_bert.triage.report import write_report
+    from fac_bert.report.run import write_report
 
     write_report(**options)

@@ -24,6 +24,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(**options: Any) -> None:
-    from fac_bert.triage.suggest import suggest
+    from fac_bert.correcting.suggest import suggest
 
     suggest(**options)

@@ -7,10 +7,9 @@ from dataclasses import replace
 from datasets import Dataset, concatenate_datasets
 from transformers import set_seed
 
-from fac_bert.data import trecis
-from fac_bert.data.corpus import FEATURES, respell_labels, with_column
-from fac_bert.data.splits import hold_out
-from fac_bert.data.table import plain_name
+from fac_bert.corpora import trecis
+from fac_bert.corpora.corpus import FEATURES, respell_labels, with_column
+from fac_bert.corpora.splits import hold_out
 from fac_bert.errors import FacBertError
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments import recipes
@@ -19,6 +18,7 @@ from fac_bert.experiments.interface import Setup
 from fac_bert.experiments.records import Record
 from fac_bert.experiments.scoring import erasure_scores
 from fac_bert.experiments.study import Study
+from fac_bert.formats.table import plain_name
 
 TYPES = (
     *("EmergingThreats", "GoodsServices", "MovePeople"),

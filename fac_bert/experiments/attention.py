@@ -19,11 +19,10 @@ from transformers import set_seed
 from fac_bert.audit.attention import attention_measures
 from fac_bert.audit.cases import Subject
 from fac_bert.audit.summaries import summaries
-from fac_bert.data.corpus import load_corpus
-from fac_bert.data.named import corpus_path
-from fac_bert.data.sources import read_tables
-from fac_bert.data.splits import three_way
-from fac_bert.data.table import ReadOptions
+from fac_bert.corpora.corpus import load_corpus
+from fac_bert.corpora.named import corpus_path
+from fac_bert.corpora.sources import read_tables
+from fac_bert.corpora.splits import three_way
 from fac_bert.errors import FacBertError, check_seed
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments.baselines.attention_classifier import (
@@ -34,11 +33,12 @@ from fac_bert.experiments.baselines.attention_classifier import (
 )
 from fac_bert.experiments.baselines.word_vectors import word_vectors
 from fac_bert.experiments.records import Record, recorded
-from fac_bert.inference.locating import public_name
+from fac_bert.formats.table import ReadOptions
 from fac_bert.inference.predict import predict_texts
-from fac_bert.training.batches import Collator, SeededLengthSampler
-from fac_bert.training.examples import Example
+from fac_bert.store.locating import public_name
 from fac_bert.training.recipes import RECIPES
+from fac_bert.training.steps.batches import Collator, SeededLengthSampler
+from fac_bert.training.steps.examples import Example
 from processing_fac_bert import PostEncoder, split_words
 
 BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 32, 1e-3, 1e-5

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from fac_bert.audit.plots import as_svg
-from fac_bert.data.writers import replacing
 from fac_bert.experiments.plots import PLOTS
 from fac_bert.experiments.runs import Runs
 from fac_bert.experiments.tables import Table, table
+from fac_bert.formats.writers import replacing
 
 
 def draw(experiment: str, folder: Path) -> Table:

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from fac_bert.data.corpus import labelled_only, load_corpus, respell_labels, with_column
-from fac_bert.data.labels import irrelevant_label
-from fac_bert.data.named import MEXICO_FILES, NAMES, corpus_name, corpus_path
-from fac_bert.data.splits import three_way
-from fac_bert.data.table import ReadOptions, plain_name
+from fac_bert.corpora.corpus import labelled_only, load_corpus, respell_labels, with_column
+from fac_bert.corpora.labels import irrelevant_label
+from fac_bert.corpora.named import MEXICO_FILES, NAMES, corpus_name, corpus_path
+from fac_bert.corpora.splits import three_way
 from fac_bert.errors import FacBertError, listing
+from fac_bert.formats.table import ReadOptions, plain_name
 
 logger = logging.getLogger(__name__)
 

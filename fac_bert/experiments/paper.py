@@ -6,13 +6,13 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from fac_bert.data.table import ReadOptions
 from fac_bert.errors import FacBertError, check_seed, listing
 from fac_bert.experiments import actionable
 from fac_bert.experiments.events import Event, other_events, read_events, read_mexico, tiny_events
 from fac_bert.experiments.study import Study
 from fac_bert.experiments.systems import SYSTEMS
-from fac_bert.inference.locating import public_name
+from fac_bert.formats.table import ReadOptions
+from fac_bert.store.locating import public_name
 from fac_bert.training.recipes import RECIPES
 
 logger = logging.getLogger(__name__)

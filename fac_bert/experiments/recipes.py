@@ -8,11 +8,11 @@ from typing import Any
 
 from datasets import Dataset
 
+from fac_bert.evaluation.run import at_length_of
 from fac_bert.experiments.interface import SCHEDULES, Answer, Predictor, Setup
-from fac_bert.inference.evaluation import at_length_of
 from fac_bert.inference.hardware import mixed_precision
-from fac_bert.inference.loading import PHASE1_FOLDER, load_model, to_best_device
 from fac_bert.inference.predict import predict_texts
+from fac_bert.store.loading import PHASE1_FOLDER, load_model, to_best_device
 from fac_bert.training.job import Job
 from fac_bert.training.phases import run_phase, run_phases
 from fac_bert.training.preparing import Prepared, prepare

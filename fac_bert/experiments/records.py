@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 
-from fac_bert.data.writers import check_destination, replacing
 from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.formats.writers import check_destination, replacing
 from fac_bert.inference.hardware import best_device, half_precision
 
 logger = logging.getLogger(__name__)

@@ -25,7 +25,7 @@ from fac_bert.experiments.records import (
 )
 from fac_bert.experiments.scoring import erasure_scores, score, score_rows
 from fac_bert.experiments.systems import SYSTEMS
-from fac_bert.inference.locating import public_name
+from fac_bert.store.locating import public_name
 from fac_bert.training.recipes import RECIPES
 
 logger = logging.getLogger(__name__)

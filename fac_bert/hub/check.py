@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 
 import fac_bert
-from fac_bert.data.examples import INVENTED_POSTS
+from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError
 from fac_bert.hub.repository import Files
-from fac_bert.inference.locating import is_export
+from fac_bert.store.locating import is_export
 
 PREDICT = """
 import json, pathlib, sys

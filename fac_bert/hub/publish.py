@@ -10,14 +10,14 @@ from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from companions_fac_bert import CARD_FILE, card_for_repo, is_users_own
-from fac_bert.cards.companions import saved_companions
 from fac_bert.errors import FacBertError
 from fac_bert.hub.check import check_in_clean_process
 from fac_bert.hub.repository import Files, Repository
 from fac_bert.hub.space import space_files
-from fac_bert.inference.folders import PUBLISHED_FILES, published_files
-from fac_bert.inference.loading import load_classifier
-from fac_bert.inference.locating import is_export
+from fac_bert.store.companions import saved_companions
+from fac_bert.store.folders import PUBLISHED_FILES, published_files
+from fac_bert.store.loading import load_classifier
+from fac_bert.store.locating import is_export
 
 logger = logging.getLogger(__name__)
 

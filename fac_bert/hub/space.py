@@ -12,14 +12,15 @@ import modeling_fac_bert
 from fac_bert.hub.repository import Files
 
 GRADIO_VERSION = "6.34.0"
-PACKAGES = ("data", "inference", "triage")  # Those that the app imports.
+# Those that the app imports.
+PACKAGES = ("app", "report", "inference", "store", "corpora", "platforms", "formats")
 SUFFIXES = (".py", ".jinja", ".css", ".js")
 TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "rich")
 APP = '''"""The page of `fac-bert app`. For a private model, set the secret HF_TOKEN."""
 
 import os
 
-from fac_bert.triage.app.server import serve_hosted
+from fac_bert.app.server import serve_hosted
 
 serve_hosted(os.environ.get("FAC_BERT_MODEL", "{repo}"))
 '''

@@ -2,8 +2,8 @@
 
 from typing import Any, Protocol
 
-from fac_bert.inference.locating import ModelSource, is_export
 from fac_bert.inference.results import Arrays
+from fac_bert.store.locating import ModelSource, is_export
 
 
 class Backend(Protocol):
@@ -21,7 +21,7 @@ def open_backend(source: ModelSource) -> Backend:
         from fac_bert.inference.onnx_backend import OnnxBackend
 
         return OnnxBackend(source)
-    from fac_bert.inference.loading import load_classifier, to_best_device
     from fac_bert.inference.torch_backend import TorchBackend
+    from fac_bert.store.loading import load_classifier, to_best_device
 
     return TorchBackend(to_best_device(load_classifier(source)))

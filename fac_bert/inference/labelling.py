@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
-from fac_bert.data.stream import BLOCK_BYTES, BLOCK_ROWS
+from fac_bert.formats.stream import BLOCK_BYTES, BLOCK_ROWS
 from fac_bert.inference.backends import Backend
 from fac_bert.inference.blocks import Block, BlockEncoder
 from fac_bert.inference.results import Arrays, Result, read_outputs

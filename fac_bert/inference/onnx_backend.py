@@ -7,8 +7,8 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from fac_bert.errors import FacBertError, cause, require_extra
-from fac_bert.inference.locating import ModelSource, model_file, read_config
 from fac_bert.inference.results import NEEDED_OUTPUTS, Arrays
+from fac_bert.store.locating import ModelSource, model_file, read_config
 
 EXPORT_VERSION = 1
 GRAPH_FILE, TOKENIZER_FILE = "model.onnx", "tokenizer.json"

@@ -16,9 +16,9 @@ import pyarrow as pa
 from fac_bert.errors import FacBertError, cause
 from fac_bert.inference.backends import open_backend
 from fac_bert.inference.labelling import Labeller
-from fac_bert.inference.locating import ModelSource, is_export
 from fac_bert.inference.repeats import WithoutRepeats
 from fac_bert.inference.results import Engine, Result
+from fac_bert.store.locating import ModelSource, is_export
 
 logger = logging.getLogger(__name__)
 

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fac_bert.data.sources import Sources, each_source
-from fac_bert.data.table import ReadOptions
+from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError, check_seed
-from fac_bert.inference.locating import ModelSource
+from fac_bert.formats.table import ReadOptions
+from fac_bert.store.locating import ModelSource
 from fac_bert.training.plans import PLANS, Plan
 from fac_bert.training.recipes import RECIPES
 

@@ -7,16 +7,16 @@ from typing import Any
 
 from transformers.trainer_utils import get_last_checkpoint
 
-from fac_bert.data.writers import check_destination
 from fac_bert.errors import FacBertError
-from fac_bert.inference.folders import (
+from fac_bert.formats.writers import check_destination
+from fac_bert.store.folders import (
     RECORD_FILE,
     check_model_folder,
     read_record,
     remove_model,
     write_record,
 )
-from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model
+from fac_bert.store.loading import PHASE1_FOLDER, holds_model, load_model
 from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import (
     announce,

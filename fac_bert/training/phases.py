@@ -9,13 +9,13 @@ from typing import Any
 from transformers import PrinterCallback, ProgressCallback
 
 from configuration_fac_bert import FacBertConfig
-from fac_bert.cards.companions import carry_companions
 from fac_bert.errors import FacBertError, cause
-from fac_bert.inference.evaluation import score_saved_model
-from fac_bert.inference.folders import write_record
+from fac_bert.evaluation.run import score_saved_model
 from fac_bert.inference.hardware import fastest_matrix_library, plain_attention
-from fac_bert.inference.loading import PHASE1_FOLDER
-from fac_bert.inference.locating import public_name
+from fac_bert.store.companions import carry_companions
+from fac_bert.store.folders import write_record
+from fac_bert.store.loading import PHASE1_FOLDER
+from fac_bert.store.locating import public_name
 from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
 from fac_bert.training.calibration import fit_temperature
 from fac_bert.training.job import Job

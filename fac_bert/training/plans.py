@@ -7,7 +7,7 @@ from typing import Any
 
 from datasets import Dataset
 
-from fac_bert.data.corpus import FEATURES, labelled_only, load_corpus, with_column
+from fac_bert.corpora.corpus import FEATURES, labelled_only, load_corpus, with_column
 from fac_bert.training.event_names import in_another_event
 
 

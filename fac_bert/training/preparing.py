@@ -10,15 +10,14 @@ import numpy as np
 from datasets import Dataset
 from transformers import set_seed
 
-from fac_bert.data.corpus import labelled_only, load_corpus, respell_labels
-from fac_bert.data.language import main_languages
-from fac_bert.data.named import OTHER_DATA, corpus_name
-from fac_bert.data.splits import apply_budget, hold_out
-from fac_bert.data.table import plain_name
+from fac_bert.corpora.corpus import labelled_only, load_corpus, respell_labels
+from fac_bert.corpora.language import main_languages
+from fac_bert.corpora.named import OTHER_DATA, corpus_name
+from fac_bert.corpora.splits import apply_budget, hold_out
 from fac_bert.errors import FacBertError, listing
-from fac_bert.inference.folders import record_of
-from fac_bert.inference.locating import ModelSource, public_name, read_config
-from fac_bert.training.examples import readable_only
+from fac_bert.formats.table import plain_name
+from fac_bert.store.folders import record_of
+from fac_bert.store.locating import ModelSource, public_name, read_config
 from fac_bert.training.job import Job
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.starting import (
@@ -28,6 +27,7 @@ from fac_bert.training.starting import (
     starting_model,
     vote_in_context,
 )
+from fac_bert.training.steps.examples import readable_only
 from fac_bert.training.transfer import with_tagged_rationales
 from modeling_fac_bert import FacBertModel
 

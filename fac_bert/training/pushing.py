@@ -8,8 +8,8 @@ from transformers import Trainer
 from transformers.trainer_utils import HubStrategy
 
 from companions_fac_bert import CARD_FILE, card_for_repo, is_users_own, write_companions
-from fac_bert.cards.companions import carry_companions
-from fac_bert.inference.folders import published_files
+from fac_bert.store.companions import carry_companions
+from fac_bert.store.folders import published_files
 
 
 class CardWritingTrainer(Trainer):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fac_bert.training.denials import NEGATIONS, REFUTATIONS
+from fac_bert.denials import NEGATIONS, REFUTATIONS
 
 
 @dataclass(frozen=True, kw_only=True)

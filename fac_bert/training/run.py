@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from fac_bert.data.sources import Sources
+from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError
-from fac_bert.inference.folders import (
+from fac_bert.store.folders import (
     check_derived_folder,
     check_model_folder,
     staged,
 )
-from fac_bert.inference.locating import ModelSource
+from fac_bert.store.locating import ModelSource
 from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phases
 from fac_bert.training.preparing import prepare

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from fac_bert.data.labels import irrelevant_label
+from fac_bert.corpora.labels import irrelevant_label
 from fac_bert.errors import FacBertError, cause
-from fac_bert.inference.loading import load_classifier, load_model
-from fac_bert.inference.locating import ModelSource
+from fac_bert.store.loading import load_classifier, load_model
+from fac_bert.store.locating import ModelSource
 from fac_bert.training.classes import continued_labels, relabel
 from fac_bert.training.job import Job
 from fac_bert.training.recipes import RECIPES

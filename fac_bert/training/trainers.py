@@ -11,22 +11,22 @@ from torch.utils.data import SequentialSampler
 from transformers import TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 
-from fac_bert.data.corpus import FEATURES, labelled_only, load_corpus, respell_labels
+from fac_bert.corpora.corpus import FEATURES, labelled_only, load_corpus, respell_labels
 from fac_bert.errors import FacBertError
-from fac_bert.inference.evaluation import score_predictions
+from fac_bert.evaluation.run import score_predictions
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.arguments import FacBertTrainingArguments, own_arguments
-from fac_bert.training.batches import Collator, SeededLengthSampler
-from fac_bert.training.examples import (
+from fac_bert.training.pushing import CardWritingTrainer
+from fac_bert.training.steps.batches import Collator, SeededLengthSampler
+from fac_bert.training.steps.examples import (
     Example,
     class_examples,
     is_annotated,
     tagging_examples,
 )
-from fac_bert.training.losses import NO_TARGET, inverse_frequency_weights, tagging_loss
-from fac_bert.training.objective import Terms, class_terms, tagger_logits
-from fac_bert.training.pushing import CardWritingTrainer
-from fac_bert.training.rates import set_dropout, set_rates
+from fac_bert.training.steps.losses import NO_TARGET, inverse_frequency_weights, tagging_loss
+from fac_bert.training.steps.objective import Terms, class_terms, tagger_logits
+from fac_bert.training.steps.rates import set_dropout, set_rates
 from modeling_fac_bert import FacBertModel, FacBertOutput
 from processing_fac_bert import NO_WORD
 

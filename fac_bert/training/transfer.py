@@ -5,11 +5,11 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from fac_bert.data.corpus import with_column
+from fac_bert.corpora.corpus import with_column
 from fac_bert.errors import FacBertError
-from fac_bert.inference.loading import PHASE1_FOLDER, holds_model, load_model, to_best_device
-from fac_bert.inference.locating import ModelSource, public_name
 from fac_bert.inference.predict import predict_texts
+from fac_bert.store.loading import PHASE1_FOLDER, holds_model, load_model, to_best_device
+from fac_bert.store.locating import ModelSource, public_name
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from fac_bert.audit.attention import adversarial_divergence, permutations
 from fac_bert.audit.findings import against_people, examine
 from fac_bert.audit.highlights import mask_probe, stop_word_shares
 from fac_bert.audit.verdicts import verdicts
-from fac_bert.data.corpus import load_corpus
+from fac_bert.corpora.corpus import load_corpus
 from fac_bert.inference.predict import predict_texts
 from tests.audit.built import (
     FAITHFUL,

@@ -5,7 +5,7 @@ import pytest
 
 import fac_bert
 from fac_bert.cli.display import show_posts
-from fac_bert.data.examples import INVENTED_POSTS
+from fac_bert.corpora.examples import INVENTED_POSTS
 from tests import toy
 
 TWO_CLASSES = "text,label\nhelp,a\nroad,a\nroof,b\nsong,b\n"

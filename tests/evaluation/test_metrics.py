@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fac_bert import MacroF1, TokenF1
-from fac_bert.data.corpus import load_corpus
+from fac_bert.corpora.corpus import load_corpus
 from fac_bert.evaluation.metrics import calibration_error, iou_f1, macro_f1, per_class, token_f1
 from fac_bert.evaluation.scores import rationale_scores
 

@@ -6,7 +6,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fac_bert.data.corpus import load_corpus
+from fac_bert.corpora.corpus import load_corpus
 from fac_bert.experiments.baselines import bert2bert, lcl, raclc
 from fac_bert.experiments.baselines.fine_tuned import FineTuned
 from fac_bert.experiments.baselines.network import Network, fit_network
@@ -15,7 +15,7 @@ from fac_bert.experiments.interface import SCHEDULES, Answer, Schedule, Setup
 from fac_bert.experiments.masking import erasures, only_spans
 from fac_bert.experiments.scoring import score_rows
 from fac_bert.experiments.systems import SYSTEMS
-from fac_bert.training.losses import NO_TARGET
+from fac_bert.training.steps.losses import NO_TARGET
 from processing_fac_bert import split_words
 from tests import toy
 

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from fac_bert.cli import reproduce
-from fac_bert.data import named, trecis
-from fac_bert.data.corpus import load_corpus
+from fac_bert.corpora import named, trecis
+from fac_bert.corpora.corpus import load_corpus
 from fac_bert.experiments import actionable, events, paper
 from fac_bert.experiments.interface import Answer
 from fac_bert.experiments.runs import Runs

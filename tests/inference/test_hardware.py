@@ -1,7 +1,7 @@
 import torch
 
-from fac_bert.export.check import random_batch
 from fac_bert.inference import hardware
+from fac_bert.inference.export.check import random_batch
 
 
 def logits_and_gradients(model):

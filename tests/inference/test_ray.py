@@ -18,7 +18,7 @@ ROWS = 600
 WATCHED_RUN = """
 import os, pathlib, signal, sys, ray
 from fac_bert.cli.main import main
-from fac_bert.data import stream
+from fac_bert.formats import stream
 from fac_bert.inference import ray_engine
 notes, deaths = pathlib.Path(sys.argv[1]), int(sys.argv[2])
 class Watched(ray_engine.Worker):
@@ -81,7 +81,7 @@ def test_retries_end_and_another_engine_can_resume(command, monkeypatch, posts, 
     assert len(list(posts.parent.glob("death-*"))) == 1 + ray_engine.RETRIES
     out = posts.parent / "out.jsonl"
     assert not out.exists()
-    monkeypatch.setattr("fac_bert.data.stream.BLOCK_ROWS", 20)
+    monkeypatch.setattr("fac_bert.formats.stream.BLOCK_ROWS", 20)
     _, _, errors = command("classify", posts, "--model", exported_folder, "--out", out, "--resume")
     assert "Resuming after row" in errors
     assert_same_as_locally(posts, exported_folder)

@@ -11,9 +11,10 @@ import pytest
 
 import fac_bert
 from fac_bert import FacBertError
-from fac_bert.data import stream
-from fac_bert.inference import journal, progress
-from fac_bert.inference.journal import journal_path, open_journal
+from fac_bert.formats import stream
+from fac_bert.inference import progress
+from fac_bert.inference.jobs import journal
+from fac_bert.inference.jobs.journal import journal_path, open_journal
 from fac_bert.inference.labelling import Labeller
 from tests import toy
 
@@ -21,8 +22,8 @@ ROWS, BLOCK = 100, 8
 KILLED_RUN = f"""
 import os, signal, sys
 from fac_bert.cli.main import main
-from fac_bert.data import stream
-from fac_bert.inference.journal import Journal
+from fac_bert.formats import stream
+from fac_bert.inference.jobs.journal import Journal
 stream.BLOCK_ROWS, add, calls = {BLOCK}, Journal.add, []
 def add_then_die(self, results):
     add(self, results)

@@ -3,8 +3,8 @@ import pytest
 
 from decoding_fac_bert import denying_words
 from fac_bert import FacBertConfig
+from fac_bert.denials import NEGATIONS, REFUTATIONS
 from fac_bert.inference.predict import predict_texts
-from fac_bert.training.denials import NEGATIONS, REFUTATIONS
 from pipeline_fac_bert import predict
 from processing_fac_bert import EncodedPost, PostEncoder, split_words
 

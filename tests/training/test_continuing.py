@@ -3,8 +3,8 @@ import torch
 
 import fac_bert
 from fac_bert import FacBertError
-from fac_bert.inference.folders import read_record
-from fac_bert.inference.loading import load_model
+from fac_bert.store.folders import read_record
+from fac_bert.store.loading import load_model
 from fac_bert.training.classes import continued_labels
 from fac_bert.training.job import Job
 from fac_bert.training.preparing import prepare

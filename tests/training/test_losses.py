@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from fac_bert.training.losses import (
+from fac_bert.training.steps.losses import (
     NO_TARGET,
     alignment_loss,
     class_loss,

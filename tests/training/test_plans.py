@@ -7,14 +7,14 @@ import pytest
 
 import fac_bert
 from fac_bert import FacBertError
-from fac_bert.data import trecis
-from fac_bert.data.corpus import load_corpus
-from fac_bert.inference.folders import read_record
-from fac_bert.inference.loading import load_model
+from fac_bert.corpora import trecis
+from fac_bert.corpora.corpus import load_corpus
+from fac_bert.report.urgency import priority_scores
+from fac_bert.store.folders import read_record
+from fac_bert.store.loading import load_model
 from fac_bert.training import event_names, plans
 from fac_bert.training.job import Job
 from fac_bert.training.preparing import prepare
-from fac_bert.triage.urgency import priority_scores
 from processing_fac_bert import split_words
 from tests import toy
 

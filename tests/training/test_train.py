@@ -5,7 +5,7 @@ import pytest
 from datasets import Dataset
 
 import fac_bert
-from fac_bert.data.corpus import load_corpus
+from fac_bert.corpora.corpus import load_corpus
 from fac_bert.training.calibration import fit_temperature
 from fac_bert.training.job import Job
 from fac_bert.training.preparing import prepare

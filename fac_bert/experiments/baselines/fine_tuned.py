@@ -13,8 +13,8 @@ from transformers import get_linear_schedule_with_warmup
 
 from fac_bert.experiments.baselines.network import Network, fit_network
 from fac_bert.experiments.interface import Predictor, Setup
-from fac_bert.training.rates import set_dropout
 from fac_bert.training.starting import new_model
+from fac_bert.training.steps.rates import set_dropout
 from processing_fac_bert import NO_WORD, PostEncoder, pad_windows, split_words
 
 MAX_TOKENS = 128  # As in the authors' code. The rest of a post is not read.

@@ -14,7 +14,7 @@ from torch.utils.data import BatchSampler, RandomSampler
 from fac_bert.errors import FacBertError
 from fac_bert.experiments.interface import Answer, Setup
 from fac_bert.inference.hardware import best_device, mixed_precision
-from fac_bert.training.batches import SeededLengthSampler
+from fac_bert.training.steps.batches import SeededLengthSampler
 
 logger = logging.getLogger(__name__)
 

@@ -1,1 +1,0 @@
-"""A saved model's card, and the other files that the Hub needs."""

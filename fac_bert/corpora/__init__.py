@@ -1,0 +1,1 @@
+"""Labelled posts: rationales, annotation tools, named corpora, splits and the sample."""

@@ -1,0 +1,1 @@
+"""Choosing the posts that a person should label next."""

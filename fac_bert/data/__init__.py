@@ -1,1 +1,0 @@
-"""Reading and writing files, named corpora, rationale spans and splits."""

@@ -1,0 +1,1 @@
+"""Bytes to rows and back: delimited text, JSON, workbooks and Parquet."""

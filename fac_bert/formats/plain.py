@@ -1,0 +1,31 @@
+"""Plain text, with a post on each line."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+
+from fac_bert.formats.delimited import open_delimited
+from fac_bert.formats.headers import HEADER_SEARCH_LINES
+from fac_bert.formats.stream import Record, Stream
+from fac_bert.formats.table import Lines, Table, matching_columns
+
+logger = logging.getLogger(__name__)
+
+
+def open_plain(name: str, lines: Lines, text_column: str | None) -> Stream:
+    top = (line.split("\t") for line in islice(lines(), HEADER_SEARCH_LINES))
+    if any(len(names) > 1 and matching_columns(names, "text", text_column) for names in top):
+        return open_delimited(name, lines, "\t", text_column)  # Excel saves such a table as .txt.
+    column = text_column or "text"
+
+    def records() -> Iterator[Record]:
+        for number, line in enumerate(lines(), 1):
+            if line.strip():
+                yield number, len(line), {column: line.rstrip("\r\n")}
+
+    count = last = 0
+    for line, _, _ in records():
+        count, last = count + 1, line
+    if last > count:
+        logger.info("%s: skipped %d empty line(s).", name, last - count)
+    return Stream(Table(name, [column], []), count, records)

@@ -1,0 +1,144 @@
+"""One file to a `Stream` of rows, or to a whole `Table`."""
+
+import logging
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+from pyarrow import parquet
+
+from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.formats.delimited import open_delimited
+from fac_bert.formats.json_files import open_json, open_jsonl
+from fac_bert.formats.kinds import extension_by_start
+from fac_bert.formats.plain import open_plain
+from fac_bert.formats.stream import (
+    ARROW_BATCH_ROWS,
+    BLOCK_BYTES,
+    Record,
+    Stream,
+    TemporaryFile,
+    arrow_records,
+)
+from fac_bert.formats.table import ReadOptions, Row, Table
+from fac_bert.formats.text import TextFile, reading
+
+logger = logging.getLogger(__name__)
+
+SEPARATORS = {".csv": ",", ".tsv": "\t"}
+TEXT_EXTENSIONS = (*SEPARATORS, ".txt", ".json", ".jsonl", ".ndjson")
+EXTENSIONS = (*TEXT_EXTENSIONS, ".xlsx", ".parquet")
+INPUT_EXTENSIONS = (*EXTENSIONS, *(f"{extension}.gz" for extension in TEXT_EXTENSIONS))
+
+
+def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Table:
+    return open_file(path, options, name).whole()
+
+
+def open_file(path: Path, options: ReadOptions, name: str | None = None) -> Stream:
+    """Check `path` by the extension of `name`, which is also what messages call it."""
+    name = name or str(path)
+    extension = next((each for each in INPUT_EXTENSIONS if name.lower().endswith(each)), None)
+    if path.exists() and not path.is_file():
+        with reading(name), path.open("rb") as pipe:
+            return _open_pipe(pipe, name, extension, options)
+    if extension is None:
+        raise FacBertError(
+            f"{name} is not a kind of file that is read. Use {listing(EXTENSIONS)}, "
+            "with .gz after a text file that is gzipped."
+        )
+    return _open(path, name, extension, options)
+
+
+def open_standard_input(options: ReadOptions) -> Stream:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise FacBertError("- means standard input, but nothing is piped in. Give a file.")
+    with reading("standard input"):
+        return _open_pipe(sys.stdin.buffer, "standard input", None, options)
+
+
+def table_from_rows(name: str, rows: list[Row]) -> Table:
+    return Table(name, list(dict.fromkeys(column for row in rows for column in row)), rows)
+
+
+def arrow_head(name: str, schema: pa.Schema, features: dict[str, Any]) -> Table:
+    return Table(
+        name,
+        schema.names,
+        [],
+        arrow_types={field.name: field.type for field in schema},
+        class_names={key: kind.names for key, kind in features.items() if hasattr(kind, "names")},
+    )
+
+
+def _open_pipe(pipe: BinaryIO, name: str, extension: str | None, options: ReadOptions) -> Stream:
+    """A pipe can be read only once, so its copy is read in its place."""
+    copy = TemporaryFile()
+    with copy.path.open("wb") as file:
+        shutil.copyfileobj(pipe, file)
+    if extension is None:
+        extension = extension_by_start(name, copy.path, options)
+        logger.info("Reading %s as a %s file.", name, extension)
+    return replace(_open(copy.path, name, extension, options), copy=copy)
+
+
+def _open(path: Path, name: str, extension: str, options: ReadOptions) -> Stream:
+    try:
+        if extension == ".parquet":
+            stream = _open_parquet(name, path)
+        elif extension == ".xlsx":
+            from fac_bert.formats.xlsx.reader import open_xlsx  # openpyxl is slow to import.
+
+            stream = open_xlsx(name, path, options)
+        else:
+            file = TextFile(name, path, options.encoding or "utf-8", extension.endswith(".gz"))
+            stream = _open_text(file, extension.removesuffix(".gz"), options)
+    except MemoryError:
+        raise FacBertError(
+            f"{name} needs more memory than there is. Split it, or save it as CSV or JSONL."
+        ) from None
+    return replace(stream, path=path)
+
+
+def _open_text(file: TextFile, extension: str, options: ReadOptions) -> Stream:
+    if extension == ".json":
+        return open_json(file, options)
+    if not any(line.strip() for line in file.lines()):
+        raise FacBertError(f"{file.name} is empty. Give a file that has posts in it.")
+    if extension in SEPARATORS:
+        return open_delimited(file.name, file.lines, SEPARATORS[extension], options.text_column)
+    if extension == ".txt":
+        return open_plain(file.name, file.lines, options.text_column)
+    return open_jsonl(file)
+
+
+def _open_parquet(name: str, path: Path) -> Stream:
+    @contextmanager
+    def opened() -> Iterator[parquet.ParquetFile]:
+        with reading(name), path.open("rb") as file:
+            try:
+                yield parquet.ParquetFile(file, buffer_size=BLOCK_BYTES, pre_buffer=False)
+            except (pa.ArrowException, OSError) as error:
+                message = f"{name} is not Parquet ({cause(error)}). Export it again."
+                raise FacBertError(message) from error
+
+    def records() -> Iterator[Record]:
+        with opened() as file:
+            yield from arrow_records(file.iter_batches(ARROW_BATCH_ROWS, use_threads=False))
+
+    with opened() as file:
+        # Read through, so that damage near the end is reported before any work is done.
+        count = sum(map(len, file.iter_batches(ARROW_BATCH_ROWS, use_threads=False)))
+        schema = file.schema_arrow
+    features = {}
+    # Only a file that `datasets` wrote can have class names, and others may have types it lacks.
+    if b"huggingface" in (schema.metadata or {}):
+        from datasets import Features
+
+        features = Features.from_arrow_schema(schema)
+    return Stream(arrow_head(name, schema, features), count, records)

@@ -1,0 +1,102 @@
+"""Rows that are read a block at a time, so that memory doesn't grow with their number."""
+
+import hashlib
+import os
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from fac_bert.errors import FacBertError
+from fac_bert.formats.table import Row, Table
+
+BLOCK_ROWS = 2048  # Enough to batch by length, and seconds of work for the slowest back end.
+BLOCK_BYTES = 2**20
+ARROW_BATCH_ROWS = 256
+
+Record = tuple[int, int, Row]  # The row's line or number, about how many bytes it has, the row.
+
+
+@dataclass
+class Stream:
+    """A source that has been checked and counted, and can be read any number of times."""
+
+    head: Table  # Its name and columns, without rows.
+    count: int
+    records: Callable[[], Iterable[Record]]
+    path: Path | None = None
+    nested_rows: Sequence[Table] = ()  # Each column's first list or object.
+    copy: "TemporaryFile | None" = None  # Of a pipe, kept for as long as the stream.
+
+    def blocks(self) -> Iterator[Table]:
+        block, size = self._block(0), 0
+        lines: list[int] = []
+        # Rows that were added to a file since it was counted are left for another run.
+        for done, (line, row_size, row) in enumerate(self.records(), 1):
+            lines.append(line)
+            block.rows.append(row)
+            size += row_size
+            if size >= BLOCK_BYTES or len(lines) == BLOCK_ROWS or done == self.count:
+                yield replace(block, lines=lines)
+                if done == self.count:
+                    return
+                block, size, lines = self._block(done), 0, []
+        if self.count:
+            raise FacBertError(f"{self.head.name} got shorter while it was read. Run again.")
+
+    def _block(self, first_row: int) -> Table:
+        return replace(self.head, rows=[], first_row=first_row)
+
+    def whole(self) -> Table:
+        blocks = list(self.blocks())
+        rows = [row for block in blocks for row in block.rows]
+        return replace(self.head, rows=rows, lines=[n for block in blocks for n in block.lines])
+
+    def check_texts(self, text_column: str | None) -> None:
+        """Refuse at the start what `Table.texts` would refuse after hours of work."""
+        for table in (self.head, *self.nested_rows):
+            table.texts(text_column)
+
+    def digest(self) -> str:
+        if self.path is not None:
+            with self.path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.sha256()
+        for block in self.blocks():
+            digest.update(ascii(block.rows).encode())
+        return digest.hexdigest()
+
+
+class TemporaryFile:
+    """An empty file that lasts as long as this object, and can be opened many times."""
+
+    def __init__(self) -> None:
+        descriptor, name = tempfile.mkstemp(prefix="fac-bert-")
+        os.close(descriptor)
+        self.path = Path(name)
+        weakref.finalize(self, self.path.unlink, missing_ok=True)
+
+
+def block_limits() -> tuple[int, int]:
+    """What decides where the blocks of a given input end."""
+    return BLOCK_ROWS, BLOCK_BYTES
+
+
+def stream_of(table: Table) -> Stream:
+    def records() -> Iterator[Record]:
+        for number, row in enumerate(table.rows, 1):
+            yield number, sum(len(cell) for cell in row.values() if isinstance(cell, str)), row
+
+    return Stream(replace(table, rows=[]), len(table.rows), records, nested_rows=[table])
+
+
+def arrow_records(batches: Iterable[pa.RecordBatch | pa.Table]) -> Iterator[Record]:
+    done = 0
+    for batch in filter(len, batches):
+        size = batch.nbytes // len(batch)
+        for number, row in enumerate(batch.to_pylist(), done + 1):
+            yield number, size, row
+        done += len(batch)

@@ -1,0 +1,196 @@
+"""Rows to a file, in the format that its extension names."""
+
+import csv
+import errno
+import glob
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+import pyarrow as pa
+from pyarrow import parquet
+
+from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.formats.cells import as_texts, json_lines
+from fac_bert.formats.formulas import needing_a_guard
+from fac_bert.formats.table import Row, Table
+
+logger = logging.getLogger(__name__)
+
+EXTENSIONS = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
+
+RowWriter = Callable[[Sequence[Row]], object]
+
+
+def is_device(path: Path) -> bool:
+    """A device or a pipe is written to, not replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary file that becomes `path` only once it is whole."""
+    target = path.resolve()
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        if is_device(path):
+            yield path
+            return
+        try:
+            yield temporary
+            with temporary.open("rb+") as file:
+                os.fsync(file.fileno())  # Else a power cut could leave the name without the rows.
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise unwritable(path, error) from error
+
+
+def remove_partial_files(path: Path) -> None:
+    """Those that `replacing` left when it was killed."""
+    target = path.resolve()
+    for partial in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+        if partial.name.removeprefix(f".{target.name}.").removesuffix(".partial").isdecimal():
+            partial.unlink()
+
+
+def unwritable(path: Path, error: OSError) -> FacBertError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return FacBertError(
+            f"{path} can't be written: the disk is full. Free some space, or choose another place."
+        )
+    return FacBertError(f"{path} can't be written ({cause(error)}). Choose another place.")
+
+
+def check_destination(path: Path, inputs: Iterable[Any]) -> None:
+    """Refuse before the work is done what could not be written, or would replace an input."""
+    if path.is_dir():
+        raise FacBertError(f"{path} is a folder. Give the name of a file.")
+    for source in inputs:
+        is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
+        if is_file and path.exists() and path.samefile(source):
+            raise FacBertError(f"{path} is also an input, which would be lost. Give another name.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(path, error) from error
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise unwritable(path, PermissionError("Permission denied"))
+
+
+def check_output(path: Path, rows: int) -> None:
+    """Refuse before the work is done a format that is unknown, or too small for `rows`."""
+    if path.suffix.lower() not in EXTENSIONS:
+        raise FacBertError(f"{path} names no known format. End it in {listing(EXTENSIONS)}.")
+    if path.suffix.lower() == ".xlsx":
+        from fac_bert.formats.xlsx.writer import check_size
+
+        check_size(path, rows)
+
+
+def write_table(table: Table, path: Path) -> None:
+    with row_writer(path, table, lambda: [table]) as write:
+        write(table.rows)
+
+
+@contextmanager
+def row_writer(
+    path: Path, head: Table, preview: Callable[[], Iterable[Table]]
+) -> Iterator[RowWriter]:
+    """Write rows with the columns of `head`.
+
+    In the `preview`, Parquet finds unknown types, and XLSX the cells that are too long for it.
+    """
+    extension = path.suffix.lower()
+    with replacing(path) as temporary:
+        if extension == ".xlsx":
+            from fac_bert.formats.xlsx.writer import xlsx_writer
+
+            yield from xlsx_writer(path, temporary, head, preview)
+            return
+        if extension == ".parquet":
+            schema = _schema(head, preview)
+            with temporary.open("wb") as binary, parquet.ParquetWriter(binary, schema) as writer:
+                yield lambda rows: writer.write_table(_arrow_table(rows, schema))
+            return
+        with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if extension == ".jsonl":
+                yield lambda rows: file.write(json_lines(rows))
+            else:
+                yield from _delimited(head.columns, file, "," if extension == ".csv" else "\t")
+
+
+def _delimited(columns: list[str], file: TextIO, separator: str) -> Iterator[RowWriter]:
+    writer = csv.writer(file, delimiter=separator)
+    is_formula, escaped = needing_a_guard(columns).match, 0
+
+    def as_cells(values: list[Any]) -> list[str]:
+        nonlocal escaped
+        cells = as_texts(values)
+        if not any(map(is_formula, cells)):
+            return cells
+        safe = [f"'{cell}" if is_formula(cell) else cell for cell in cells]
+        escaped += sum(map(str.__ne__, safe, cells))
+        return safe
+
+    def write(rows: Sequence[Row]) -> None:
+        cells = [as_cells([row.get(column) for row in rows]) for column in columns]
+        writer.writerows(zip(*cells, strict=True))
+
+    writer.writerow(as_cells(columns))
+    yield write
+    if escaped:
+        logger.warning(
+            "%d cell(s) that start with =, +, - or @ got a leading apostrophe, so that a "
+            "spreadsheet shows them as text. Spans don't count it. XLSX, JSONL and Parquet keep "
+            "every cell as it is.",
+            escaped,
+        )
+
+
+def _schema(head: Table, preview: Callable[[], Iterable[Table]]) -> pa.Schema:
+    """A type for each column that holds all of its values, in every block."""
+    types = {name: head.arrow_types.get(name, pa.null()) for name in head.columns}
+    unknown = [name for name in head.columns if name not in head.arrow_types]
+    as_text: set[str] = set()
+    # A later block can widen a type to one that an earlier block doesn't fit, so check again.
+    for is_check in (False, True) if unknown else ():
+        for block in preview():
+            for name in set(unknown) - as_text:
+                try:
+                    values = [row.get(name) for row in block.rows]
+                    found = pa.array(values, types[name] if is_check else None).type
+                    pair = [pa.schema([(name, kind)]) for kind in (types[name], found)]
+                    types[name] = pa.unify_schemas(pair, promote_options="permissive")[0].type
+                except (pa.ArrowException, OverflowError, UnicodeError):
+                    as_text.add(name)
+    for name, kind in types.items():
+        if name in as_text or not _fits_parquet(kind):
+            logger.warning(
+                "Parquet has no type for the values of %r, so they are written as text.", name
+            )
+            types[name] = pa.string()
+    return pa.schema(types)
+
+
+def _fits_parquet(kind: pa.DataType) -> bool:
+    try:
+        parquet.write_table(pa.table({"": pa.array([], kind)}), pa.BufferOutputStream())
+    except pa.ArrowException:
+        return False
+    return True
+
+
+def _arrow_table(rows: Sequence[Row], schema: pa.Schema) -> pa.Table:
+    columns = []
+    for field in schema:
+        values = [row.get(field.name) for row in rows]
+        if field.type == pa.string():
+            pairs = zip(values, as_texts(values), strict=True)
+            values = [None if v is None else text.encode(errors="replace") for v, text in pairs]
+        columns.append(pa.array(values, field.type))
+    return pa.table(columns, schema=schema)

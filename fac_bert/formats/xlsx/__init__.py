@@ -1,0 +1,1 @@
+"""Reading and writing Excel's workbooks."""

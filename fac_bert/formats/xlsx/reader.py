@@ -1,0 +1,139 @@
+"""The sheet of a workbook that has the posts, as a `Stream`."""
+
+import datetime
+import json
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from openpyxl.utils import get_column_letter
+
+from fac_bert.errors import FacBertError, listing
+from fac_bert.formats import limits
+from fac_bert.formats.headers import (
+    HEADER_SEARCH_LINES,
+    check_distinct,
+    is_header,
+    is_id_column,
+    warn_of_rounding,
+)
+from fac_bert.formats.stream import Record, Stream, TemporaryFile
+from fac_bert.formats.table import ReadOptions, Table, choose_part, matching_columns, missing_column
+from fac_bert.formats.xlsx.workbooks import Formula, open_workbook, sheet_rows
+
+logger = logging.getLogger(__name__)
+
+ROUNDED_FROM = 10**15  # Excel keeps 15 digits.
+
+
+@dataclass
+class _Top:
+    """A sheet's header, or its widest row where none names a text column."""
+
+    names: dict[int, str] = field(default_factory=dict)
+    number: int | None = None
+    has_title: bool = False
+
+
+def open_xlsx(name: str, path: Path, options: ReadOptions) -> Stream:
+    with open_workbook(name, path) as book:
+        tops = {sheet.title: _find_header(sheet, options.text_column) for sheet in book.worksheets}
+        title = _choose_sheet(name, book, tops, options)
+        top = tops[title]
+        if top.has_title:
+            logger.info("%s: the header is row %d; what is above it is a title.", name, top.number)
+        # Parsing a sheet is far slower than reading a copy of its rows.
+        copy = TemporaryFile()
+        with copy.path.open("w", encoding="ascii") as file:
+            count, columns = _copy_rows(name, book[title], top, options, file)
+    check_distinct(name, columns.values())
+
+    def records() -> Iterator[Record]:
+        with copy.path.open(encoding="ascii") as file:
+            for line in file:
+                number, cells = json.loads(line)
+                yield number, len(line), {each: cells.get(at) for at, each in columns.items()}
+
+    return Stream(Table(name, list(columns.values()), []), count, records)
+
+
+def _find_header(sheet: Any, text_column: str | None) -> _Top:
+    widest: dict[int, str] = {}
+    previous = 0
+    for number, cells in islice(sheet_rows(sheet), HEADER_SEARCH_LINES):
+        names = {at: str(_value(cell)) for at, cell in cells.items() if str(cell).strip()}
+        texts, after_gap = list(names.values()), number > previous + 1
+        if is_header(texts, text_column, widest_above=len(widest), after_gap=after_gap):
+            return _Top(names, number, has_title=bool(widest))
+        widest, previous = max(widest, names, key=len), number if names else previous
+    return _Top(widest)
+
+
+def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], options: ReadOptions) -> str:
+    filled = [title for title, top in tops.items() if top.names]
+    if not filled:
+        raise FacBertError(f"{name} is empty. Give a file that has posts in it.")
+    visible = [title for title in filled if book[title].sheet_state == "visible"]
+    with_posts = [title for title in filled if tops[title].number]
+    likely = [title for title in with_posts if title in visible] or with_posts or filled[:1]
+    title = choose_part(name, "sheet", filled if options.split else likely, options.split)
+    if not tops[title].number:
+        place = f"{name}, sheet {title!r}," if len(filled) > 1 else name
+        raise missing_column(place, list(tops[title].names.values()), "text", options.text_column)
+    others = [each for each in filled if each != title and each in visible + with_posts]
+    if others and not options.split:
+        logger.warning(
+            "%s: reading the sheet %r, and not %s. --split chooses another.",
+            *(name, title, listing(others)),
+        )
+    return title
+
+
+def _copy_rows(
+    name: str, sheet: Any, top: _Top, options: ReadOptions, file: TextIO
+) -> tuple[int, dict[str, str]]:
+    """Write the rows as JSON. Returns their count, and the name of each column's number."""
+    names, texts = top.names, matching_columns([*top.names.values()], "text", options.text_column)
+    as_text = {at for at, column in names.items() if column in texts or is_id_column(column)}
+    used, rounded, count, size, last = set(names), set(), 0, 0, top.number or 0
+    for number, cells in sheet_rows(sheet):
+        is_blank = len(names) > 1 and not any(str(cell).strip() for cell in cells.values())
+        if number <= (top.number or 0) or is_blank:
+            continue
+        for at, cell in cells.items():
+            if isinstance(cell, Formula) and names.get(at) in texts:
+                cell = cell.text
+            value = _value(cell)
+            if type(value) in (int, float) and abs(value) >= ROUNDED_FROM:
+                rounded.add(at)
+                value = format(Decimal(str(value)).to_integral_value(), "f")
+            cells[at] = str(value) if at in as_text else value
+        used.update(cells)
+        count, last = count + 1, number
+        # One long text can be shared by every cell, which the unpacked size doesn't show.
+        size += sum(len(cell) for cell in cells.values() if isinstance(cell, str))
+        if size > limits.WORKBOOK_BYTES:
+            raise FacBertError(
+                f"{name} has more than the {limits.WORKBOOK_BYTES:,} characters that a sheet may "
+                "have. Save it as CSV."
+            )
+        file.write(json.dumps([number, cells]) + "\n")
+    if empty := max(last - (top.number or 0) - count, 0):
+        logger.info("%s: skipped %d empty row(s).", name, empty)
+    columns = {at: names.get(at) or f"column {get_column_letter(at)}" for at in sorted(used)}
+    warn_of_rounding(name, [columns[at] for at in sorted(rounded)])
+    return count, {str(at): column for at, column in columns.items()}
+
+
+def _value(cell: Any) -> Any:
+    if isinstance(cell, Formula):
+        cell = cell.text if cell.result is None else cell.result
+    if isinstance(cell, datetime.date | datetime.time):
+        return cell.isoformat()
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < ROUNDED_FROM:
+        return int(cell)
+    return str(cell) if isinstance(cell, datetime.timedelta) else cell

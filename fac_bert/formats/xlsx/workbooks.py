@@ -1,0 +1,106 @@
+"""An XLSX workbook's sheets as rows of cells, through openpyxl's streaming parser."""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
+
+from fac_bert.errors import FacBertError, cause
+from fac_bert.formats import limits
+from fac_bert.formats.text import reading
+
+STRING_TAG, RUN_TAG, TEXT_TAG = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
+ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+
+SheetRow = tuple[int, dict[int, Any]]  # Its number, and its filled cells by their column's number.
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A post that starts with "=" is often saved as one, and then has no result or a wrong one."""
+
+    text: str
+    result: Any
+
+
+@contextmanager
+def open_workbook(name: str, path: Path) -> Iterator[Any]:
+    with reading(name), path.open("rb") as file, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which aren't used.
+        try:
+            with zipfile.ZipFile(file) as archive:
+                _check_size(name, sum(part.file_size for part in archive.infolist()), path)
+            reader = _Reader(file, read_only=True, data_only=True, keep_links=False)
+            reader.read()
+            yield reader.wb
+        except (FacBertError, MemoryError):
+            raise
+        except Exception as error:  # Zip, XML and openpyxl each have errors of their own.
+            raise FacBertError(
+                f"{name} can't be read as a workbook ({cause(error.__cause__ or error)}). "
+                "Save it again as .xlsx, without a password."
+            ) from error
+
+
+def _check_size(name: str, unpacked: int, path: Path) -> None:
+    """The sizes that a zip declares are enough, since no part is read past its own."""
+    in_proportion = max(limits.SMALL_WORKBOOK_BYTES, limits.WORKBOOK_PACKING * path.stat().st_size)
+    if unpacked > (limit := min(limits.WORKBOOK_BYTES, in_proportion)):
+        raise FacBertError(
+            f"{name} unpacks to {unpacked / 1e6:,.0f} MB, over the limit of {limit / 1e6:,.0f} MB "
+            "for a workbook of its size. Save the sheet of posts as CSV."
+        )
+
+
+def sheet_rows(sheet: Any) -> Iterator[SheetRow]:
+    """`iter_rows` would trust the size that a sheet claims, and lose the rows beyond it."""
+    book = sheet.parent
+    formats = book._date_formats, book._timedelta_formats
+    with sheet._get_source() as source:
+        parser = _Parser(source, sheet._shared_strings, True, book.epoch, *formats)
+        for number, cells in parser.parse():
+            parser.row_dimensions.clear()
+            if filled := {c["column"]: c["value"] for c in cells if c["value"] is not None}:
+                yield number, filled
+
+
+class _Reader(ExcelReader):
+    def read_strings(self) -> None:
+        """openpyxl's own drops the escape that tells a typed "_x000D_" from a line break."""
+        if (part := self.package.find(SHARED_STRINGS)) is None:
+            return
+        with self.archive.open(part.PartName.removeprefix("/")) as source:
+            for _, node in iterparse(source):
+                if node.tag == STRING_TAG:
+                    runs = (node, *node.iterfind(RUN_TAG))
+                    self.shared_strings.append("".join(r.findtext(TEXT_TAG, "") for r in runs))
+                    node.clear()
+
+
+class _Parser(WorkSheetParser):
+    def parse_cell(self, element: Any) -> dict[str, Any]:
+        cell = super().parse_cell(element)
+        if isinstance(cell["value"], str):
+            cell["value"] = _unescaped(cell["value"])
+        # The type "str" marks a formula whose result is text, which may be empty.
+        if element.get("t") != "str" and (formula := element.findtext(FORMULA_TAG)):
+            result = None if cell["data_type"] == "e" else cell["value"]
+            cell["value"] = Formula(f"={formula}", result)
+        return cell
+
+
+def _unescaped(text: str) -> str:
+    if "_x" not in text:
+        return text
+    units = ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+    # An emoji may be escaped as its two halves.
+    return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")

@@ -1,0 +1,70 @@
+"""Writing an export's folder. Nothing is kept that failed its check."""
+
+import json
+import logging
+import os
+from pathlib import Path
+
+from fac_bert.errors import FacBertError, cause
+from fac_bert.inference.export.check import TRACED_SHAPE, Comparison, random_batch
+from fac_bert.inference.export.graph import quantize, write_graph
+from fac_bert.inference.export.vocabulary import standalone_tokenizer
+from fac_bert.inference.onnx_backend import EXPORT_VERSION, GRAPH_FILE, TOKENIZER_FILE, OnnxBackend
+from fac_bert.store.companions import write_export_card
+from fac_bert.store.folders import check_derived_folder, staged
+from fac_bert.store.loading import load_classifier
+from fac_bert.store.locating import EXPORT_TYPE, ModelSource
+from modeling_fac_bert import FacBertModel
+
+logger = logging.getLogger(__name__)
+
+# What the code around the graph reads. The other settings are part of the graph.
+SETTINGS = (
+    *("labels", "irrelevant_label", "encoder_kind", "normalize_text", "window_tokens"),
+    *("max_characters", "cut_attention", "negations", "refutations"),
+    *("temperature", "full_confidence_words"),
+)
+
+
+def export(
+    source: ModelSource, out: str | os.PathLike[str], *, int8: bool = False, overwrite: bool = False
+) -> None:
+    folder = Path(out)
+    check_derived_folder(folder, source, overwrite=overwrite)
+    model = load_classifier(source).float().eval()
+    comparison = Comparison(model)
+    if model.config.encoder_kind == "pretrained":
+        model.encoder.set_attn_implementation("eager")  # The other's graph tests for NaN.
+    with staged(folder, overwrite=overwrite) as staging:
+        _write_settings(model, staging, int8=int8)
+        try:
+            write_graph(model, random_batch(model, *TRACED_SHAPE), staging / GRAPH_FILE)
+        except RuntimeError as error:
+            raise FacBertError(
+                f"this model's encoder can't be exported ({cause(error)}). "
+                "Distil a student and export that."
+            ) from error
+        comparison.check_float32(OnnxBackend(staging))
+        if int8:
+            quantize(staging / GRAPH_FILE)
+            comparison.check_int8(OnnxBackend(staging))
+        write_export_card(staging, source)
+    megabytes = (folder / GRAPH_FILE).stat().st_size / 1e6
+    logger.info(
+        "Checked the export against the model, and saved it in %s (%.1f MB).", out, megabytes
+    )
+
+
+def _write_settings(model: FacBertModel, folder: Path, *, int8: bool) -> None:
+    tokenizer, tokenizer_settings = standalone_tokenizer(model.tokenizer)
+    (folder / TOKENIZER_FILE).write_text(tokenizer.to_str(), encoding="utf-8")
+    config = {
+        "model_type": EXPORT_TYPE,
+        "export_version": EXPORT_VERSION,
+        "precision": "int8" if int8 else "float32",
+        "languages": model.config.languages,
+        "corpora": model.config.corpora,
+        "settings": {name: getattr(model.config, name) for name in SETTINGS},
+        "tokenizer": tokenizer_settings,
+    }
+    (folder / "config.json").write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")

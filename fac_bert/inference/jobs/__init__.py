@@ -1,0 +1,1 @@
+"""Running an engine on files, in a way that survives an interruption."""

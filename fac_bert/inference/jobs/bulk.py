@@ -1,0 +1,148 @@
+"""Streams of rows through an engine, and out again in order with the results' columns."""
+
+import logging
+import os
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import pyarrow as pa
+
+from fac_bert import __version__
+from fac_bert.corpora.rationales import SNIPPET_JOINER
+from fac_bert.errors import FacBertError, listing
+from fac_bert.formats.stream import Stream, block_limits
+from fac_bert.formats.table import ReadOptions, Row, Table
+from fac_bert.formats.writers import check_destination, check_output, is_device, row_writer
+from fac_bert.inference.engines import EngineChoice
+from fac_bert.inference.jobs.journal import Journal, open_journal
+from fac_bert.inference.progress import progress
+from fac_bert.inference.results import Result
+from fac_bert.store.locating import fingerprint, read_labels
+
+logger = logging.getLogger(__name__)
+
+RESULT_TYPES = {
+    "predicted_label": pa.string(),
+    "confidence": pa.float64(),
+    "rationale_spans": pa.list_(pa.list_(pa.int64())),
+    "rationale_text": pa.string(),
+    "status": pa.string(),
+}
+PROBABILITY_COLUMN = "probability_{}"
+
+Posts = tuple[list[Row], list[str]]  # A block's rows, and the text of each.
+
+
+class BulkJob:
+    def __init__(
+        self, streams: list[Stream], engine: EngineChoice, options: ReadOptions, prefix: str = ""
+    ) -> None:
+        self.streams, self.engine, self.options, self.prefix = streams, engine, options, prefix
+        self.count = sum(stream.count for stream in streams)
+        self.added = {prefix + name: kind for name, kind in RESULT_TYPES.items()}
+        labels = read_labels(engine.model) if engine.probabilities else []
+        self.added |= {prefix + PROBABILITY_COLUMN.format(label): pa.float64() for label in labels}
+        for stream in streams:
+            stream.check_texts(options.text_column)
+            if taken := [column for column in stream.head.columns if column in self.added]:
+                raise FacBertError(
+                    f"{stream.head.name} already has the column {listing(taken)}, which the "
+                    "results need. Rename the result columns with --prefix, as in --prefix model_."
+                )
+
+    def blocks(self) -> Iterator[tuple[list[str], list[Row]]]:
+        """Each block's texts, and its rows with their results."""
+        with progress(self.count) as advance:
+            for posts, results in self._labelled(self._posts(), 0):
+                yield posts[1], self._merged(posts, results)
+                advance(len(results))
+
+    def write(self, out: str | os.PathLike[str], *, resume: bool = False) -> None:
+        path, heads = Path(out), [stream.head for stream in self.streams]
+        check_output(path, self.count)
+        check_destination(path, [head.name for head in heads])
+        columns = list(dict.fromkeys(column for head in heads for column in head.columns))
+        types = heads[0].arrow_types if len(heads) == 1 else {}
+        head = Table("results", [*columns, *self.added], [], arrow_types=types | self.added)
+        spans, chosen = f"{self.prefix}rationale_spans", self.options.text_column
+        head.highlights = {each.require("text", chosen): spans for each in heads}
+        statuses: Counter[str] = Counter()
+        keeping = (
+            nullcontext() if is_device(path) else open_journal(path, self._run(), resume=resume)
+        )
+        with (
+            keeping as journal,
+            row_writer(path, head, self._tables) as write,
+            progress(self.count) as advance,
+        ):
+            for posts, results in self._kept_and_new(journal):
+                write(self._merged(posts, results))
+                statuses.update(result.status for result in results)
+                advance(len(results))
+        counts = listing(f"{count:,} {status}" for status, count in statuses.most_common())
+        logger.info("Wrote %s rows to %s (%s).", f"{self.count:,}", out, counts)
+
+    def _run(self) -> dict[str, str]:
+        """What a resumed run must share with the one that it finishes."""
+        return {
+            "input": " ".join(stream.digest() for stream in self.streams),
+            "model": fingerprint(self.engine.model),
+            "options": repr((self.options, list(self.added))),
+            "release of fac-bert": f"{__version__} {block_limits()}",
+        }
+
+    def _tables(self) -> Iterator[Table]:
+        return (table for stream in self.streams for table in stream.blocks())
+
+    def _posts(self) -> Iterator[Posts]:
+        return ((table.rows, table.texts(self.options.text_column)) for table in self._tables())
+
+    def _kept_and_new(self, journal: Journal | None) -> Iterator[tuple[Posts, list[Result]]]:
+        blocks, kept_blocks, kept_rows = self._posts(), 0, 0
+        for results in journal.replay() if journal else ():
+            kept_blocks, kept_rows = kept_blocks + 1, kept_rows + len(results)
+            yield next(blocks), results
+        if kept_rows:
+            logger.info("Resuming after row %s of %s.", f"{kept_rows:,}", f"{self.count:,}")
+        for posts, results in self._labelled(blocks, kept_blocks):
+            if journal:
+                journal.add(results)
+            yield posts, results
+
+    def _labelled(self, blocks: Iterable[Posts], done: int) -> Iterator[tuple[Posts, list[Result]]]:
+        """`blocks` are those that follow the first `done`."""
+        waiting: deque[Posts] = deque()
+
+        def texts() -> Iterator[list[str]]:
+            for posts in blocks:
+                waiting.append(posts)
+                yield posts[1]
+
+        with self.engine.open() as engine:
+            if self.engine.reads_everything_first:  # Then a second pass spares holding the rows.
+                ahead = (posts[1] for posts in islice(self._posts(), done, None))
+                yield from zip(blocks, engine(ahead), strict=True)
+            else:
+                for results in engine(texts()):
+                    yield waiting.popleft(), results
+
+    def _merged(self, posts: Posts, results: list[Result]) -> list[Row]:
+        label, confidence, spans, snippets, status, *classes = self.added
+        join = SNIPPET_JOINER.join
+        rows = [
+            {
+                **row,
+                label: result.label,
+                confidence: result.confidence,
+                spans: [[start, end] for start, end in result.spans],
+                snippets: join([text[start:end] for start, end in result.spans]),
+                status: result.status,
+            }
+            for row, text, result in zip(*posts, results, strict=True)
+        ]
+        for row, result in zip(rows, results, strict=True) if classes else ():
+            row.update(zip_longest(classes, result.probabilities))
+        return rows

@@ -1,0 +1,113 @@
+"""A hidden file beside the output with the results so far, from which a killed run resumes.
+
+Its first line says what the run was given. Each other line has the results of one block.
+"""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+
+from fac_bert.errors import FacBertError
+from fac_bert.formats.writers import remove_partial_files, unwritable
+from fac_bert.inference.results import Result
+
+logger = logging.getLogger(__name__)
+
+
+class Journal:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.has_results = False
+
+    def replay(self) -> Iterator[list[Result]]:
+        """The blocks that were finished. What a kill left of another is cut off."""
+        end = self._file.tell()
+        while (line := self._file.readline()).endswith(b"\n"):
+            try:
+                results = [Result(*values) for values in json.loads(line)]
+            except (ValueError, TypeError):
+                break
+            end += len(line)
+            self.has_results = True
+            yield results
+        self._file.seek(end)
+        self._file.truncate()
+
+    def add(self, results: list[Result]) -> None:
+        self._file.write(json.dumps(results, separators=(",", ":")).encode() + b"\n")
+        self._file.flush()
+        self.has_results = True
+
+
+def journal_path(out: Path) -> Path:
+    target = out.resolve()
+    return target.with_name(f".{target.name}.progress")
+
+
+@contextmanager
+def open_journal(out: Path, run: dict[str, str], *, resume: bool) -> Iterator[Journal]:
+    """The journal of `out`, removed once that is written. `run` names what must not change."""
+    path = journal_path(out)
+    try:
+        with _sole_writer(out):
+            goes_on = _can_go_on(out, run, resume=resume)
+            remove_partial_files(out)
+            with path.open("r+b" if goes_on else "w+b") as file:
+                journal = Journal(file)
+                try:
+                    if goes_on:
+                        file.readline()
+                    else:
+                        file.write(json.dumps(run).encode() + b"\n")
+                    yield journal
+                except BaseException:
+                    if not (goes_on or journal.has_results):
+                        with suppress(OSError):
+                            file.close()
+                        path.unlink()
+                    raise
+            path.unlink()
+    except OSError as error:
+        raise unwritable(out, error) from error
+
+
+@contextmanager
+def _sole_writer(out: Path) -> Iterator[None]:
+    """The system releases the lock however the run ends, so none is ever stale."""
+    path = journal_path(out).with_suffix(".lock")
+    lock = FileLock(path, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise FacBertError(
+            f"another run is writing {out}. Wait for it, or choose another --out."
+        ) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows can't remove an open file; `release` does it there.
+            path.unlink()
+        lock.release()
+
+
+def _can_go_on(out: Path, run: dict[str, str], *, resume: bool) -> bool:
+    try:
+        with journal_path(out).open("rb") as file:
+            earlier = {**json.loads(file.readline())}
+    except (FileNotFoundError, ValueError, TypeError):
+        if resume:
+            logger.info("There is no unfinished run of %s. Starting at the first row.", out)
+        return False
+    if not resume:
+        logger.warning("An unfinished run of %s is replaced. --resume would have kept it.", out)
+    elif changed := [name for name, value in run.items() if earlier.get(name) != value]:
+        raise FacBertError(
+            f"{out} can't be resumed: the {' and the '.join(changed)} changed since that run "
+            "began. Leave out --resume to start again."
+        )
+    return resume

@@ -1,0 +1,1 @@
+"""Rows to posts, with a module for each platform."""

@@ -1,0 +1,57 @@
+"""The table of counts: every post is in exactly one of its rows."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from fac_bert.corpora.labels import irrelevant_label
+from fac_bert.report.lines import Line
+from fac_bert.report.timeline import Timeline
+
+UNREAD_NAMES = {
+    "unreadable": "Not read: unknown words",
+    "too_long": "Not read: too long",
+    "empty": "Not read: no words",
+}
+
+
+class Kind(NamedTuple):
+    """A class, or a reason for having none."""
+
+    label: str | None
+    status: str
+    name: str
+    is_urgent: bool
+    posts: int
+    lines: int
+    foreign_posts: int
+    bars: list[int]
+
+
+def kinds_of(
+    lines: Sequence[Line], labels: Sequence[str], urgent: Collection[str], timeline: Timeline | None
+) -> list[Kind]:
+    """The urgent classes, the others, the irrelevant one, and then what wasn't read."""
+    members = defaultdict(list)
+    for line in lines:
+        members[line.lead.label, line.lead.status].append(line)
+
+    def kind(label: str | None, status: str, name: str) -> Kind:
+        own = members[label, status]
+        times = [post.time for line in own for post in line.posts]
+        foreign = sum(len(line.posts) for line in own if line.language)
+        bars = timeline.count(times) if timeline else []
+        return Kind(label, status, name, label in urgent, len(times), len(own), foreign, bars)
+
+    names = {label: _readable(label) for label in labels}
+    if len(set(names.values())) < len(names):
+        names = {label: label for label in labels}
+    irrelevant = irrelevant_label(labels)
+    classes = [kind(label, "ok", name) for label, name in names.items()]
+    classes.sort(key=lambda each: (not each.is_urgent, each.label == irrelevant, -each.posts))
+    unread = [kind(None, status, name) for status, name in UNREAD_NAMES.items()]
+    return classes + [each for each in unread if each.posts]
+
+
+def _readable(label: str) -> str:
+    return (label[:1].upper() + label[1:]).replace("_", " ")

@@ -1,0 +1,135 @@
+"""A column of times, however an export or a spreadsheet spells them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from dateutil import parser
+
+from fac_bert.errors import FacBertError
+from fac_bert.formats.table import Table, is_missing, plain_name
+
+DATE_ORDERS = ("day-first", "month-first")
+USUAL_NAMES = (  # Best first, and without their separators.
+    *("createdat", "created", "createdtime", "createdutc", "postedat", "publishedat", "published"),
+    *("timestamp", "timestampms", "datetime", "tweetdate", "tweettime", "postdate", "date", "time"),
+)
+YEARS = range(1980, 2100)  # Anything else is a zero, an id or a typo.
+EXCEL_EPOCH = datetime(1899, 12, 30)
+MAX_EXCEL_DAYS = 100_000
+MAX_CHARACTERS = 80
+# Abbreviations such as IST and CST name several zones, so those times stay as they are written.
+ZONE_HOURS = {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PDT": -7, "CET": 1, "CEST": 2}
+OTHER_MONTHS = (  # Spanish, French, Italian, Portuguese and German.
+    "enero ene janvier janv gennaio gen janeiro januar",
+    "febrero février févr febbraio fevereiro fev februar",
+    "marzo mars março märz mär mrz",
+    "abril abr avril avr aprile",
+    "mayo mai maggio mag maio",
+    "junio juin giugno giu junho juni",
+    "julio juillet juil luglio lug julho juli",
+    "agosto ago août",
+    "septiembre septembre settembre set setembro",
+    "octubre octobre ottobre ott outubro out oktober okt",
+    "noviembre novembre novembro",
+    "diciembre dic décembre déc dicembre dezembro dez dezember",
+)
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
+_COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
+_EITHER_ORDER = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?![\d:])")
+_ZONE_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)")  # dateutil would invert the sign.
+
+
+class _Words(parser.parserinfo):
+    JUMP = [*parser.parserinfo.JUMP, "de", "à", "um", "uhr", "·"]  # noqa: RUF012
+    MONTHS: list[Any] = [  # noqa: RUF012
+        (*english, *others.split())
+        for english, others in zip(parser.parserinfo.MONTHS, OTHER_MONTHS, strict=True)
+    ]
+
+
+_PARSER = parser.parser(_Words())
+
+
+def time_cells(table: Table, chosen: str | None) -> list[Any]:
+    """Each row's time as it is written, or None."""
+    if chosen is not None:
+        column = table.require("time", chosen)
+        return [row.get(column) for row in table.rows]
+    columns = {plain_name(column).replace("_", ""): column for column in table.columns}
+    name = next((name for name in USUAL_NAMES if name in columns), "")
+    cells = [row.get(columns[name]) if name else None for row in table.rows]
+    if name == "date" and "time" in columns:
+        return [_joined(d, r.get(columns["time"])) for d, r in zip(cells, table.rows, strict=True)]
+    return cells
+
+
+def read_times(cells: Sequence[Any], date_order: str | None, source: str) -> list[datetime | None]:
+    """None for what can't be read. A time with a zone is in UTC, and any other as it is written."""
+    if date_order not in (None, *DATE_ORDERS):
+        raise FacBertError(f"--date-order is {date_order!r}. Give {' or '.join(DATE_ORDERS)}.")
+    texts = ["" if is_missing(cell) else str(cell).strip() for cell in cells]
+    distinct = [text for text in dict.fromkeys(texts) if len(text) <= MAX_CHARACTERS]
+    day_first = (date_order or _date_order(distinct, source)) == "day-first"
+    times = {text: _read(text, day_first) for text in distinct}
+    return [times.get(text) for text in texts]
+
+
+def _joined(day: Any, clock: Any) -> Any:
+    if is_missing(day) or not re.match(r"\d\d?:\d\d", str(clock)):
+        return day
+    if isinstance(day, date):
+        day = day.isoformat()[:10]
+    day = re.sub(r"[T ]00:00:00$", "", str(day))
+    return day if ":" in day else f"{day} {clock}"
+
+
+def _date_order(texts: Sequence[str], source: str) -> str | None:
+    examples: dict[str, str] = {}
+    for match in filter(None, map(_EITHER_ORDER.search, texts)):
+        first, second = int(match[1]), int(match[3])
+        if first != second and 0 < min(first, second) <= 12 and max(first, second) <= 31:
+            order = "day-first" if first > 12 else "month-first" if second > 12 else "either"
+            examples.setdefault(order, match[0])
+    settled = [order for order in DATE_ORDERS if order in examples]
+    if len(settled) == 1 or "either" not in examples:
+        return next(iter(settled), None)
+    raise FacBertError(
+        f"{source} doesn't show whether the day or the month is first in {examples['either']}. "
+        "Give --date-order day-first or --date-order month-first."
+    )
+
+
+def _read(text: str, day_first: bool) -> datetime | None:
+    try:
+        time = _parse(text, day_first)
+        if time.tzinfo is not None:
+            time = time.astimezone(UTC)
+    except (ValueError, ArithmeticError, OSError):
+        return None
+    return time if time.year in YEARS else None
+
+
+def _parse(text: str, day_first: bool) -> datetime:
+    if _NUMBER.fullmatch(text) and not _COMPACT.fullmatch(text):
+        number = float(text.replace(",", "."))
+        if number < MAX_EXCEL_DAYS:
+            return EXCEL_EPOCH + timedelta(seconds=round(number * 24 * 3600))
+        # Seconds, milliseconds or microseconds since 1970.
+        scale = 1 if number < 1e11 else 1e3 if number < 1e14 else 1e6
+        return datetime.fromtimestamp(number / scale, UTC)
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    return _PARSER.parse(
+        _ZONE_BEFORE_OFFSET.sub("", text),
+        default=datetime.min,  # Not today: a time without its year is unreadable.
+        dayfirst=day_first and bool(_EITHER_ORDER.search(text)),
+        tzinfos=_zone_seconds,
+    )
+
+
+def _zone_seconds(name: str | None, offset: int | None) -> int | None:
+    return ZONE_HOURS[name] * 3600 if offset is None and name in ZONE_HOURS else offset

@@ -1,0 +1,1 @@
+"""A saved model's card."""

@@ -1,0 +1,131 @@
+"""The folder that a model is saved in. Nothing is replaced unasked, and other files stay."""
+
+import json
+import logging
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from companions_fac_bert import COMPANION_FILES, MARKED_FILES, RECORD_KEYS, is_users_own
+from fac_bert.errors import FacBertError, listing
+from fac_bert.formats.writers import check_destination, unwritable
+from fac_bert.store.loading import PHASE1_FOLDER, holds_model
+from fac_bert.store.locating import ModelSource, is_export, model_file
+
+logger = logging.getLogger(__name__)
+
+RECORD_FILE = "training.json"
+DISTILLATION_FILE = "distillation.json"
+PUBLISHED_FILES = (
+    *("config.json", "model.safetensors", "model.onnx", "*_fac_bert.py", *COMPANION_FILES),
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
+    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes"),
+    *("model-*-of-*.safetensors", "model.safetensors.index.json"),
+    *("sentencepiece.bpe.model", "spiece.model", "spm.model"),
+)
+MODEL_FILES = (*PUBLISHED_FILES, PHASE1_FOLDER, "checkpoint-[0-9]*")
+
+
+def published_files(folder: Path) -> list[Path]:
+    """By a list of what belongs, since a folder may also hold posts, logs and checkpoints."""
+    return [path for pattern in PUBLISHED_FILES for path in sorted(folder.glob(pattern))]
+
+
+def model_files(folder: Path, keep: Path | None = None) -> list[Path]:
+    found = (path for pattern in MODEL_FILES for path in sorted(folder.glob(pattern)))
+    ours = (path for path in found if not (path.name in MARKED_FILES and is_users_own(path)))
+    return [path for path in ours if keep is None or path.resolve() != keep.resolve()]
+
+
+def check_model_folder(folder: Path, *, overwrite: bool, keep: Path | None = None) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise FacBertError(f"{folder} is a file. Give a folder to save the model in.")
+    found = model_files(folder, keep)
+    is_ours = any(holds_model(f) or read_record(f) for f in (folder, folder / PHASE1_FOLDER))
+    if found and not (is_ours or _holds_export(folder)):
+        raise FacBertError(
+            f"{folder} has files that a model would replace ({listing(f.name for f in found)}), "
+            "and is not a fac-bert model. Choose another folder."
+        )
+    if found and not overwrite:
+        raise FacBertError(
+            f"{folder} already holds a model. Choose another folder, or pass --overwrite."
+        )
+
+
+def check_derived_folder(folder: Path, source: ModelSource, *, overwrite: bool) -> None:
+    """For a student or an export, which must not replace the model that it is made from."""
+    replaced = [folder, *model_files(folder)] if folder.is_dir() else []
+    kept = [path for path in (Path(source), Path(source, PHASE1_FOLDER)) if path.is_dir()]
+    if any(path.is_dir() and path.samefile(own) for path in replaced for own in kept):
+        raise FacBertError(f"{folder} holds the model itself, which would be lost. Choose another.")
+    check_model_folder(folder, overwrite=overwrite)
+
+
+def _holds_export(folder: Path) -> bool:
+    try:
+        return is_export(folder)
+    except FacBertError:
+        return False
+
+
+def remove_model(folder: Path, keep: Path | None = None) -> None:
+    for path in model_files(folder, keep):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+@contextmanager
+def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
+    """Where to build a model, so that a failed training leaves `folder` as it was."""
+    check_destination(folder / RECORD_FILE, [])
+    try:
+        with tempfile.TemporaryDirectory(prefix=".training-", dir=folder) as name:
+            staging = Path(name)
+            yield staging
+            if model_files(folder) and not overwrite:
+                kept = staging.rename(staging.with_name(staging.name.lstrip(".")))
+                raise FacBertError(
+                    f"another model was saved in {folder} meanwhile. This one is in {kept}."
+                )
+            remove_model(folder)
+            # The config goes last, so that the folder is a model only when it is whole.
+            for path in sorted(staging.iterdir(), key=lambda path: path.name == "config.json"):
+                if is_users_own(folder / path.name):
+                    logger.warning("%s is your own, so it was not replaced.", folder / path.name)
+                else:
+                    path.replace(folder / path.name)
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
+def write_record(folder: Path, record: dict[str, Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / RECORD_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    """How the model in `folder` was trained, or {} if it doesn't say."""
+    return record_of(folder) if folder.is_dir() else {}
+
+
+def record_of(source: ModelSource) -> dict[str, Any]:
+    """Likewise, for a folder or a Hub id."""
+    return _read(source, RECORD_FILE)
+
+
+def distillation_of(source: ModelSource) -> dict[str, Any]:
+    return _read(source, DISTILLATION_FILE)
+
+
+def _read(source: ModelSource, name: str) -> dict[str, Any]:
+    try:
+        record = json.loads(Path(model_file(source, name)).read_bytes())
+    except Exception:  # Each transport has errors of its own.
+        return {}
+    return record if isinstance(record, dict) and RECORD_KEYS[name] in record else {}

@@ -1,0 +1,141 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import onnx
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fac_bert
+from fac_bert import FacBertError, FacBertModel
+from fac_bert.inference.export import graph, run
+from fac_bert.inference.export.run import export
+from fac_bert.inference.export.vocabulary import standalone_tokenizer
+from fac_bert.inference.onnx_backend import ExportedTokenizer
+from processing_fac_bert import PostEncoder
+from tests import toy
+from tests.fixtures.make import TEXTS
+
+POSTS = [*TEXTS, *(row["text"] for row in toy.posts(150, seed=5))]
+
+
+def approximately(rows):
+    return [row | {"confidence": pytest.approx(row["confidence"], abs=1e-4)} for row in rows]
+
+
+@pytest.mark.parametrize("name", ["format_2/default", "format_1/paper", "format_3/student"])
+def test_an_export_gives_its_models_labels_and_spans(tmp_path, name):
+    export(toy.FIXTURES / name, tmp_path)
+    expected = fac_bert.classify(POSTS, model=toy.FIXTURES / name)
+    assert fac_bert.classify(POSTS, model=tmp_path) == approximately(expected)
+    assert sorted(p.name for p in tmp_path.iterdir()) == [
+        "README.md",
+        "config.json",
+        "model.onnx",
+        "tokenizer.json",
+    ]
+
+
+def test_int8_has_8_bit_weights_and_nearly_the_same_results(command, model_folder, tmp_path):
+    assert command("export", "--model", model_folder, "--out", tmp_path, "--int8")[0] == 0
+    assert "MatMulInteger" in {
+        node.op_type for node in onnx.load(tmp_path / "model.onnx").graph.node
+    }
+    expected, found = (fac_bert.classify(POSTS, model=each) for each in (model_folder, tmp_path))
+    for column in ("predicted_label", "rationale_spans"):
+        same = sum(a[column] == b[column] for a, b in zip(expected, found, strict=True))
+        assert same >= 0.95 * len(POSTS)
+
+
+def test_classifying_with_an_export_imports_no_torch(exported_folder, posts_file, tmp_path):
+    program = (
+        "import sys; from fac_bert.cli.main import main;"
+        "sys.exit(main(sys.argv[1:]) or sorted({'torch', 'transformers'} & {*sys.modules}) or 0)"
+    )
+    arguments = ["classify", posts_file, "--model", exported_folder, "--out", tmp_path / "o.csv"]
+    subprocess.run([sys.executable, "-c", program, *arguments], check=True)
+
+
+def test_an_export_is_evaluated_as_its_model_is(exported_folder, model_folder, posts_file):
+    found, expected = (
+        fac_bert.evaluate(posts_file, model=m) for m in (exported_folder, model_folder)
+    )
+    assert found.keys() == expected.keys()
+    for name in ("macro_f1", "token_f1", "statuses", "per_class"):
+        assert found[name] == expected[name]
+
+
+@pytest.fixture(scope="module")
+def encoders(either_folder):
+    model = FacBertModel.from_pretrained(either_folder)
+    exported = ExportedTokenizer(*standalone_tokenizer(model.tokenizer))
+    return PostEncoder(model.tokenizer, model.config), PostEncoder(exported, model.config)
+
+
+@given(st.text("roadclpse @#<>/w.", max_size=40) | st.text(max_size=20))
+def test_the_exported_tokenizer_is_the_models(encoders, text):
+    assert encoders[0](text) == encoders[1](text)
+
+
+def test_a_graph_that_kept_its_traced_length_is_not_saved(monkeypatch, model_folder, tmp_path):
+    forward = graph._Traced.forward
+
+    def fixed_length(self, input_ids, attention_mask, word_ids):
+        length = int(input_ids.shape[1])
+        return forward(self, input_ids, attention_mask * torch.ones(length).long(), word_ids)
+
+    monkeypatch.setattr(graph._Traced, "forward", fixed_length)
+    with pytest.raises(FacBertError, match="fails on other lengths"):
+        export(model_folder, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_graph_with_other_numbers_is_not_saved(monkeypatch, model_folder, tmp_path):
+    def write_altered(model, example, path):
+        model.tagger.output.bias.data += 0.1
+        graph.write_graph(model, example, path)
+
+    monkeypatch.setattr(run, "write_graph", write_altered)
+    with pytest.raises(FacBertError, match="doesn't match the model"):
+        export(model_folder, tmp_path)
+
+
+def test_neither_the_model_nor_an_earlier_export_is_replaced_unasked(model_folder, tmp_path):
+    model = shutil.copytree(model_folder, tmp_path / "model")
+    checkpoint = shutil.copytree(model_folder, model / "checkpoint-5")
+    for source in (model, checkpoint):
+        with pytest.raises(FacBertError, match="holds the model itself"):
+            export(source, model, overwrite=True)
+    export(model, tmp_path / "export")
+    with pytest.raises(FacBertError, match="pass --overwrite"):
+        export(model, tmp_path / "export")
+    export(model, tmp_path / "export", int8=True, overwrite=True)
+    assert json.loads((tmp_path / "export" / "config.json").read_text())["precision"] == "int8"
+
+
+@pytest.mark.parametrize("name", ["export", "audit", "distill"])
+def test_what_needs_the_model_refuses_an_export(
+    command, exported_folder, posts_file, tmp_path, name
+):
+    data = [] if name == "export" else [posts_file]
+    status, _, errors = command(name, *data, "--model", exported_folder, "--out", tmp_path / "out")
+    assert status == 1
+    assert "is an export" in errors
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("model.onnx", b"input_ids", b"", "Export the model again"),
+        ("tokenizer.json", b"{", b"", "Export the model again"),
+        ("config.json", b'"export_version": 1', b'"export_version": 99', "Upgrade fac-bert"),
+    ],
+)
+def test_a_damaged_or_newer_export_is_named(exported_folder, tmp_path, name, old, new, message):
+    folder = shutil.copytree(exported_folder, tmp_path / "copy")
+    (folder / name).write_bytes((folder / name).read_bytes().replace(old, new))
+    with pytest.raises(FacBertError, match=message):
+        fac_bert.classify(["road collapsed"], model=folder)
