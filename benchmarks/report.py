@@ -25,8 +25,9 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.speed.machine import describe
 from fac_bert.corpora.sources import read_tables
-from fac_bert.formats.table import ReadOptions, Table
+from fac_bert.formats.table import Table
 from fac_bert.formats.writers import write_table
+from fac_bert.platforms.columns import ReadOptions
 
 KEPT_WORDS = 100  # The commonest, which a longer stream would go on sharing.
 WORD = re.compile(r"[A-Za-z]{3,}")

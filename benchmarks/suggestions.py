@@ -17,10 +17,10 @@ from datasets import Dataset
 import fac_bert
 from benchmarks.records import save_record
 from fac_bert.corpora.corpus import load_corpus
+from fac_bert.corpora.files import read_file
 from fac_bert.corpora.splits import three_way
 from fac_bert.correcting.suggest import suggest
-from fac_bert.formats.readers import read_file
-from fac_bert.formats.table import ReadOptions
+from fac_bert.platforms.columns import ReadOptions
 
 COUNT = 200
 SCORES = ("macro_f1", "token_f1")

@@ -7,8 +7,9 @@ from typing import Any
 from benchmarks.speed.timing import ROUNDS
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.sources import read_tables
-from fac_bert.formats.table import ReadOptions, Table
+from fac_bert.formats.table import Table
 from fac_bert.formats.writers import write_table
+from fac_bert.platforms.columns import ReadOptions
 
 SEED = 0
 POSTS_A_ROUND = 3072  # For those that would take minutes over all of them.

@@ -17,9 +17,9 @@ from fac_bert.audit.verdicts import verdicts
 from fac_bert.corpora.corpus import load_corpus, respell_labels, with_column
 from fac_bert.corpora.sources import Source
 from fac_bert.errors import FacBertError, check_seed, listing
-from fac_bert.formats.table import ReadOptions
 from fac_bert.formats.writers import check_destination, replacing
 from fac_bert.inference.predict import predict_texts
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.card.audit_section import add_verdicts
 from fac_bert.store.loading import load_classifier, to_best_device
 from fac_bert.store.locating import ModelSource, public_name

@@ -53,10 +53,10 @@ def run(
     from tqdm.auto import tqdm
 
     from fac_bert.corpora.sources import open_streams
-    from fac_bert.formats.table import ReadOptions
     from fac_bert.inference.engines import EngineChoice
     from fac_bert.inference.jobs.bulk import BulkJob
     from fac_bert.inference.jobs.classification import check_resume, stream_of_texts
+    from fac_bert.platforms.columns import ReadOptions
     from fac_bert.store.locating import at_revision
 
     check_resume(out, resume=resume)

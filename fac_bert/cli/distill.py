@@ -24,7 +24,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(posts: list[str], model: str, out: str, **given: Any) -> None:
-    from fac_bert.formats.table import ReadOptions
+    from fac_bert.platforms.columns import ReadOptions
     from fac_bert.training.student.run import distill
 
     settings = {

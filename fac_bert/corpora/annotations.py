@@ -8,7 +8,9 @@ from typing import Any
 
 from fac_bert.corpora.label_studio import as_cell
 from fac_bert.corpora.rationales import code_point_spans
-from fac_bert.formats.table import ReadOptions, Row, Table, matching_columns, plain_name
+from fac_bert.formats.search import plain_name
+from fac_bert.formats.table import Row, Table
+from fac_bert.platforms.columns import ReadOptions, matching_columns
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +20,7 @@ NOT_CLASSES = ("rationale", "highlight", "evidence")  # A span's label that only
 
 def with_answers(table: Table, options: ReadOptions) -> Table:
     """Any other table comes back as it is."""
-    labels = matching_columns(table.columns, "label", None)
+    labels = matching_columns(table.columns, "label")
     if _is_from_prodigy(table):
         answers = list(map(_prodigy_answer, table.rows))
         table = _with_spans(table, [spans for _, spans in answers], options, usually_utf16=False)
@@ -84,7 +86,7 @@ def _spans(cell: Any) -> list[Row]:
 def _with_spans(
     table: Table, spans: list[list[Row]], options: ReadOptions, *, usually_utf16: bool
 ) -> Table:
-    if not any(spans) or matching_columns(table.columns, "rationale", None):
+    if not any(spans) or matching_columns(table.columns, "rationale"):
         return table
     cells = []
     for text, each in zip(table.texts(options.text_column), spans, strict=True):
@@ -102,7 +104,7 @@ def _with_spans(
 
 def _with_categories(table: Table) -> Table:
     """doccano's projects that have both a class and spans call the class `cats`."""
-    if "cats" not in table.columns or matching_columns(table.columns, "label", None):
+    if "cats" not in table.columns or matching_columns(table.columns, "label"):
         return table
     return _with_column(table, "label", [row.get("cats") for row in table.rows])
 

@@ -12,7 +12,9 @@ from fac_bert.corpora.rationales import locate_rationale
 from fac_bert.corpora.sheets import with_answers
 from fac_bert.corpora.sources import Sources, read_tables
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.table import ReadOptions, Row, Table, is_missing, matching_columns, plain_name
+from fac_bert.formats.search import plain_name
+from fac_bert.formats.table import Row, Table, is_missing
+from fac_bert.platforms.columns import ReadOptions, matching_columns
 
 logger = logging.getLogger(__name__)
 

@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from fac_bert.formats.table import USUAL_NAMES, Row, matching_columns, plain_name
+from fac_bert.formats.search import plain_name
+from fac_bert.formats.table import Row
+from fac_bert.platforms.columns import USUAL_NAMES, matching_columns
 
+NAME = "Label Studio"
 TASK_KEYS = ("annotations", "predictions")
 # Imported columns of these names would be taken for the annotator's answer.
 ANSWER_NAMES = {"corrected_label", "class_label", "label", *USUAL_NAMES["rationale"][0]}
 
 
-def is_task(example: Row) -> bool:
-    if not isinstance(example.get("data"), dict) or matching_columns([*example], "text", None):
+def recognises(example: Row) -> bool:
+    if not isinstance(example.get("data"), dict) or matching_columns([*example], "text"):
         return False
     return any(key in example for key in TASK_KEYS) or set(example) <= {"data", "id"}
 

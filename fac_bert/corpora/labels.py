@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.table import plain_name
+from fac_bert.formats.search import plain_name
 
 IRRELEVANT_NAMES = (
     "not_related_or_irrelevant",

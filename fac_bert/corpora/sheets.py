@@ -9,7 +9,9 @@ from dataclasses import replace
 
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.errors import FacBertError
-from fac_bert.formats.table import ReadOptions, Row, Table, is_missing, plain_name
+from fac_bert.formats.search import plain_name
+from fac_bert.formats.table import Row, Table, is_missing
+from fac_bert.platforms.columns import ReadOptions
 
 logger = logging.getLogger(__name__)
 

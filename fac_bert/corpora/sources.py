@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from fac_bert.corpora import named
 from fac_bert.corpora.annotations import with_answers
+from fac_bert.corpora.files import open_file
 from fac_bert.errors import FacBertError, cause, listing
-from fac_bert.formats.readers import INPUT_EXTENSIONS, arrow_head, open_file, open_standard_input
+from fac_bert.formats.readers import INPUT_EXTENSIONS, arrow_head
 from fac_bert.formats.stream import ARROW_BATCH_ROWS, Stream, arrow_records
-from fac_bert.formats.table import ReadOptions, Table
+from fac_bert.formats.table import Table
+from fac_bert.platforms.columns import USUAL_NAMES, ReadOptions
 
 if TYPE_CHECKING:
     from datasets import Dataset, DatasetDict
@@ -63,7 +65,7 @@ def _open(source: Source, options: ReadOptions, usual_split: str) -> list[Stream
         )
     name, path = os.fspath(source), Path(source)
     if source == "-":
-        return [open_standard_input(options)]
+        return [open_file(None, options)]
     # A name wins over a folder, which may well be the model that was trained on that corpus.
     if isinstance(source, str) and name.lower() in named.NAMES:
         return named.open_corpus(name.lower(), options)
@@ -111,6 +113,7 @@ def _from_dataset(name: str, data: Any, options: ReadOptions, usual_split: str) 
         data = data[_choose_split(name, data, options.split, usual_split)]
     arrow = data.with_format("arrow")
     head = arrow_head(name, arrow[:0].schema, data.features)
+    head.usual_names = USUAL_NAMES
     return Stream(head, len(data), lambda: arrow_records(arrow.iter(ARROW_BATCH_ROWS)))
 
 

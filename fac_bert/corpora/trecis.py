@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from fac_bert.corpora.files import read_file
 from fac_bert.errors import FacBertError
-from fac_bert.formats.readers import read_file
+from fac_bert.formats.search import plain_name
 from fac_bert.formats.stream import Stream, stream_of
-from fac_bert.formats.table import ReadOptions, Table, plain_name
+from fac_bert.formats.table import Table
+from fac_bert.platforms.columns import ReadOptions
 
 logger = logging.getLogger(__name__)
 

@@ -13,12 +13,14 @@ from fac_bert.corpora.sources import Sources, open_streams, read_tables
 from fac_bert.correcting.choosing import choose
 from fac_bert.correcting.label_studio import setup_path, write_tasks
 from fac_bert.errors import FacBertError, check_seed
-from fac_bert.formats.table import ReadOptions, Row, Table, is_missing, plain_name
+from fac_bert.formats.search import plain_name
+from fac_bert.formats.table import Row, Table, is_missing
 from fac_bert.formats.writers import check_destination, check_output, write_table
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
 from fac_bert.inference.results import Result
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import ModelSource, read_labels
 
 logger = logging.getLogger(__name__)

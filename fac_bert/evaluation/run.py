@@ -12,11 +12,11 @@ from fac_bert.corpora.corpus import labelled_only, load_corpus, respell_labels
 from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.scores import class_scores, rationale_scores
-from fac_bert.formats.table import ReadOptions
 from fac_bert.inference.backends import open_backend
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.predict import predict_texts
 from fac_bert.inference.results import Result
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.loading import PHASE1_FOLDER, holds_model, load_model, to_best_device
 from fac_bert.store.locating import ModelSource, at_revision, is_export
 from modeling_fac_bert import FacBertModel

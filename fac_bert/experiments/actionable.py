@@ -18,7 +18,7 @@ from fac_bert.experiments.interface import Setup
 from fac_bert.experiments.records import Record
 from fac_bert.experiments.scoring import erasure_scores
 from fac_bert.experiments.study import Study
-from fac_bert.formats.table import plain_name
+from fac_bert.formats.search import plain_name
 
 TYPES = (
     *("EmergingThreats", "GoodsServices", "MovePeople"),

@@ -33,8 +33,8 @@ from fac_bert.experiments.baselines.attention_classifier import (
 )
 from fac_bert.experiments.baselines.word_vectors import word_vectors
 from fac_bert.experiments.records import Record, recorded
-from fac_bert.formats.table import ReadOptions
 from fac_bert.inference.predict import predict_texts
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import public_name
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.steps.batches import Collator, SeededLengthSampler

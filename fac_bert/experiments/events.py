@@ -17,7 +17,8 @@ from fac_bert.corpora.labels import irrelevant_label
 from fac_bert.corpora.named import MEXICO_FILES, NAMES, corpus_name, corpus_path
 from fac_bert.corpora.splits import three_way
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.table import ReadOptions, plain_name
+from fac_bert.formats.search import plain_name
+from fac_bert.platforms.columns import ReadOptions
 
 logger = logging.getLogger(__name__)
 

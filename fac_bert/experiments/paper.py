@@ -11,7 +11,7 @@ from fac_bert.experiments import actionable
 from fac_bert.experiments.events import Event, other_events, read_events, read_mexico, tiny_events
 from fac_bert.experiments.study import Study
 from fac_bert.experiments.systems import SYSTEMS
-from fac_bert.formats.table import ReadOptions
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import public_name
 from fac_bert.training.recipes import RECIPES
 

@@ -19,8 +19,9 @@ from fac_bert.formats.headers import (
     is_id_column,
     warn_of_rounding,
 )
+from fac_bert.formats.search import Column
 from fac_bert.formats.stream import Record, Stream
-from fac_bert.formats.table import Lines, Table, missing_column
+from fac_bert.formats.table import Lines, Table
 
 logger = logging.getLogger(__name__)
 
@@ -40,12 +41,10 @@ class _Layout:
     quoted: bool
 
 
-def open_delimited(
-    name: str, lines: Lines, usual_separator: str, text_column: str | None
-) -> Stream:
+def open_delimited(name: str, lines: Lines, usual_separator: str, wanted: Column) -> Stream:
     csv.field_size_limit(limits.LINE_CHARACTERS)  # The module's own would stop at one huge cell.
     top = list(islice(lines(), 2 * HEADER_SEARCH_LINES))
-    above, separator = find_header(name, top, usual_separator, text_column)
+    above, separator = find_header(name, top, usual_separator, wanted)
     if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     try:
@@ -63,7 +62,7 @@ def _is_blank(line: str) -> bool:
 
 
 def find_header(
-    name: str, lines: list[str], usual_separator: str, text_column: str | None
+    name: str, lines: list[str], usual_separator: str, wanted: Column
 ) -> tuple[int, str]:
     """How many lines are above the header, and its separator."""
     hint = SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
@@ -74,11 +73,11 @@ def find_header(
         following = lines[index : index + HEADER_SEARCH_LINES]  # A name may hold a line break.
         readings = {each: _first_record(following, each) for each in separators}
         for separator, cells in sorted(readings.items(), key=lambda item: -len(item[1])):
-            if is_header(cells, text_column, widest_above=len(widest), after_gap=after_gap):
+            if is_header(cells, wanted, widest_above=len(widest), after_gap=after_gap):
                 return index, separator
         after_gap = _is_blank(lines[index])
         widest = max(widest, *readings.values(), key=len)
-    raise missing_column(name, [cell for cell in widest if cell], "text", text_column)
+    raise wanted.missing(name, [cell for cell in widest if cell])
 
 
 def _first_record(lines: list[str], separator: str) -> list[str]:

@@ -6,20 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.table import matching_columns, plain_name
+from fac_bert.formats.search import Column, plain_name
 
 logger = logging.getLogger(__name__)
 
 HEADER_SEARCH_LINES = 30  # Room for a title and a few notes.
 
 
-def is_header(
-    cells: Sequence[str], text_column: str | None, *, widest_above: int, after_gap: bool
-) -> bool:
-    """Whether `cells` name a text column, and can't be a row with the word "text" in it."""
+def is_header(cells: Sequence[str], column: Column, *, widest_above: int, after_gap: bool) -> bool:
+    """Whether `cells` name the column, and can't be a row with the word "text" in it."""
     is_set_off = after_gap and not any(cell.strip().isdecimal() for cell in cells)
-    could_be_header = text_column or is_set_off or len(cells) > widest_above
-    return bool(could_be_header and matching_columns(cells, "text", text_column))
+    could_be_header = column.chosen or is_set_off or len(cells) > widest_above
+    return bool(could_be_header and column.among(cells))
 
 
 def check_distinct(name: str, columns: Iterable[str]) -> None:

@@ -3,48 +3,30 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fac_bert.corpora import label_studio
 from fac_bert.errors import FacBertError, cause
 from fac_bert.formats import limits
-from fac_bert.formats.stream import Record, Stream
-from fac_bert.formats.table import (
-    ReadOptions,
-    Row,
-    Table,
-    choose_part,
-    matching_columns,
-    plain_name,
-)
+from fac_bert.formats.search import Search, plain_name
+from fac_bert.formats.stream import Record, Stream, survey
+from fac_bert.formats.table import Row
 from fac_bert.formats.text import TextFile
-from fac_bert.platforms import mastodon, twarc
 
 logger = logging.getLogger(__name__)
 
-Records = Callable[[], Iterable[Record]]
-Converter = Callable[[Row], list[Row]]
-
-# How each tool's objects are told from others, and the rows that one of them gives.
-TOOLS: dict[str, tuple[Callable[[Row], bool], Converter]] = {
-    "twarc2": (twarc.is_output, twarc.rows),
-    "Mastodon": (mastodon.is_status, mastodon.rows),
-    "Label Studio": (label_studio.is_task, label_studio.rows),
-}
 NOT_SPACE = re.compile(r"\S")
 ARRAY_NAMES = ("data", "items", "results")  # Besides the plural of a text column's name.
 
 
 def open_jsonl(file: TextFile) -> Stream:
-    return _open(file.name, partial(_line_records, file))
+    return survey(file.name, partial(_line_records, file))
 
 
-def open_json(file: TextFile, options: ReadOptions) -> Stream:
-    if _has_an_object_a_line(file, options):
+def open_json(file: TextFile, search: Search) -> Stream:
+    if _has_an_object_a_line(file, search):
         return open_jsonl(file)
     name = file.name
     if file.is_larger_than(limits.JSON_BYTES):
@@ -55,8 +37,8 @@ def open_json(file: TextFile, options: ReadOptions) -> Stream:
     text = file.read()
     if not NOT_SPACE.search(text):
         raise FacBertError(f"{name} is empty. Give a file that has posts in it.")
-    items = _items(name, _values(name, text), options)
-    size, column = len(text) // max(len(items), 1), options.text_column or "text"
+    items = _items(name, _values(name, text), search)
+    size, column = len(text) // max(len(items), 1), search.column.chosen or search.column.role
     records = []
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict | str):
@@ -65,46 +47,7 @@ def open_json(file: TextFile, options: ReadOptions) -> Stream:
                 'Give an array of objects, as in [{"text": "..."}].'
             )
         records.append((number, size, item if isinstance(item, dict) else {column: item}))
-    return _open(name, lambda: records)
-
-
-def _open(name: str, records: Records) -> Stream:
-    stream, example = _survey(name, records)
-    for tool, (recognises, convert) in TOOLS.items():
-        if recognises(example):
-            return _survey(name, partial(_converted, name, records, tool, convert))[0]
-    return stream
-
-
-def _survey(name: str, records: Records) -> tuple[Stream, Row]:
-    """Read the rows through. The example has every column, with a filled list or object if any."""
-    columns: Row = {}
-    filled: Row = {}
-    nested: dict[str, tuple[int, int, Row]] = {}
-    count = 0
-    for line, _, row in records():
-        columns |= row
-        for column, cell in row.items():
-            if type(cell) in (list, dict) and not filled.get(column):
-                filled[column] = cell
-                nested.setdefault(column, (count, line, {column: type(cell)()}))
-        count += 1
-    head = Table(name, list(columns), [])
-    nested_rows = [replace(head, rows=[r], lines=[n], first_row=i) for i, n, r in nested.values()]
-    return Stream(head, count, records, nested_rows=nested_rows), columns | filled
-
-
-def _converted(name: str, records: Records, tool: str, convert: Converter) -> Iterator[Record]:
-    for number, size, value in records():
-        try:
-            rows = convert(value)
-        except (AttributeError, LookupError, TypeError) as error:
-            raise FacBertError(
-                f"{name}, line or item {number}: not as {tool} writes it ({cause(error)}). "
-                "Export it again, or remove that entry."
-            ) from error
-        for row in rows:
-            yield number, size // len(rows), row
+    return survey(name, lambda: records)
 
 
 def _line_records(file: TextFile) -> Iterator[Record]:
@@ -130,14 +73,14 @@ def _line_records(file: TextFile) -> Iterator[Record]:
         yield number, len(line), row
 
 
-def _has_an_object_a_line(file: TextFile, options: ReadOptions) -> bool:
+def _has_an_object_a_line(file: TextFile, search: Search) -> bool:
     """Many tools, twarc2 among them, write JSONL under the name .json."""
     first, _, rest = file.read(limits.LINE_CHARACTERS // 4).lstrip().partition("\n")
     if first.startswith("{") and NOT_SPACE.search(rest):
         with suppress(ValueError, RecursionError):
             value = json.loads(first)
             _check_depth(value)
-            return not _wrapped_arrays(value, options)
+            return not _wrapped_arrays(value, search)
     return False
 
 
@@ -155,7 +98,7 @@ def _values(name: str, text: str) -> Iterator[Any]:
         yield value
 
 
-def _items(name: str, values: Iterable[Any], options: ReadOptions) -> list[Any]:
+def _items(name: str, values: Iterable[Any], search: Search) -> list[Any]:
     items: list[Any] = []
     keys: set[str] = set()
     for value in values:
@@ -165,8 +108,8 @@ def _items(name: str, values: Iterable[Any], options: ReadOptions) -> list[Any]:
             raise FacBertError(
                 f"{name} is not an array of posts. If it is plain text, name it .txt."
             )
-        elif arrays := _wrapped_arrays(value, options):
-            key = choose_part(name, "array", list(arrays), options.split)
+        elif arrays := _wrapped_arrays(value, search):
+            key = search.choose_part(name, "array", list(arrays))
             if key not in keys:
                 logger.info("%s: reading the posts under %r.", name, key)
             keys.add(key)
@@ -176,22 +119,24 @@ def _items(name: str, values: Iterable[Any], options: ReadOptions) -> list[Any]:
     return items
 
 
-def _wrapped_arrays(value: Row, options: ReadOptions) -> dict[str, list[Any]]:
-    """The arrays of posts in an object that isn't itself a post or a tool's page."""
-    texts = matching_columns(list(value), "text", options.text_column)
-    if isinstance(value.get(options.text_column or "text"), str) or _is_from_a_tool(value):
+def _wrapped_arrays(value: Row, search: Search) -> dict[str, list[Any]]:
+    """The arrays of posts in an object that isn't itself a post or a record."""
+    texts = search.column.among(list(value))
+    if isinstance(value.get(search.column.chosen or search.column.role), str) or search.is_record(
+        value
+    ):
         return {}
     arrays = {key: each for key, each in _arrays(value, "") if each}
     if any(_is_own_text(value, key) for key in texts):
-        arrays = {key: arrays[key] for key in arrays if key in value and _names_posts(key, options)}
-    with_posts = {key: each for key, each in arrays.items() if _holds_posts(each, options)}
+        arrays = {key: arrays[key] for key in arrays if key in value and _names_posts(key, search)}
+    with_posts = {key: each for key, each in arrays.items() if _holds_posts(each, search)}
     if with_posts or texts:
         return with_posts
     # Strings under another name are as likely to be tags, or the names of columns.
     return {
         key: each
         for key, each in arrays.items()
-        if isinstance(each[0], dict) or list(value) == [key] or _names_posts(key, options)
+        if isinstance(each[0], dict) or list(value) == [key] or _names_posts(key, search)
     }
 
 
@@ -201,11 +146,10 @@ def _is_own_text(value: Row, key: str) -> bool:
     return isinstance(value[key], str) and not may_be_remark
 
 
-def _names_posts(path: str, options: ReadOptions) -> bool:
+def _names_posts(path: str, search: Search) -> bool:
     key = plain_name(path.rpartition(".")[2])
-    is_chosen = options.split is not None and plain_name(path) == plain_name(options.split)
-    is_plural = bool(matching_columns([key.removesuffix("s")], "text", options.text_column))
-    return is_chosen or is_plural or key in ARRAY_NAMES
+    is_plural = bool(search.column.among([key.removesuffix("s")]))
+    return search.is_chosen(path) or is_plural or key in ARRAY_NAMES
 
 
 def _arrays(value: Row, path: str) -> Iterator[tuple[str, list[Any]]]:
@@ -216,15 +160,9 @@ def _arrays(value: Row, path: str) -> Iterator[tuple[str, list[Any]]]:
             yield path + key, cell
 
 
-def _holds_posts(array: list[Any], options: ReadOptions) -> bool:
+def _holds_posts(array: list[Any], search: Search) -> bool:
     example = {key: cell for item in array if isinstance(item, dict) for key, cell in item.items()}
-    return _is_from_a_tool(example) or bool(
-        matching_columns(list(example), "text", options.text_column)
-    )
-
-
-def _is_from_a_tool(example: Row) -> bool:
-    return any(recognises(example) for recognises, _ in TOOLS.values())
+    return search.is_record(example) or bool(search.column.among(list(example)))
 
 
 def _check_depth(value: Any) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fac_bert.errors import FacBertError
 from fac_bert.formats.delimited import SEPARATORS, find_header
-from fac_bert.formats.table import ReadOptions
+from fac_bert.formats.search import Column, Search
 from fac_bert.formats.text import TextFile
 
 START_CHARACTERS = 2**16
@@ -16,24 +16,24 @@ JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{\[\]]|"))')  # Not a post su
 COLUMN_NAME = re.compile(r"(?:[\w.#@-]+(?: [\w.#()-]+){0,2})?")
 
 
-def extension_by_start(name: str, path: Path, options: ReadOptions) -> str:
+def extension_by_start(name: str, path: Path, search: Search) -> str:
     with path.open("rb") as file:
         signature = file.read(4)
     if signature in SIGNATURES:
         return SIGNATURES[signature]
     is_gzipped = signature.startswith(GZIP_SIGNATURE)
-    start = TextFile(name, path, options.encoding or "utf-8", is_gzipped).read(START_CHARACTERS)
+    start = TextFile(name, path, search.encoding, is_gzipped).read(START_CHARACTERS)
     if JSON_START.match(start):
         extension = ".json"
     else:
         lines = re.findall(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n", start)
-        extension = ".csv" if options.text_column or _is_table(name, lines) else ".txt"
+        extension = ".csv" if search.column.chosen or _is_table(lines, search.column) else ".txt"
     return extension + ".gz" * is_gzipped
 
 
-def _is_table(name: str, lines: list[str]) -> bool:
+def _is_table(lines: list[str], wanted: Column) -> bool:
     try:
-        find_header(name, lines, ",", None)
+        find_header("", lines, ",", wanted)
     except FacBertError:
         # A table whose text column has an unusual name must be refused, not read as posts.
         return any(_has_columns(lines, separator) for separator in SEPARATORS)

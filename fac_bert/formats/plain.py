@@ -6,17 +6,18 @@ from itertools import islice
 
 from fac_bert.formats.delimited import open_delimited
 from fac_bert.formats.headers import HEADER_SEARCH_LINES
+from fac_bert.formats.search import Column
 from fac_bert.formats.stream import Record, Stream
-from fac_bert.formats.table import Lines, Table, matching_columns
+from fac_bert.formats.table import Lines, Table
 
 logger = logging.getLogger(__name__)
 
 
-def open_plain(name: str, lines: Lines, text_column: str | None) -> Stream:
+def open_plain(name: str, lines: Lines, wanted: Column) -> Stream:
     top = (line.split("\t") for line in islice(lines(), HEADER_SEARCH_LINES))
-    if any(len(names) > 1 and matching_columns(names, "text", text_column) for names in top):
-        return open_delimited(name, lines, "\t", text_column)  # Excel saves such a table as .txt.
-    column = text_column or "text"
+    if any(len(names) > 1 and wanted.among(names) for names in top):
+        return open_delimited(name, lines, "\t", wanted)  # Excel saves such a table as .txt.
+    column = wanted.chosen or wanted.role
 
     def records() -> Iterator[Record]:
         for number, line in enumerate(lines(), 1):

@@ -1,4 +1,4 @@
-"""One file to a `Stream` of rows, or to a whole `Table`."""
+"""One file to a `Stream` of rows."""
 
 import logging
 import shutil
@@ -17,6 +17,7 @@ from fac_bert.formats.delimited import open_delimited
 from fac_bert.formats.json_files import open_json, open_jsonl
 from fac_bert.formats.kinds import extension_by_start
 from fac_bert.formats.plain import open_plain
+from fac_bert.formats.search import Search
 from fac_bert.formats.stream import (
     ARROW_BATCH_ROWS,
     BLOCK_BYTES,
@@ -25,7 +26,7 @@ from fac_bert.formats.stream import (
     TemporaryFile,
     arrow_records,
 )
-from fac_bert.formats.table import ReadOptions, Row, Table
+from fac_bert.formats.table import Table
 from fac_bert.formats.text import TextFile, reading
 
 logger = logging.getLogger(__name__)
@@ -36,34 +37,36 @@ EXTENSIONS = (*TEXT_EXTENSIONS, ".xlsx", ".parquet")
 INPUT_EXTENSIONS = (*EXTENSIONS, *(f"{extension}.gz" for extension in TEXT_EXTENSIONS))
 
 
-def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Table:
-    return open_file(path, options, name).whole()
-
-
-def open_file(path: Path, options: ReadOptions, name: str | None = None) -> Stream:
+def open_file(path: Path, search: Search, name: str | None = None) -> Stream:
     """Check `path` by the extension of `name`, which is also what messages call it."""
     name = name or str(path)
     extension = next((each for each in INPUT_EXTENSIONS if name.lower().endswith(each)), None)
     if path.exists() and not path.is_file():
         with reading(name), path.open("rb") as pipe:
-            return _open_pipe(pipe, name, extension, options)
+            return _open_pipe(pipe, name, extension, search)
     if extension is None:
         raise FacBertError(
             f"{name} is not a kind of file that is read. Use {listing(EXTENSIONS)}, "
             "with .gz after a text file that is gzipped."
         )
-    return _open(path, name, extension, options)
+    return _open(path, name, extension, search)
 
 
-def open_standard_input(options: ReadOptions) -> Stream:
+def open_standard_input(search: Search) -> Stream:
     if sys.stdin is None or sys.stdin.isatty():
         raise FacBertError("- means standard input, but nothing is piped in. Give a file.")
     with reading("standard input"):
-        return _open_pipe(sys.stdin.buffer, "standard input", None, options)
+        return _open_pipe(sys.stdin.buffer, "standard input", None, search)
 
 
-def table_from_rows(name: str, rows: list[Row]) -> Table:
-    return Table(name, list(dict.fromkeys(column for row in rows for column in row)), rows)
+@contextmanager
+def within_memory(name: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise FacBertError(
+            f"{name} needs more memory than there is. Split it, or save it as CSV or JSONL."
+        ) from None
 
 
 def arrow_head(name: str, schema: pa.Schema, features: dict[str, Any]) -> Table:
@@ -76,44 +79,40 @@ def arrow_head(name: str, schema: pa.Schema, features: dict[str, Any]) -> Table:
     )
 
 
-def _open_pipe(pipe: BinaryIO, name: str, extension: str | None, options: ReadOptions) -> Stream:
+def _open_pipe(pipe: BinaryIO, name: str, extension: str | None, search: Search) -> Stream:
     """A pipe can be read only once, so its copy is read in its place."""
     copy = TemporaryFile()
     with copy.path.open("wb") as file:
         shutil.copyfileobj(pipe, file)
     if extension is None:
-        extension = extension_by_start(name, copy.path, options)
+        extension = extension_by_start(name, copy.path, search)
         logger.info("Reading %s as a %s file.", name, extension)
-    return replace(_open(copy.path, name, extension, options), copy=copy)
+    return replace(_open(copy.path, name, extension, search), copy=copy)
 
 
-def _open(path: Path, name: str, extension: str, options: ReadOptions) -> Stream:
-    try:
+def _open(path: Path, name: str, extension: str, search: Search) -> Stream:
+    with within_memory(name):
         if extension == ".parquet":
             stream = _open_parquet(name, path)
         elif extension == ".xlsx":
             from fac_bert.formats.xlsx.reader import open_xlsx  # openpyxl is slow to import.
 
-            stream = open_xlsx(name, path, options)
+            stream = open_xlsx(name, path, search)
         else:
-            file = TextFile(name, path, options.encoding or "utf-8", extension.endswith(".gz"))
-            stream = _open_text(file, extension.removesuffix(".gz"), options)
-    except MemoryError:
-        raise FacBertError(
-            f"{name} needs more memory than there is. Split it, or save it as CSV or JSONL."
-        ) from None
+            file = TextFile(name, path, search.encoding, extension.endswith(".gz"))
+            stream = _open_text(file, extension.removesuffix(".gz"), search)
     return replace(stream, path=path)
 
 
-def _open_text(file: TextFile, extension: str, options: ReadOptions) -> Stream:
+def _open_text(file: TextFile, extension: str, search: Search) -> Stream:
     if extension == ".json":
-        return open_json(file, options)
+        return open_json(file, search)
     if not any(line.strip() for line in file.lines()):
         raise FacBertError(f"{file.name} is empty. Give a file that has posts in it.")
     if extension in SEPARATORS:
-        return open_delimited(file.name, file.lines, SEPARATORS[extension], options.text_column)
+        return open_delimited(file.name, file.lines, SEPARATORS[extension], search.column)
     if extension == ".txt":
-        return open_plain(file.name, file.lines, options.text_column)
+        return open_plain(file.name, file.lines, search.column)
     return open_jsonl(file)
 
 

@@ -4,8 +4,8 @@ import hashlib
 import os
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -28,7 +28,8 @@ class Stream:
     count: int
     records: Callable[[], Iterable[Record]]
     path: Path | None = None
-    nested_rows: Sequence[Table] = ()  # Each column's first list or object.
+    nested_rows: dict[str, Table] = field(default_factory=dict)  # A column's first list or object.
+    example: Row = field(default_factory=dict)  # Of JSON: each column, filled if it is nested.
     copy: "TemporaryFile | None" = None  # Of a pipe, kept for as long as the stream.
 
     def blocks(self) -> Iterator[Table]:
@@ -57,8 +58,9 @@ class Stream:
 
     def check_texts(self, text_column: str | None) -> None:
         """Refuse at the start what `Table.texts` would refuse after hours of work."""
-        for table in (self.head, *self.nested_rows):
-            table.texts(text_column)
+        column = self.head.require("text", text_column)
+        if column in self.nested_rows:
+            self.nested_rows[column].texts(column)
 
     def digest(self) -> str:
         if self.path is not None:
@@ -85,12 +87,33 @@ def block_limits() -> tuple[int, int]:
     return BLOCK_ROWS, BLOCK_BYTES
 
 
+def survey(name: str, records: Callable[[], Iterable[Record]]) -> Stream:
+    """Read through rows that have no header, to find their columns and their number."""
+    columns: Row = {}
+    filled: Row = {}
+    nested: dict[str, Table] = {}
+    count = 0
+    for line, _, row in records():
+        columns |= row
+        for column, cell in row.items():
+            if type(cell) in (list, dict) and not filled.get(column):
+                filled[column] = cell
+                if column not in nested:
+                    nested[column] = Table(
+                        name, [column], [{column: cell}], [line], first_row=count
+                    )
+        count += 1
+    head = Table(name, list(columns), [])
+    return Stream(head, count, records, nested_rows=nested, example=columns | filled)
+
+
 def stream_of(table: Table) -> Stream:
     def records() -> Iterator[Record]:
         for number, row in enumerate(table.rows, 1):
             yield number, sum(len(cell) for cell in row.values() if isinstance(cell, str)), row
 
-    return Stream(replace(table, rows=[]), len(table.rows), records, nested_rows=[table])
+    nested = dict.fromkeys(table.columns, table)
+    return Stream(replace(table, rows=[]), len(table.rows), records, nested_rows=nested)
 
 
 def arrow_records(batches: Iterable[pa.RecordBatch | pa.Table]) -> Iterator[Record]:

@@ -4,10 +4,11 @@ from html.parser import HTMLParser
 
 from fac_bert.formats.table import Row
 
+NAME = "Mastodon"
 BLOCKS = {"p", "blockquote", "pre", "ul", "ol", "div", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
-def is_status(example: Row) -> bool:
+def recognises(example: Row) -> bool:
     account = example.get("account")
     has_handle = isinstance(account, dict) and "acct" in account
     return "content" in example and (has_handle or "spoiler_text" in example or "reblog" in example)

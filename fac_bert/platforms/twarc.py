@@ -5,12 +5,13 @@ from typing import Any
 
 from fac_bert.formats.table import Row
 
+NAME = "twarc2"
 PAGE_KEYS = ("__twarc", "includes", "meta", "matching_rules")
 FLAT_KEYS = ("__twarc", "referenced_tweets", "note_tweet")
 RETWEET_START = re.compile(r"RT @\w+: ")
 
 
-def is_output(example: Row) -> bool:
+def recognises(example: Row) -> bool:
     if "text" in example:
         return "id" in example and any(key in example for key in FLAT_KEYS)
     if "annotations" in example or "predictions" in example:  # Label Studio has `data` and `meta`.

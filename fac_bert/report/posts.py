@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.corpora.sources import Sources, read_tables
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.table import ReadOptions, Row, Table, is_missing
+from fac_bert.formats.table import Row, Table, is_missing
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.report.times import read_times, time_cells
 from processing_fac_bert import Span
 

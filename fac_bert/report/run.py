@@ -10,8 +10,8 @@ from fac_bert.corpora.labels import irrelevant_label
 from fac_bert.corpora.language import language_codes
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError
-from fac_bert.formats.table import ReadOptions
 from fac_bert.formats.writers import check_destination, is_device, replacing
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.report import redaction
 from fac_bert.report.counts import kinds_of
 from fac_bert.report.folding import distinct_wordings

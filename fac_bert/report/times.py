@@ -9,7 +9,8 @@ from typing import Any
 from dateutil import parser
 
 from fac_bert.errors import FacBertError
-from fac_bert.formats.table import Table, is_missing, plain_name
+from fac_bert.formats.search import plain_name
+from fac_bert.formats.table import Table, is_missing
 
 DATE_ORDERS = ("day-first", "month-first")
 USUAL_NAMES = (  # Best first, and without their separators.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fac_bert.corpora.labels import chosen_label
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.table import plain_name
+from fac_bert.formats.search import plain_name
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.store.locating import ModelSource, read_labels

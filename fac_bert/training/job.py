@@ -6,7 +6,7 @@ from typing import Any
 
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError, check_seed
-from fac_bert.formats.table import ReadOptions
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import ModelSource
 from fac_bert.training.plans import PLANS, Plan
 from fac_bert.training.recipes import RECIPES

@@ -15,7 +15,7 @@ from fac_bert.corpora.language import main_languages
 from fac_bert.corpora.named import OTHER_DATA, corpus_name
 from fac_bert.corpora.splits import apply_budget, hold_out
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.table import plain_name
+from fac_bert.formats.search import plain_name
 from fac_bert.store.folders import record_of
 from fac_bert.store.locating import ModelSource, public_name, read_config
 from fac_bert.training.job import Job

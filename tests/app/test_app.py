@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from fac_bert import FacBertError
 from fac_bert.app.post import answer_html
 from fac_bert.app.server import running
-from fac_bert.formats.readers import read_file
-from fac_bert.formats.table import ReadOptions
+from fac_bert.corpora.files import read_file
+from fac_bert.platforms.columns import ReadOptions
 
 PATIENCE = 60_000  # Milliseconds, for a busy machine.
 

@@ -5,8 +5,8 @@ import pytest
 
 from fac_bert import FacBertError
 from fac_bert.corpora.corpus import load_corpus
-from fac_bert.formats.readers import read_file
-from fac_bert.formats.table import ReadOptions
+from fac_bert.corpora.files import read_file
+from fac_bert.platforms.columns import ReadOptions
 
 TEXT = "🌊🌊 footbridge collapsed near market"
 WORDS = "footbridge collapsed"  # 3-23 in code points, and 5-25 in UTF-16 units.

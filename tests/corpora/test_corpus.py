@@ -6,7 +6,7 @@ from datasets import ClassLabel, Dataset, DatasetDict
 from fac_bert import FacBertError
 from fac_bert.corpora.corpus import labelled_only, load_corpus
 from fac_bert.corpora.splits import apply_budget, hold_out
-from fac_bert.formats.table import ReadOptions
+from fac_bert.platforms.columns import ReadOptions
 from tests import toy
 
 ROWS = [

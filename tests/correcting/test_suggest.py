@@ -9,11 +9,11 @@ import fac_bert
 from fac_bert import FacBertError
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.corpus import load_corpus
+from fac_bert.corpora.files import read_file
 from fac_bert.correcting.choosing import choose
 from fac_bert.correcting.suggest import suggest
-from fac_bert.formats.readers import read_file
-from fac_bert.formats.table import ReadOptions
 from fac_bert.inference.results import Result
+from fac_bert.platforms.columns import ReadOptions
 from tests import toy
 
 

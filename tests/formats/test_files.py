@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from fac_bert import FacBertError
+from fac_bert.corpora.files import read_file
 from fac_bert.formats.delimited import open_delimited
-from fac_bert.formats.readers import read_file, table_from_rows
-from fac_bert.formats.table import ReadOptions
+from fac_bert.formats.search import Column
 from fac_bert.formats.writers import replacing, write_table
+from fac_bert.platforms.columns import ReadOptions, table_from_rows
 
 
 @pytest.fixture
@@ -156,7 +157,8 @@ def test_what_a_csv_writer_wrote_is_read_back(texts, separator):
     file = io.StringIO(newline="")
     rows = [[index, text, "x"] for index, text in enumerate(texts)]
     csv.writer(file, delimiter=separator).writerows([["id", "text", "label"], *rows])
-    stream = open_delimited("a.csv", lambda: io.StringIO(file.getvalue(), newline=""), ",", None)
+    wanted = Column("text", None, [["text"]])
+    stream = open_delimited("a.csv", lambda: io.StringIO(file.getvalue(), newline=""), ",", wanted)
     assert stream.whole().texts(None) == texts
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fac_bert import FacBertError
-from fac_bert.formats.readers import read_file
-from fac_bert.formats.table import ReadOptions
+from fac_bert.corpora.files import read_file
 from fac_bert.formats.writers import write_table
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.mastodon import html_to_text
 
 ROWS = [{"id": 1900000000000000001, "text": "roof gone"}, {"id": None, "text": "café shut"}]

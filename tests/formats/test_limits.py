@@ -9,21 +9,22 @@ import pytest
 import xlsxwriter
 
 from fac_bert import FacBertError
+from fac_bert.corpora.files import read_file
 from fac_bert.formats import limits
-from fac_bert.formats.readers import read_file
-from fac_bert.formats.table import ReadOptions
+from fac_bert.platforms.columns import ReadOptions
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
 
 CAPPED = """
 import resource, sys
 from pathlib import Path
-from fac_bert.formats import readers
+from fac_bert.corpora import files
 from fac_bert.formats import table
 from fac_bert.formats import writers
 from fac_bert.formats.xlsx import reader as xlsx_reader
 from fac_bert.formats.xlsx import writer as xlsx_writer
 from fac_bert.errors import FacBertError
+from fac_bert.platforms.columns import ReadOptions
 
 path = Path(sys.argv[1])
 used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
@@ -33,7 +34,7 @@ try:
 except FacBertError as error:
     print(error)
 """
-READ = "    print(readers.open_file(path, table.ReadOptions()).count)"
+READ = "    print(files.open_file(path, ReadOptions()).count)"
 WRITE = """
     head = table.Table("results", ["text", "spans"], [], highlights={"text": "spans"})
     with writers.row_writer(path, head, list) as write:

@@ -8,11 +8,11 @@ import pytest
 from pyarrow import parquet
 
 from fac_bert import FacBertError
+from fac_bert.corpora.files import open_file, read_file
 from fac_bert.corpora.sources import open_streams
 from fac_bert.formats import stream
-from fac_bert.formats.readers import open_file, read_file, table_from_rows
-from fac_bert.formats.table import ReadOptions
 from fac_bert.formats.writers import EXTENSIONS, row_writer, write_table
+from fac_bert.platforms.columns import ReadOptions, table_from_rows
 
 ROWS = [{"id": str(n), "text": f"road {n}\nout, “again”"} for n in range(25)]
 

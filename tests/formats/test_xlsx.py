@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fac_bert import FacBertError
-from fac_bert.formats.readers import read_file
-from fac_bert.formats.table import ReadOptions, Table
+from fac_bert.corpora.files import read_file
+from fac_bert.formats.table import Table
 from fac_bert.formats.writers import check_output, row_writer, write_table
+from fac_bert.platforms.columns import ReadOptions
 
 POSTS = [["id", "text"], [1, "roof gone"], [2, "café shut"]]
 AWKWARD = [

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from fac_bert.formats.readers import table_from_rows
 from fac_bert.formats.writers import EXTENSIONS, write_table
+from fac_bert.platforms.columns import table_from_rows
 from fac_bert.report import run as report_module
 from tests import toy
 from tests.report.invented import (

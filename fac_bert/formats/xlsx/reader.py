@@ -21,8 +21,9 @@ from fac_bert.formats.headers import (
     is_id_column,
     warn_of_rounding,
 )
+from fac_bert.formats.search import Column, Search
 from fac_bert.formats.stream import Record, Stream, TemporaryFile
-from fac_bert.formats.table import ReadOptions, Table, choose_part, matching_columns, missing_column
+from fac_bert.formats.table import Table
 from fac_bert.formats.xlsx.workbooks import Formula, open_workbook, sheet_rows
 
 logger = logging.getLogger(__name__)
@@ -39,17 +40,17 @@ class _Top:
     has_title: bool = False
 
 
-def open_xlsx(name: str, path: Path, options: ReadOptions) -> Stream:
+def open_xlsx(name: str, path: Path, search: Search) -> Stream:
     with open_workbook(name, path) as book:
-        tops = {sheet.title: _find_header(sheet, options.text_column) for sheet in book.worksheets}
-        title = _choose_sheet(name, book, tops, options)
+        tops = {sheet.title: _find_header(sheet, search.column) for sheet in book.worksheets}
+        title = _choose_sheet(name, book, tops, search)
         top = tops[title]
         if top.has_title:
             logger.info("%s: the header is row %d; what is above it is a title.", name, top.number)
         # Parsing a sheet is far slower than reading a copy of its rows.
         copy = TemporaryFile()
         with copy.path.open("w", encoding="ascii") as file:
-            count, columns = _copy_rows(name, book[title], top, options, file)
+            count, columns = _copy_rows(name, book[title], top, search, file)
     check_distinct(name, columns.values())
 
     def records() -> Iterator[Record]:
@@ -61,31 +62,31 @@ def open_xlsx(name: str, path: Path, options: ReadOptions) -> Stream:
     return Stream(Table(name, list(columns.values()), []), count, records)
 
 
-def _find_header(sheet: Any, text_column: str | None) -> _Top:
+def _find_header(sheet: Any, wanted: Column) -> _Top:
     widest: dict[int, str] = {}
     previous = 0
     for number, cells in islice(sheet_rows(sheet), HEADER_SEARCH_LINES):
         names = {at: str(_value(cell)) for at, cell in cells.items() if str(cell).strip()}
         texts, after_gap = list(names.values()), number > previous + 1
-        if is_header(texts, text_column, widest_above=len(widest), after_gap=after_gap):
+        if is_header(texts, wanted, widest_above=len(widest), after_gap=after_gap):
             return _Top(names, number, has_title=bool(widest))
         widest, previous = max(widest, names, key=len), number if names else previous
     return _Top(widest)
 
 
-def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], options: ReadOptions) -> str:
+def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], search: Search) -> str:
     filled = [title for title, top in tops.items() if top.names]
     if not filled:
         raise FacBertError(f"{name} is empty. Give a file that has posts in it.")
     visible = [title for title in filled if book[title].sheet_state == "visible"]
     with_posts = [title for title in filled if tops[title].number]
     likely = [title for title in with_posts if title in visible] or with_posts or filled[:1]
-    title = choose_part(name, "sheet", filled if options.split else likely, options.split)
+    title = search.choose_part(name, "sheet", filled if search.part else likely)
     if not tops[title].number:
         place = f"{name}, sheet {title!r}," if len(filled) > 1 else name
-        raise missing_column(place, list(tops[title].names.values()), "text", options.text_column)
+        raise search.column.missing(place, list(tops[title].names.values()))
     others = [each for each in filled if each != title and each in visible + with_posts]
-    if others and not options.split:
+    if others and not search.part:
         logger.warning(
             "%s: reading the sheet %r, and not %s. --split chooses another.",
             *(name, title, listing(others)),
@@ -94,10 +95,10 @@ def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], options: ReadOpti
 
 
 def _copy_rows(
-    name: str, sheet: Any, top: _Top, options: ReadOptions, file: TextIO
+    name: str, sheet: Any, top: _Top, search: Search, file: TextIO
 ) -> tuple[int, dict[str, str]]:
     """Write the rows as JSON. Returns their count, and the name of each column's number."""
-    names, texts = top.names, matching_columns([*top.names.values()], "text", options.text_column)
+    names, texts = top.names, search.column.among([*top.names.values()])
     as_text = {at for at, column in names.items() if column in texts or is_id_column(column)}
     used, rounded, count, size, last = set(names), set(), 0, 0, top.number or 0
     for number, cells in sheet_rows(sheet):

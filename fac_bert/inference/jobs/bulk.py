@@ -14,12 +14,13 @@ from fac_bert import __version__
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.stream import Stream, block_limits
-from fac_bert.formats.table import ReadOptions, Row, Table
+from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import check_destination, check_output, is_device, row_writer
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.jobs.journal import Journal, open_journal
 from fac_bert.inference.progress import progress
 from fac_bert.inference.results import Result
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import fingerprint, read_labels
 
 logger = logging.getLogger(__name__)

@@ -6,11 +6,12 @@ from typing import Any
 
 from fac_bert.corpora.sources import Sources, is_dataset, open_streams
 from fac_bert.errors import FacBertError
-from fac_bert.formats.readers import INPUT_EXTENSIONS, table_from_rows
+from fac_bert.formats.readers import INPUT_EXTENSIONS
 from fac_bert.formats.stream import Stream, stream_of
-from fac_bert.formats.table import ReadOptions, Row, Table
+from fac_bert.formats.table import Row, Table
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.jobs.bulk import BulkJob
+from fac_bert.platforms.columns import ReadOptions, table_from_rows
 from fac_bert.store.locating import ModelSource, at_revision
 
 

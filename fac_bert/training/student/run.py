@@ -13,10 +13,10 @@ from fac_bert.corpora.named import OTHER_DATA, corpus_name
 from fac_bert.corpora.sources import Sources, each_source, open_streams
 from fac_bert.errors import FacBertError, check_seed
 from fac_bert.formats.stream import Stream
-from fac_bert.formats.table import ReadOptions
 from fac_bert.inference.blocks import BlockEncoder
 from fac_bert.inference.labelling import Labeller, in_blocks
 from fac_bert.inference.torch_backend import TorchBackend
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.companions import companions_of
 from fac_bert.store.folders import check_derived_folder, distillation_of, record_of, staged
 from fac_bert.store.loading import load_classifier, to_best_device
