@@ -1,4 +1,11 @@
-"""English words that reverse a claim. A model's config keeps its own copy of both lists."""
+"""Words that reverse a claim, for a model's highlights and for the report's folding.
+
+A model's config keeps its own copy of `NEGATIONS` and `REFUTATIONS`, which are English.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 _AUXILIARIES = "ai are ca could did do does had has have is must need should was were wo would"
 _NOT = ["not", *(f"{verb}{ending}" for verb in _AUXILIARIES.split() for ending in ("n't", "nt"))]
@@ -49,3 +56,26 @@ REFUTATIONS += [
     for verb in ("is", "are", "it's", "all", "remains", "remain")
     for state in ("fine", "safe", "standing")
 ] + _listed("still standing, safe and well, safe and sound, alive and well, accounted for")
+
+# Not for a config, which lists whole English words: open endings, and some other languages.
+_OTHER_WORDS = re.compile(r"\w+n't|fake\w*|non|não|ne|pas|nicht|keine?|hindi|wala")
+_PHRASES = [phrase.split() for phrase in NEGATIONS + REFUTATIONS]
+_IN_ONE_WORD = {"".join(phrase) for phrase in _PHRASES}  # As in #FalseAlarm.
+
+
+def denying_places(readings: Sequence[str]) -> set[int]:
+    """Which of a post's lowercase words deny something. A phrase counts only when it is whole."""
+    words = [reading.replace("\u2019", "'") for reading in readings]
+    return {
+        place
+        for start, word in enumerate(words)
+        for phrase in _phrases_from(word)
+        if words[start : start + len(phrase)] == phrase
+        for place in range(start, start + len(phrase))
+    }
+
+
+@lru_cache(maxsize=2**16)
+def _phrases_from(word: str) -> list[list[str]]:
+    alone = [[word]] if word in _IN_ONE_WORD or _OTHER_WORDS.fullmatch(word) else []
+    return alone + [phrase for phrase in _PHRASES if phrase[0] == word]

@@ -14,6 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fac_bert.corpora.copies import MIN_SHARED
+from fac_bert.denials import denying_places
 from processing_fac_bert import Word, split_words
 
 MAX_COMPARED = 8  # Lines for each word, which keeps the time linear on any input.
@@ -21,10 +22,6 @@ MIN_CUT_CHARACTERS = 80  # A feed cuts a post at about 100, to leave room for it
 # A text of several words that many repeat is a headline, and others put their source around it.
 MIN_HEADLINE_POSTS, MIN_HEADLINE_WORDS, MAX_WORDS_AROUND = 5, 4, 3
 MIN_BODY_WORDS = 3  # With fewer, the hashtags around them are what the post says.
-DENIAL = re.compile(
-    r"no|not|never|none|nobody|nothing|without|cannot|(?:ca|do|is|was)nt|\w+n['\u2019]t"
-    r"|false|fake\w*|hoax|untrue|rumou?rs?|denie[sd]|non|não|ne|pas|nicht|keine?|hindi|wala"
-)
 NUMBER = re.compile(
     r".*\d.*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty.*|(?:dozen|hundred|thousand|million)s?"
@@ -111,28 +108,31 @@ def _whole_words(text: str) -> list[Word]:
     return words[:-1] if may_end_in_half and words[-1].end >= MIN_CUT_CHARACTERS else words
 
 
-def _without_tags(readings: list[str]) -> list[str]:
+def _body(readings: list[str], denials: set[int]) -> range:
     """Without the hashtags at either end, with which one headline is posted a hundred times."""
     body = [
         place
         for place, (before, reading) in enumerate(pairwise(["", *readings]))
-        if reading[0] != "#" or before in BEFORE_A_PLACE or DENIAL.fullmatch(reading[1:])
+        if reading[0] != "#" or before in BEFORE_A_PLACE or place in denials
     ]
-    return readings[body[0] : body[-1] + 1] if len(body) >= MIN_BODY_WORDS else readings
+    return range(body[0], body[-1] + 1) if len(body) >= MIN_BODY_WORDS else range(len(readings))
 
 
 @lru_cache(maxsize=2**16)
-def _is_fact(reading: str) -> bool:
-    return bool(DENIAL.fullmatch(reading) or NUMBER.fullmatch(reading))
+def _is_number(reading: str) -> bool:
+    return bool(NUMBER.fullmatch(reading))
 
 
 def _wording(text: str) -> _Wording:
-    readings = _without_tags([word.reading for word in _whole_words(text)])
-    readings = [sys.intern(reading.lstrip("#")) for reading in readings]
+    tagged = [word.reading for word in _whole_words(text)]
+    bare = [sys.intern(reading.lstrip("#")) for reading in tagged]
+    denials = denying_places(bare)
+    body = _body(tagged, denials)
+    readings = bare[body.start : body.stop]
     facts = tuple(
         reading
-        for before, reading in pairwise(["", *readings])
-        if before in BEFORE_A_PLACE or _is_fact(reading)
+        for place, (before, reading) in enumerate(pairwise(["", *readings]), body.start)
+        if before in BEFORE_A_PLACE or place in denials or _is_number(reading)
     )
     # A post of nothing but links and mentions is a copy of no other.
     return _Wording(frozenset(readings or [text]), facts, _is_cut_off(text))

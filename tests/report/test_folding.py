@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fac_bert.denials import NEGATIONS, REFUTATIONS
 from fac_bert.report.folding import added_words, fold_copies
 
 POST = "3 dead and 5 hurt in Corven after the old footbridge by the market came down, police say"
@@ -36,6 +37,39 @@ def test_a_retweet_or_near_copy_is_folded(copy):
 )
 def test_another_number_place_or_a_denial_keeps_its_own_line(other):
     assert fold_copies([POST] * 9 + [other]) == [list(range(9)), [9]]
+
+
+def is_kept_apart(other):
+    return fold_copies([POST] * 9 + [other]) == [list(range(9)), [9]]
+
+
+@pytest.mark.parametrize("form", ["{denial}: {post}", "{post}. {denial}!", "{post} #{tag}"])
+def test_whatever_a_model_takes_for_a_denial_keeps_its_own_line(form):
+    for denial in NEGATIONS + REFUTATIONS:
+        for spelling in (denial, denial.upper().replace("'", "\u2019")):
+            other = form.format(post=POST, denial=spelling, tag=spelling.replace(" ", ""))
+            assert is_kept_apart(other), other
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        *("non", "não", "ne", "pas", "nicht", "kein", "keine", "hindi", "wala"),
+        *("shan't", "mightn\u2019t", "faker", "#FakeVideo", "is #safe"),
+    ],
+)
+def test_so_do_other_languages_denials_and_other_forms_of_english_ones(denial):
+    assert is_kept_apart(f"{POST} {denial}")
+
+
+@pytest.mark.parametrize("words", ["stay safe", "is", "so far", "true", "#alarm", "#Nottingham"])
+def test_part_of_a_denial_is_no_denial(words):
+    assert not is_kept_apart(f"{POST} {words}")
+
+
+def test_a_copy_that_is_cut_off_inside_a_denial_is_folded():
+    whole = f"{POST}, but everyone else is accounted for"
+    assert fold_copies([whole, f"{whole[:-2]}…"]) == [[0, 1]]
 
 
 def test_another_label_keeps_its_own_line():
