@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from fac_bert.experiments.drawing import draw
-from fac_bert.experiments.plots import PLOTS
-from fac_bert.experiments.runs import Runs
-from fac_bert.experiments.tables import TABLES, rates, table
+from fac_bert.experiments.figures.drawing import draw
+from fac_bert.experiments.figures.plots import PLOTS
+from fac_bert.experiments.figures.runs import Runs
+from fac_bert.experiments.figures.tables import TABLES, rates, table
 
 PAGE = Path(__file__).with_name("reproduction.md")
 RECORDS = PAGE.parents[1] / "results" / "all-MiniLM-L6-v2"

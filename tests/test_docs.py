@@ -9,7 +9,7 @@ import pytest
 
 from fac_bert.cli.flags import Parser
 from fac_bert.cli.main import COMMANDS, build_parser
-from fac_bert.experiments.tables import TABLES
+from fac_bert.experiments.figures.tables import TABLES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "model_cards" / "README.md"]

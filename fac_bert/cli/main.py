@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fac_bert import __version__
-from fac_bert.cli import (
+from fac_bert.cli.commands import (
     app,
     audit,
     classify,

@@ -6,16 +6,16 @@ import re
 
 import pytest
 
-from fac_bert.cli import reproduce
+from fac_bert.cli.commands import reproduce
 from fac_bert.corpora import named, trecis
 from fac_bert.corpora.corpus import load_corpus
 from fac_bert.experiments import actionable, events, paper
+from fac_bert.experiments.figures.runs import Runs
+from fac_bert.experiments.figures.tables import TABLES
 from fac_bert.experiments.interface import Answer
-from fac_bert.experiments.runs import Runs
 from fac_bert.experiments.scoring import erasure_scores
 from fac_bert.experiments.study import climb
 from fac_bert.experiments.systems import SYSTEMS, System
-from fac_bert.experiments.tables import TABLES
 from tests import toy
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from fac_bert.experiments.runs import Runs
-from fac_bert.experiments.tables import alignment_runs, budget_runs
+from fac_bert.experiments.figures.runs import Runs
+from fac_bert.experiments.figures.tables import alignment_runs, budget_runs
 
 SIZE_INCHES = (9.0, 3.4)
 LINES: dict[str, dict[str, Any]] = {

@@ -71,7 +71,8 @@ def run(experiment: str, **options: Any) -> None:
             options["data"] = options["data"][-1]
         show_table(*attention.table(attention.reproduce(**options)))
     else:
-        from fac_bert.experiments import drawing, paper
+        from fac_bert.experiments import paper
+        from fac_bert.experiments.figures import drawing
 
         folder = paper.reproduce(experiment, **options)
         show_table(*drawing.draw(experiment, folder))

@@ -5,9 +5,9 @@ from itertools import product
 from statistics import mean, stdev
 from typing import NamedTuple
 
-from fac_bert.experiments import published
 from fac_bert.experiments.events import ACTIONABLE
-from fac_bert.experiments.runs import USUAL, Runs
+from fac_bert.experiments.figures import published
+from fac_bert.experiments.figures.runs import USUAL, Runs
 from fac_bert.experiments.systems import SYSTEMS
 from fac_bert.training.recipes import RECIPES
 

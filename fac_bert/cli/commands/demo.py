@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import fac_bert
-from fac_bert.cli import classify
+from fac_bert.cli.commands import classify
 from fac_bert.corpora.examples import INVENTED_POSTS
 
 logger = logging.getLogger(__name__)

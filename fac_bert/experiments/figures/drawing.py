@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from fac_bert.audit.plots import as_svg
-from fac_bert.experiments.plots import PLOTS
-from fac_bert.experiments.runs import Runs
-from fac_bert.experiments.tables import Table, table
+from fac_bert.experiments.figures.plots import PLOTS
+from fac_bert.experiments.figures.runs import Runs
+from fac_bert.experiments.figures.tables import Table, table
 from fac_bert.formats.writers import replacing
 
 
