@@ -4,6 +4,7 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from fac_bert.cli import flags
 from fac_bert.cli.display import show_scores
@@ -20,10 +21,14 @@ def _run(phase: int, arguments: Sequence[str]) -> None:
     from fac_bert.training.arguments import FacBertTrainingArguments
     from fac_bert.training.launch import launch
 
-    stock = HfArgumentParser(FacBertTrainingArguments, add_help=False)  # type: ignore[arg-type]
-    # Only what was typed is wanted from the parser: the defaults are the recipe's.
-    for action in stock._actions:
-        action.default = argparse.SUPPRESS
+    class WithoutDefaults(HfArgumentParser):
+        """Only what was typed is wanted from the parser: the defaults are the recipe's."""
+
+        def add_argument(self, *names: str, **options: Any) -> argparse.Action:
+            options["default"] = argparse.SUPPRESS
+            return super().add_argument(*names, **options)
+
+    stock = WithoutDefaults(FacBertTrainingArguments, add_help=False)  # type: ignore[arg-type]
     parser = flags.Parser(parents=[stock], description=f"Train phase {phase} of FAC-BERT.")
     parser.add_argument("--data", nargs="+", help=f"{flags.DATA_HELP} (default: sample)")
     if phase == 2:

@@ -4,6 +4,7 @@ import re
 import pytest
 
 import fac_bert
+from fac_bert.cli import scripts
 from fac_bert.cli.display import show_posts
 from fac_bert.corpora.examples import INVENTED_POSTS
 from tests import toy
@@ -120,6 +121,22 @@ def test_a_mistake_is_one_line_and_changes_nothing(
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("posts.csv", content)
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "typed"),
+    [
+        ("", {}),
+        (
+            "--max_steps 2 --bf16 --no_remove_unused_columns --rationale_budget 0.5",
+            {"max_steps": 2, "bf16": True, "remove_unused_columns": False, "rationale_budget": 0.5},
+        ),
+    ],
+)
+def test_a_script_passes_on_only_the_flags_that_were_typed(monkeypatch, line, typed):
+    launched = []
+    monkeypatch.setattr("fac_bert.training.launch.launch", lambda _, flags: launched.append(flags))
+    assert (scripts.main(1, line.split()), launched) == (0, [typed])
 
 
 def test_every_public_name_resolves():
