@@ -4,7 +4,6 @@ import copy
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -44,12 +43,6 @@ from processing_fac_bert import PostEncoder, split_words
 BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 32, 1e-3, 1e-5
 SPLITS = ("train", "dev", "test")
 TINY_POSTS = {"train": 60, "dev": 10, "test": 4}  # Of each class.
-# Their mean τ with additive attention, for posts predicted negative and positive.
-PUBLISHED = {
-    ("bilstm", "tau_gradient"): (0.34, 0.36),
-    ("bilstm", "tau_leave_one_out"): (0.27, 0.32),
-    ("average", "tau_gradient"): (0.61, 0.60),
-}
 
 
 class Part(NamedTuple):
@@ -100,25 +93,6 @@ def reproduce(
         )
         for kind, attention in product(ENCODERS, ATTENTIONS)
     ]
-
-
-def table(records: Sequence[dict[str, Any]]) -> tuple[list[str], list[list[Any]]]:
-    """Each τ is given for the posts predicted as each of the two classes."""
-
-    def pair(values: Sequence[float | None]) -> str:
-        return " ".join("undefined" if value is None else f"{value:.2f}" for value in values)
-
-    rows = []
-    for record in records:
-        kind, attention = record["settings"]["encoder"], record["settings"]["attention"]
-        row = [f"{kind}, {attention}", record["macro_f1"]]
-        for name in ("tau_gradient", "tau_leave_one_out"):
-            row.append(pair([each[name]["mean"] for each in record["by_predicted_label"].values()]))
-            row.append(pair(PUBLISHED.get((kind, name), ()) if attention == "additive" else ()))
-        row += [record["all"][name]["median"] for name in ("permutation", "adversarial_divergence")]
-        rows.append(row)
-    taus = ["τ gradient", "published", "τ leave-one-out", "published"]
-    return ["Model", "Macro-F1", *taus, "shuffled", "adversary"], rows
 
 
 def _sample() -> dict[str, Part]:

@@ -1,15 +1,12 @@
 """Repeat a published experiment, and set its figures beside the paper's."""
 
 import argparse
-import logging
 from pathlib import Path
 from typing import Any
 
 from fac_bert.cli import flags
 from fac_bert.cli.display import show_table
-from fac_bert.errors import FacBertError, require_extra
-
-logger = logging.getLogger(__name__)
+from fac_bert.errors import require_extra
 
 EXPERIMENTS = {
     "in-domain": "every system on each corpus",
@@ -20,10 +17,6 @@ EXPERIMENTS = {
     "actionable": "rationales transferred to TREC-IS",
     "attention": "Jain & Wallace's tests on SST",
 }
-PAPER_FLAGS = (
-    *("schedule", "systems", "budgets", "splits"),
-    *("text_column", "label_column", "rationale_column", "encoding", "split"),
-)
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -59,21 +52,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(experiment: str, **options: Any) -> None:
     require_extra("audit")
-    for flag in PAPER_FLAGS if experiment == "attention" else ("epochs",):
-        if flag in options:
-            raise FacBertError(
-                f"{experiment} has no use for --{flag.replace('_', '-')}. Leave it out."
-            )
-    if experiment == "attention":
-        from fac_bert.experiments import attention
+    from fac_bert.experiments.run import reproduce
 
-        if "data" in options:
-            options["data"] = options["data"][-1]
-        show_table(*attention.table(attention.reproduce(**options)))
-    else:
-        from fac_bert.experiments import paper
-        from fac_bert.experiments.figures import drawing
-
-        folder = paper.reproduce(experiment, **options)
-        show_table(*drawing.draw(experiment, folder))
-        logger.info("Wrote %s.", folder / f"{experiment}.md")
+    show_table(*reproduce(experiment, **options))

@@ -1,4 +1,7 @@
-"""The figures that Nguyen & Rudra (WWW 2023) report, with BERTweet and their own scorer."""
+"""The figures that Nguyen & Rudra (WWW 2023) report, with BERTweet and their own scorer.
+
+`ATTENTION` alone is from Jain & Wallace (2019).
+"""
 
 MACRO_F1_ROWS = (
     *("svm", "robust-cnn", "lcl", "fine-tuned", "bert2bert-stage1", "bert2bert"),
@@ -51,3 +54,9 @@ FAITHFULNESS = {
 ALIGNMENT_GAIN = {"nequake": 0.162, "mexquake": 0.109, "thagupit": 0.145, "cpam": 0.393}
 # Table 5: Macro-F1 on whole posts, without the rationale, and on the rationale alone.
 ACTIONABLE = (0.599, 0.353, 0.529)
+# The mean τ with additive attention, for posts predicted negative and positive.
+ATTENTION = {
+    ("bilstm", "tau_gradient"): (0.34, 0.36),
+    ("bilstm", "tau_leave_one_out"): (0.27, 0.32),
+    ("average", "tau_gradient"): (0.61, 0.60),
+}

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from statistics import mean, stdev
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fac_bert.experiments.events import ACTIONABLE
 from fac_bert.experiments.figures import published
 from fac_bert.experiments.figures.runs import USUAL, Runs
+from fac_bert.experiments.records import Record
 from fac_bert.experiments.systems import SYSTEMS
 from fac_bert.training.recipes import RECIPES
 
@@ -16,7 +17,7 @@ MEASURES = {"macro_f1": "Macro-F1", "token_f1": "Token-F1"}
 
 class Table(NamedTuple):
     header: list[str]
-    rows: list[list[str]]
+    rows: list[list[Any]]
 
     def markdown(self) -> str:
         lines = [self.header, ["---"] * len(self.header), *self.rows]
@@ -107,6 +108,26 @@ def rates(runs: Runs) -> Table:
     """The learning rate that each system chose. The SVM's is its cost."""
     chosen = {name: runs.where(system=name).settings("rate") for name in SYSTEMS}
     return Table(list(chosen), [[", ".join(f"{r:g}" for r in each) for each in chosen.values()]])
+
+
+def attention_table(records: Sequence[Record]) -> Table:
+    """Each τ is given for the posts predicted as each of the two classes."""
+
+    def pair(values: Sequence[float | None]) -> str:
+        return " ".join("undefined" if value is None else f"{value:.2f}" for value in values)
+
+    rows = []
+    for record in records:
+        kind, attention = record["settings"]["encoder"], record["settings"]["attention"]
+        row = [f"{kind}, {attention}", record["macro_f1"]]
+        for name in ("tau_gradient", "tau_leave_one_out"):
+            row.append(pair([each[name]["mean"] for each in record["by_predicted_label"].values()]))
+            figures = published.ATTENTION.get((kind, name), ()) if attention == "additive" else ()
+            row.append(pair(figures))
+        row += [record["all"][name]["median"] for name in ("permutation", "adversarial_divergence")]
+        rows.append(row)
+    taus = ["τ gradient", "published", "τ leave-one-out", "published"]
+    return Table(["Model", "Macro-F1", *taus, "shuffled", "adversary"], rows)
 
 
 TABLES: dict[str, Callable[[Runs], Table]] = {
