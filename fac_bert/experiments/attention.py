@@ -30,6 +30,7 @@ from fac_bert.experiments.baselines.attention_classifier import (
     AttentionClassifier,
     word_tokenizer,
 )
+from fac_bert.experiments.baselines.network import shuffled_batches
 from fac_bert.experiments.baselines.word_vectors import word_vectors
 from fac_bert.experiments.records import Record, recorded
 from fac_bert.inference.predict import predict_texts
@@ -156,9 +157,8 @@ def _train(model: AttentionClassifier, parts: dict[str, Part], epochs: int, seed
     best: tuple[float, dict[str, Tensor]] = -1.0, {}
     for epoch in range(epochs):
         sampler.set_epoch(epoch)
-        batches = list(torch.utils.data.BatchSampler(sampler, BATCH_SIZE, drop_last=False))
-        for place in torch.randperm(len(batches)):
-            inputs = collate([examples[index] for index in batches[place]])
+        for batch in shuffled_batches(sampler, BATCH_SIZE):
+            inputs = collate([examples[index] for index in batch])
             labels = inputs.pop("labels")
             losses = torch.nn.functional.cross_entropy(
                 model(**inputs).logits, labels, counts[0] / counts, reduction="none"

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
-from torch.utils.data import BatchSampler, RandomSampler
+from torch.utils.data import BatchSampler, RandomSampler, Sampler
 
 from fac_bert.errors import FacBertError
 from fac_bert.experiments.interface import Answer, Setup
@@ -83,7 +83,10 @@ def fit_network(
     best_cost, best_epoch, best_weights = math.inf, 0, None
     for epoch in range(network.epochs):
         network.train()
-        for batch in _training_batches(lengths, network.batch_size, setup, epoch):
+        order: Sampler[int] = RandomSampler(lengths)
+        if setup.schedule.economical:
+            order = SeededLengthSampler(lengths, network.batch_size, setup.seed, epoch)
+        for batch in shuffled_batches(order, network.batch_size):
             with mixed_precision(network.device.type):
                 loss = network.loss([train[index] for index in batch])
             optimizer.zero_grad()
@@ -116,9 +119,7 @@ def _by_length(network: Network, texts: Sequence[str], size: int) -> Iterator[li
     return iter(BatchSampler(order, size, drop_last=False))
 
 
-def _training_batches(lengths: list[int], size: int, setup: Setup, epoch: int) -> list[list[int]]:
-    order: Any = RandomSampler(lengths)
-    if setup.schedule.economical:
-        order = SeededLengthSampler(lengths, size, setup.seed, epoch)
+def shuffled_batches(order: Sampler[int], size: int) -> list[list[int]]:
+    """Shuffled again, since an order that groups by length starts with the longest."""
     batches = list(BatchSampler(order, size, drop_last=False))
     return [batches[index] for index in torch.randperm(len(batches))]
