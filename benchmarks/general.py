@@ -21,8 +21,12 @@ from fac_bert.corpora.corpus import load_corpus
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.formats.table import Row
 from fac_bert.inference.predict import predict_texts
-from fac_bert.report.ranking import most_urgent_first, urgency_score
-from fac_bert.report.urgency import priority_scores, urgent_weights
+from fac_bert.report.urgency import (
+    most_urgent_first,
+    priority_scores,
+    urgency_score,
+    urgent_weights,
+)
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import read_labels
 

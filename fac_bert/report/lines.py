@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fac_bert.corpora.language import foreign_languages
 from fac_bert.report.folding import fold_copies
 from fac_bert.report.posts import Post
-from fac_bert.report.ranking import most_urgent_first, urgency_score
+from fac_bert.report.urgency import most_urgent_first, urgency_score
 
 READ_FIRST_LINES = 100  # About a quarter of an hour's reading.
 MIN_URGENCY = 0.05  # So that a small or quiet file doesn't fill "Read first" with chatter.

@@ -1,6 +1,6 @@
 """How likely a post is to be about life and safety: the order of "Read first"."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from fac_bert.corpora.labels import chosen_label
 from fac_bert.errors import FacBertError, listing
@@ -27,6 +27,28 @@ def urgent_weights(labels: Sequence[str], chosen: Sequence[str] | None) -> dict[
         return {chosen_label(labels, name, "--urgent"): 1.0 for name in chosen}
     weights = {label: PRESET_WEIGHTS.get(plain_name(label), 0.0) for label in labels}
     return {label: weight for label, weight in weights.items() if weight}
+
+
+def urgency_score(
+    label: str | None,
+    confidence: float | None,
+    probabilities: Mapping[str, float],
+    urgent: Mapping[str, float],
+) -> float | None:
+    """The weighted probability of the urgent classes. None if the model couldn't read the post."""
+    if label is None or confidence is None:
+        return None
+    if probabilities:
+        return min(1.0, sum(probabilities.get(name, 0.0) * urgent[name] for name in urgent))
+    # Only the label's own probability is known. Every urgent label comes before any other, and
+    # among the others a doubtful one leaves most room for an urgent class.
+    return (1 + confidence * urgent[label]) / 2 if label in urgent else (1 - confidence) / 2
+
+
+def most_urgent_first(scores: Sequence[float | None]) -> list[int]:
+    """The indices, from the highest score down to the posts that have none."""
+    keys = [1.0 if score is None else -score for score in scores]
+    return sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def priority_scores(model: ModelSource, texts: Sequence[str]) -> list[float | None]:
