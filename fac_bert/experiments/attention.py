@@ -3,7 +3,6 @@
 import copy
 import hashlib
 import json
-from collections import Counter
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -107,10 +106,9 @@ def _sample() -> dict[str, Part]:
 
 def _first(part: Part, count: int) -> Part:
     """That many posts of each class."""
-    seen, kept = Counter[str](), Part([], [])
+    kept = Part([], [])
     for text, label in zip(*part, strict=True):
-        seen[label] += 1
-        if seen[label] <= count:
+        if kept.labels.count(label) < count:
             kept.texts.append(text)
             kept.labels.append(label)
     return kept

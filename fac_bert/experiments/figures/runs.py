@@ -1,6 +1,5 @@
 """Choosing among a folder's records, and reading figures from them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -48,7 +47,8 @@ class Runs:
         groups = {value: self.where(**{name: value}) for value in self.settings(name)}
         seeds = [set(group.settings("seed")) for group in groups.values()]
         if shared := set.intersection(*seeds) if seeds else set():
-            return {value: group._of_seeds(shared) for value, group in groups.items()}
+            kept = Runs([r for r in self.records if r["settings"]["seed"] in shared])
+            return {value: kept.where(**{name: value}) for value in groups}
         return groups
 
     def scores(self, row: str, measure: str, event: str | None = None) -> list[float]:
@@ -68,6 +68,3 @@ class Runs:
         """The Macro-F1 that each run loses by an erasure."""
         whole = (r["test"][r["settings"]["system"]]["macro_f1"] for r in self.records)
         return [before - after for before, after in zip(whole, self.erased(name), strict=True)]
-
-    def _of_seeds(self, seeds: Iterable[int]) -> "Runs":
-        return Runs([record for record in self.records if record["settings"]["seed"] in seeds])

@@ -13,6 +13,7 @@ from fac_bert.experiments.systems import SYSTEMS
 from fac_bert.training.recipes import RECIPES
 
 MEASURES = {"macro_f1": "Macro-F1", "token_f1": "Token-F1"}
+PAPER_FIRST = sorted(RECIPES, reverse=True)
 
 
 class Table(NamedTuple):
@@ -44,16 +45,16 @@ def cross_event(runs: Runs) -> Table:
 
 
 def budget(runs: Runs) -> Table:
-    rows = []
-    for recipe, corpus in product(sorted(RECIPES, reverse=True), runs.corpora):
+    rows, tested_on = [], sorted({event for _, event in runs.transfers})
+    for recipe, corpus in product(PAPER_FIRST, runs.corpora):
         for share, group in budget_runs(runs, recipe, corpus).items():
             cells = [_cell(group.scores(recipe, measure)) for measure in MEASURES]
             cells += [
                 _cell(group.scores(recipe, "token_f1", event)) if event != corpus else ""
-                for event in _tested_on(runs)
+                for event in tested_on
             ]
             rows.append([recipe, corpus.upper(), _percent(share), str(len(group)), *cells])
-    others = [f"Token-F1 on {event.upper()}" for event in _tested_on(runs)]
+    others = [f"Token-F1 on {event.upper()}" for event in tested_on]
     return Table(["Recipe", "Corpus", "Budget", "Splits", *MEASURES.values(), *others], rows)
 
 
@@ -96,7 +97,7 @@ def faithfulness(runs: Runs) -> Table:
 def actionable(runs: Runs) -> Table:
     whole, without, alone = map(_figure, published.ACTIONABLE)
     rows = [["published", "", whole, without, "", alone, ""]]
-    for recipe in sorted(RECIPES, reverse=True):
+    for recipe in PAPER_FIRST:
         if group := runs.where(corpus=ACTIONABLE, system=recipe):
             erased = map(group.erased, ("without", "without_random", "alone", "random_alone"))
             scores = group.scores(recipe, "macro_f1"), *erased
@@ -152,7 +153,7 @@ def budget_runs(runs: Runs, recipe: str, corpus: str) -> dict[float, Runs]:
 def alignment_runs(runs: Runs) -> dict[tuple[str, str, float], dict[float, Runs]]:
     """By recipe, corpus and budget, the runs of each λ, where they have splits in common."""
     found = {}
-    for recipe, corpus in product(sorted(RECIPES, reverse=True), runs.corpora):
+    for recipe, corpus in product(PAPER_FIRST, runs.corpora):
         own = runs.where(system=recipe, corpus=corpus)
         for share in own.settings("budget"):
             groups = own.where(budget=share).paired("alignment_weight")
@@ -180,10 +181,6 @@ def _systems_table(runs: Runs, pairs: Sequence[tuple[str, str]]) -> Table:
             counts = (len(group.scores(row, "macro_f1", target)) for group, (_, target) in scored)
             rows.append([title, _counts(counts), *cells])
     return Table(header, rows)
-
-
-def _tested_on(runs: Runs) -> list[str]:
-    return sorted({event for _, event in runs.transfers})
 
 
 def _cell(values: Sequence[float], decimals: int = 3) -> str:
