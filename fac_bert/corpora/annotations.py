@@ -24,9 +24,9 @@ def with_answers(table: Table, options: ReadOptions) -> Table:
     if _is_from_prodigy(table):
         answers = list(map(_prodigy_answer, table.rows))
         table = _with_spans(table, [spans for _, spans in answers], options, usually_utf16=False)
-        table = _with_column(table, "label", [label for label, _ in answers])
+        table = table.with_column("label", [label for label, _ in answers])
     elif column := _span_column(table, labels):
-        spans = [_spans(row.get(column)) for row in table.rows]
+        spans = list(map(_spans, table.cells(column)))
         table = _with_spans(_without(table, column, labels), spans, options, usually_utf16=True)
     elif not ("rationale" in table.columns and "label" in labels):
         return _with_categories(table)
@@ -34,9 +34,7 @@ def with_answers(table: Table, options: ReadOptions) -> Table:
 
 
 def _is_from_prodigy(table: Table) -> bool:
-    if "answer" not in table.columns:
-        return False
-    answers = [row["answer"] for row in table.rows if row.get("answer")]
+    answers = list(filter(None, table.cells("answer")))
     return bool(answers) and all(answer in PRODIGY_ANSWERS for answer in answers)
 
 
@@ -48,9 +46,8 @@ def _prodigy_answer(row: Row) -> tuple[Any, list[Row]]:
         return row.get("label"), spans
     options = [each for each in row.get("options") or [] if isinstance(each, dict)]
     names = {o["id"]: o.get("text", o["id"]) for o in options if isinstance(o.get("id"), int)}
-    return as_cell(
-        [names.get(id_, id_) if type(id_) is int else id_ for id_ in row["accept"]]
-    ), spans
+    accepted = [names.get(id_, id_) if type(id_) is int else id_ for id_ in row["accept"]]
+    return as_cell(accepted), spans
 
 
 def _span_column(table: Table, labels: list[str]) -> str | None:
@@ -60,8 +57,7 @@ def _span_column(table: Table, labels: list[str]) -> str | None:
     else:
         candidates = labels or [name for name in table.columns if name == "entities"]
     for column in candidates:
-        first = next((row[column] for row in table.rows if row.get(column)), None)
-        if _spans(first):
+        if _spans(next(filter(None, table.cells(column)), None)):
             return column
     return None
 
@@ -99,14 +95,14 @@ def _with_spans(
                 for span, (start, end) in zip(each, moved, strict=True)
             ]
         )
-    return _with_column(table, "rationale", cells)
+    return table.with_column("rationale", cells)
 
 
 def _with_categories(table: Table) -> Table:
     """doccano's projects that have both a class and spans call the class `cats`."""
     if "cats" not in table.columns or matching_columns(table.columns, "label"):
         return table
-    return _with_column(table, "label", [row.get("cats") for row in table.rows])
+    return table.with_column("label", table.cells("cats"))
 
 
 def _labelled_by_spans(table: Table, options: ReadOptions) -> Table:
@@ -121,7 +117,7 @@ def _labelled_by_spans(table: Table, options: ReadOptions) -> Table:
     if all(plain_name(str(label)) in NOT_CLASSES for labels in found for label in labels):
         return table
     logger.info("%s: no post has a class, so the labels of the spans are used.", table.name)
-    return _with_column(table, "label", list(map(as_cell, found)))
+    return table.with_column("label", list(map(as_cell, found)))
 
 
 def _without(table: Table, column: str, labels: list[str]) -> Table:
@@ -130,8 +126,3 @@ def _without(table: Table, column: str, labels: list[str]) -> Table:
         return table
     rows = [{name: cell for name, cell in row.items() if name != column} for row in table.rows]
     return replace(table, columns=[name for name in table.columns if name != column], rows=rows)
-
-
-def _with_column(table: Table, name: str, cells: list[Any]) -> Table:
-    rows = [row | {name: cell} for row, cell in zip(table.rows, cells, strict=True)]
-    return replace(table, columns=list(dict.fromkeys([*table.columns, name])), rows=rows)

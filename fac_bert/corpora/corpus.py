@@ -9,7 +9,7 @@ from typing import Any
 from datasets import Dataset, Features, List, Value
 
 from fac_bert.corpora.rationales import locate_rationale
-from fac_bert.corpora.sheets import with_answers
+from fac_bert.corpora.sheets import with_confirmed
 from fac_bert.corpora.sources import Sources, read_tables
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.search import plain_name
@@ -37,14 +37,9 @@ def load_corpus(
 ) -> Dataset:
     """One row for each row of the sources, in order."""
     options = options or ReadOptions()
-    tables = read_tables(sources, options, usual_split=usual_split)
-    rows = [
-        row
-        for table in tables
-        for row in _rows(
-            with_answers(table, options), options, may_lack_labels, may_lack_rationales
-        )
-    ]
+    rows: list[Row] = []
+    for table in read_tables(sources, options, usual_split=usual_split):
+        rows += _rows(with_confirmed(table, options), options, may_lack_labels, may_lack_rationales)
     spellings = Counter(row["label"] for row in rows if row["label"] is not None)
     corpus = Dataset.from_list(rows, features=FEATURES)
     return respell_labels(corpus, [label for label, _ in spellings.most_common()])
@@ -93,18 +88,17 @@ def _rows(
     table: Table, options: ReadOptions, may_lack_labels: bool, may_lack_rationales: bool
 ) -> Iterator[Row]:
     texts = table.texts(options.text_column)
-    label_column: Any = (table.find if may_lack_labels else table.require)(
-        "label", options.label_column
-    )
+    find = table.find if may_lack_labels else table.require
+    label_column: Any = find("label", options.label_column)
     chosen = options.rationale_column
     if may_lack_rationales and not matching_columns(table.columns, "rationale", chosen):
         chosen = None
-    rationale_column = table.find("rationale", chosen) or _span_column(table)
+    rationales = table.cells(table.find("rationale", chosen) or _span_column(table))
     unmatched: Counter[str] = Counter()
     for index, (row, text) in enumerate(zip(table.rows, texts, strict=True)):
         origin = f"{table.name}, {table.place(index)}"
         try:
-            spans, missed = locate_rationale(text, row.get(rationale_column))  # type: ignore[arg-type]
+            spans, missed = locate_rationale(text, rationales[index])
         except ValueError as error:
             raise FacBertError(
                 f"{origin}: {error}. Give snippets of the post, or [start, end] in its characters."

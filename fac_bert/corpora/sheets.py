@@ -22,7 +22,7 @@ YES = ("yes", "y", "x", "ok", "true", "1", "1.0", "✓", "✔")
 NO = ("", "no", "n", "false", "0", "0.0")
 
 
-def with_answers(table: Table, options: ReadOptions) -> Table:
+def with_confirmed(table: Table, options: ReadOptions) -> Table:
     """A sheet whose confirmed guesses are labels and rationales. Other tables stay as they are."""
     names = {plain_name(column): column for column in table.columns}
     if not {"suggested_label", "confirmed"} <= names.keys():
@@ -35,10 +35,8 @@ def with_answers(table: Table, options: ReadOptions) -> Table:
         cell = row.get(names.get(name, name))
         return "" if is_missing(cell) else str(cell).strip()
 
-    rows = []
-    for index, (row, text) in enumerate(
-        zip(table.rows, table.texts(options.text_column), strict=True)
-    ):
+    rows, texts = [], table.texts(options.text_column)
+    for index, row in enumerate(table.rows):
         mark, guess = typed(row, "confirmed").replace("\ufe0f", ""), typed(row, "suggested_label")
         if mark.casefold() not in (*YES, *NO):
             raise FacBertError(
@@ -50,9 +48,8 @@ def with_answers(table: Table, options: ReadOptions) -> Table:
         if mark.casefold() in YES and plain_name(answer or guess) == plain_name(guess):
             row = row | {label: guess}
             if not typed(row, "rationale"):
-                row[rationale] = _shown(
-                    text, typed(row, "suggested_rationale"), typed(row, SPANS_COLUMN)
-                )
+                snippets, spans = typed(row, "suggested_rationale"), typed(row, SPANS_COLUMN)
+                row[rationale] = _shown(texts[index], snippets, spans)
         rows.append(row)
     if not any(typed(row, "label") for row in rows):
         logger.warning(
@@ -60,9 +57,8 @@ def with_answers(table: Table, options: ReadOptions) -> Table:
             "and the right class under label where it isn't.",
             table.name,
         )
-    return replace(
-        table, rows=rows, columns=list(dict.fromkeys([*table.columns, label, rationale]))
-    )
+    columns = list(dict.fromkeys([*table.columns, label, rationale]))
+    return replace(table, rows=rows, columns=columns)
 
 
 def _shown(text: str, snippets: str, spans: str) -> str:

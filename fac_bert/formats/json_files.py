@@ -13,7 +13,7 @@ from fac_bert.formats import limits
 from fac_bert.formats.search import Search, plain_name
 from fac_bert.formats.stream import Record, Stream, survey
 from fac_bert.formats.table import Row
-from fac_bert.formats.text import TextFile
+from fac_bert.formats.text import TextFile, empty_file
 
 logger = logging.getLogger(__name__)
 
@@ -36,9 +36,9 @@ def open_json(file: TextFile, search: Search) -> Stream:
         )
     text = file.read()
     if not NOT_SPACE.search(text):
-        raise FacBertError(f"{name} is empty. Give a file that has posts in it.")
+        raise empty_file(name)
     items = _items(name, _values(name, text), search)
-    size, column = len(text) // max(len(items), 1), search.column.chosen or search.column.role
+    size, column = len(text) // max(len(items), 1), search.column.name
     records = []
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict | str):
@@ -122,9 +122,7 @@ def _items(name: str, values: Iterable[Any], search: Search) -> list[Any]:
 def _wrapped_arrays(value: Row, search: Search) -> dict[str, list[Any]]:
     """The arrays of posts in an object that isn't itself a post or a record."""
     texts = search.column.among(list(value))
-    if isinstance(value.get(search.column.chosen or search.column.role), str) or search.is_record(
-        value
-    ):
+    if isinstance(value.get(search.column.name), str) or search.is_record(value):
         return {}
     arrays = {key: each for key, each in _arrays(value, "") if each}
     if any(_is_own_text(value, key) for key in texts):

@@ -27,7 +27,7 @@ from fac_bert.formats.stream import (
     arrow_records,
 )
 from fac_bert.formats.table import Table
-from fac_bert.formats.text import TextFile, reading
+from fac_bert.formats.text import TextFile, empty_file, reading
 
 logger = logging.getLogger(__name__)
 
@@ -108,7 +108,7 @@ def _open_text(file: TextFile, extension: str, search: Search) -> Stream:
     if extension == ".json":
         return open_json(file, search)
     if not any(line.strip() for line in file.lines()):
-        raise FacBertError(f"{file.name} is empty. Give a file that has posts in it.")
+        raise empty_file(file.name)
     if extension in SEPARATORS:
         return open_delimited(file.name, file.lines, SEPARATORS[extension], search.column)
     if extension == ".txt":

@@ -23,6 +23,11 @@ class Column:
     chosen: str | None
     usual_names: UsualNames
 
+    @property
+    def name(self) -> str:
+        """What to call it where a file has no names."""
+        return self.chosen or self.role
+
     def among(self, names: Sequence[str]) -> list[str]:
         if self.chosen is not None and self.chosen in names:
             return [self.chosen]

@@ -33,23 +33,19 @@ class Stream:
     copy: "TemporaryFile | None" = None  # Of a pipe, kept for as long as the stream.
 
     def blocks(self) -> Iterator[Table]:
-        block, size = self._block(0), 0
-        lines: list[int] = []
+        rows, lines, size = list[Row](), list[int](), 0
         # Rows that were added to a file since it was counted are left for another run.
         for done, (line, row_size, row) in enumerate(self.records(), 1):
             lines.append(line)
-            block.rows.append(row)
+            rows.append(row)
             size += row_size
             if size >= BLOCK_BYTES or len(lines) == BLOCK_ROWS or done == self.count:
-                yield replace(block, lines=lines)
+                yield replace(self.head, rows=rows, lines=lines, first_row=done - len(rows))
                 if done == self.count:
                     return
-                block, size, lines = self._block(done), 0, []
+                rows, lines, size = [], [], 0
         if self.count:
             raise FacBertError(f"{self.head.name} got shorter while it was read. Run again.")
-
-    def _block(self, first_row: int) -> Table:
-        return replace(self.head, rows=[], first_row=first_row)
 
     def whole(self) -> Table:
         blocks = list(self.blocks())
@@ -99,9 +95,7 @@ def survey(name: str, records: Callable[[], Iterable[Record]]) -> Stream:
             if type(cell) in (list, dict) and not filled.get(column):
                 filled[column] = cell
                 if column not in nested:
-                    nested[column] = Table(
-                        name, [column], [{column: cell}], [line], first_row=count
-                    )
+                    nested[column] = Table(name, [column], [row], [line], first_row=count)
         count += 1
     head = Table(name, list(columns), [])
     return Stream(head, count, records, nested_rows=nested, example=columns | filled)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from fac_bert.errors import FacBertError, listing
@@ -50,9 +50,17 @@ class Table:
     def _column(self, role: str, chosen: str | None) -> Column:
         return Column(role, chosen, self.usual_names.get(role, [[role]]))
 
+    def cells(self, column: str | None) -> list[Any]:
+        """None for each row that lacks the column."""
+        return [row.get(column) for row in self.rows]  # type: ignore[arg-type]
+
+    def with_column(self, name: str, cells: list[Any]) -> "Table":
+        rows = [row | {name: cell} for row, cell in zip(self.rows, cells, strict=True)]
+        return replace(self, columns=list(dict.fromkeys([*self.columns, name])), rows=rows)
+
     def texts(self, chosen: str | None) -> list[str]:
         column = self.require("text", chosen)
-        cells = [row.get(column) for row in self.rows]
+        cells = self.cells(column)
         if set(map(type, cells)) == {str}:
             return cast(list[str], cells)
         for index, cell in enumerate(cells):

@@ -25,6 +25,10 @@ def reading(name: str) -> Iterator[None]:
         raise FacBertError(f"{name} can't be read ({cause(error)}). Check the path.") from error
 
 
+def empty_file(name: str) -> FacBertError:
+    return FacBertError(f"{name} is empty. Give a file that has posts in it.")
+
+
 @dataclass(frozen=True)
 class TextFile:
     name: str

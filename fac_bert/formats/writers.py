@@ -162,8 +162,7 @@ def _schema(head: Table, preview: Callable[[], Iterable[Table]]) -> pa.Schema:
         for block in preview():
             for name in set(unknown) - as_text:
                 try:
-                    values = [row.get(name) for row in block.rows]
-                    found = pa.array(values, types[name] if is_check else None).type
+                    found = pa.array(block.cells(name), types[name] if is_check else None).type
                     pair = [pa.schema([(name, kind)]) for kind in (types[name], found)]
                     types[name] = pa.unify_schemas(pair, promote_options="permissive")[0].type
                 except (pa.ArrowException, OverflowError, UnicodeError):

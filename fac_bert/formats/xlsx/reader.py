@@ -24,6 +24,7 @@ from fac_bert.formats.headers import (
 from fac_bert.formats.search import Column, Search
 from fac_bert.formats.stream import Record, Stream, TemporaryFile
 from fac_bert.formats.table import Table
+from fac_bert.formats.text import empty_file
 from fac_bert.formats.xlsx.workbooks import Formula, open_workbook, sheet_rows
 
 logger = logging.getLogger(__name__)
@@ -77,7 +78,7 @@ def _find_header(sheet: Any, wanted: Column) -> _Top:
 def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], search: Search) -> str:
     filled = [title for title, top in tops.items() if top.names]
     if not filled:
-        raise FacBertError(f"{name} is empty. Give a file that has posts in it.")
+        raise empty_file(name)
     visible = [title for title in filled if book[title].sheet_state == "visible"]
     with_posts = [title for title in filled if tops[title].number]
     likely = [title for title in with_posts if title in visible] or with_posts or filled[:1]

@@ -62,7 +62,7 @@ def _check_size(name: str, unpacked: int, path: Path) -> None:
 
 
 def sheet_rows(sheet: Any) -> Iterator[SheetRow]:
-    """`iter_rows` would trust the size that a sheet claims, and lose the rows beyond it."""
+    """`iter_rows` gives a formula or its result, so it would have to parse the sheet twice."""
     book = sheet.parent
     formats = book._date_formats, book._timedelta_formats
     with sheet._get_source() as source:
