@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from babel.dates import get_month_names
 from dateutil import parser
 
 from fac_bert.errors import FacBertError
@@ -23,20 +24,7 @@ MAX_EXCEL_DAYS = 100_000
 MAX_CHARACTERS = 80
 # Abbreviations such as IST and CST name several zones, so those times stay as they are written.
 ZONE_HOURS = {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PDT": -7, "CET": 1, "CEST": 2}
-OTHER_MONTHS = (  # Spanish, French, Italian, Portuguese and German.
-    "enero ene janvier janv gennaio gen janeiro januar",
-    "febrero février févr febbraio fevereiro fev februar",
-    "marzo mars março märz mär mrz",
-    "abril abr avril avr aprile",
-    "mayo mai maggio mag maio",
-    "junio juin giugno giu junho juni",
-    "julio juillet juil luglio lug julho juli",
-    "agosto ago août",
-    "septiembre septembre settembre set setembro",
-    "octubre octobre ottobre ott outubro out oktober okt",
-    "noviembre novembre novembro",
-    "diciembre dic décembre déc dicembre dezembro dez dezember",
-)
+MONTH_LANGUAGES = ("es", "fr", "it", "pt", "de")  # Besides English.
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
 _COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
@@ -44,12 +32,19 @@ _EITHER_ORDER = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\d{4}|\d
 _ZONE_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)")  # dateutil would invert the sign.
 
 
+def _month_names() -> list[Any]:
+    months = [list(english) for english in parser.parserinfo.MONTHS]
+    for code in MONTH_LANGUAGES:
+        for names in (get_month_names(locale=code), get_month_names("abbreviated", locale=code)):
+            for number, name in names.items():
+                months[number - 1].append(name.rstrip("."))
+    months[2] += ["mär", "mrz"]  # As German spreadsheets shorten "März".
+    return list(map(tuple, months))
+
+
 class _Words(parser.parserinfo):
     JUMP = [*parser.parserinfo.JUMP, "de", "à", "um", "uhr", "·"]  # noqa: RUF012
-    MONTHS: list[Any] = [  # noqa: RUF012
-        (*english, *others.split())
-        for english, others in zip(parser.parserinfo.MONTHS, OTHER_MONTHS, strict=True)
-    ]
+    MONTHS = _month_names()
 
 
 _PARSER = parser.parser(_Words())
@@ -58,13 +53,12 @@ _PARSER = parser.parser(_Words())
 def time_cells(table: Table, chosen: str | None) -> list[Any]:
     """Each row's time as it is written, or None."""
     if chosen is not None:
-        column = table.require("time", chosen)
-        return [row.get(column) for row in table.rows]
+        return table.cells(table.require("time", chosen))
     columns = {plain_name(column).replace("_", ""): column for column in table.columns}
-    name = next((name for name in USUAL_NAMES if name in columns), "")
-    cells = [row.get(columns[name]) if name else None for row in table.rows]
+    name = next((name for name in USUAL_NAMES if name in columns), None)
+    cells = table.cells(name and columns[name])
     if name == "date" and "time" in columns:
-        return [_joined(d, r.get(columns["time"])) for d, r in zip(cells, table.rows, strict=True)]
+        return list(map(_joined, cells, table.cells(columns["time"])))
     return cells
 
 

@@ -49,6 +49,18 @@ def test_what_is_no_time_is_not_guessed(cell):
     assert read(cell) == [None]
 
 
+@pytest.mark.parametrize(
+    ("month", "names"),
+    [
+        (1, "enero ene janvier janv gennaio gen janeiro Januar"),
+        (3, "marzo mars março März Mär Mrz"),
+        (9, "septiembre septembre settembre set setembro"),
+    ],
+)
+def test_a_month_is_read_in_each_language_in_full_or_short(month, names):
+    assert set(read(*(f"23 {name} 2014" for name in names.split()))) == {datetime(2014, month, 23)}
+
+
 def test_one_date_settles_the_order_of_the_others():
     assert read("03/12/2014", "23/12/2014")[0] == datetime(2014, 12, 3)
     assert read("03/12/2014", "12/23/2014")[0] == datetime(2014, 3, 12)
