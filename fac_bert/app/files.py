@@ -31,7 +31,9 @@ def add_file_tab(model: ModelSource) -> None:
     def run(upload: str | None, sharing: str, urgent: list[str], *typed: str) -> Iterator[Any]:
         names = ("text_column", "encoding", "prefix", "time_column", "date_order")
         given = {name: text.strip() for name, text in zip(names, typed, strict=True) if text}
-        yield _shown([], ["Working. Expect a minute for every 5,000 posts that aren't copies."])
+        yield _shown(
+            [], ["Working. A large file can take many minutes, depending on the processor."]
+        )
         made: list[str] = []
         # Gradio copies what is yielded, and removes its copies in time.
         with tempfile.TemporaryDirectory() as folder:

@@ -26,7 +26,7 @@ from fac_bert.store.locating import ModelSource, read_labels
 logger = logging.getLogger(__name__)
 
 MAX_COUNT = 5_000  # Weeks of labelling, and the clustering still takes seconds.
-CLASSIFIED_POSTS = 10_000  # About a minute on a laptop, and 10 posts of a class of 1 in 1,000.
+CLASSIFIED_POSTS = 10_000  # Bounds the wait, and holds 10 posts of a class of 1 in 1,000.
 GROUPED_POSTS = 50_000  # Enough to leave that many once the copies are gone.
 ID_NAMES = ("id_str", "tweet_id", "post_id", "id")
 
