@@ -1,0 +1,217 @@
+"""The manual's figures against the records in results/."""
+
+import json
+import re
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+from benchmarks import held_out_table
+from benchmarks.speed import report as speed_report
+
+ROOT = Path(__file__).parents[1]
+
+
+def record(name):
+    return json.loads((ROOT / "results" / f"{name}.json").read_bytes())
+
+
+def held_out(name, seeds=range(5)):
+    return [record(f"held_out/{name}-{seed}") for seed in seeds]
+
+
+def assert_says(page, *passages):
+    """Wherever the page breaks its lines."""
+    text = " ".join((ROOT / page).read_text(encoding="utf-8").split())
+    missing = [passage for passage in passages if " ".join(passage.split()) not in text]
+    assert not missing, f"{page} should say: {missing}"
+
+
+def row(*cells):
+    return f"| {' | '.join(cells)} |"
+
+
+def scores(found):
+    return [f"{found[name]:.3f}" for name in ("macro_f1", "token_f1")]
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("The general model", "general"),
+        ("GPT-4o-mini, zero-shot", "general_published"),
+        ("TF-IDF and a linear SVM", "general_svm"),
+    ],
+)
+def test_each_system_on_unseen_events_has_its_records_scores(title, name):
+    *events, overall = record(f"triage/{name}")["unseen_events"].values()
+    # The record has four decimals, so a last 5 may be shown rounded either way.
+    page = (ROOT / "docs" / "general-model.md").read_text(encoding="utf-8")
+    [cells] = re.findall(rf"(?m)^\| {title} \| (.*) \|$", page)
+    expected = [*(event["macro_f1"] for event in events), overall]
+    assert list(map(float, cells.split(" | "))) == pytest.approx(expected, abs=0.00051)
+
+
+def test_the_general_models_other_figures_are_its_records():
+    found = record("triage/general")
+    rescue, critical, ranked = found["search_and_rescue"], found["critical"], found["read_first"]
+    assert_says(
+        "docs/general-model.md",
+        f"{rescue['irrelevant_or_other']:.1%} of its {rescue['posts']} search-and-rescue",
+        f"{critical['irrelevant_or_other']:.0%} of its {critical['posts']} critical",
+    )
+    rankings = {
+        "The priority model": ranked["priority_model"],
+        "TF-IDF and logistic regression, trained on the same events": ranked["logistic_regression"],
+        "The general model's urgent classes": ranked["urgent_classes"],
+        "Its confidence": ranked["confidence"],
+    }
+    contextual = found["contextual_head_macro_f1"]
+    assert_says(
+        "docs/triage-results.md",
+        f"a mean of {contextual:.3f}",
+        f"costs {contextual - found['unseen_events']['mean_macro_f1']:.3f}",
+        f"all {record('triage/general_svm')['training_posts']:,} posts",
+        f"{ranked['posts']:,} posts, {ranked['critical']} of them critical",
+        *(
+            row(title, f"{r['by_event']:.0%}", f"{r['pooled']:.0%}")
+            for title, r in rankings.items()
+        ),
+    )
+
+
+def test_corrections_and_languages_have_their_records_figures():
+    seeds = list(record("triage/suggestions")["seeds"].values())
+    corrections = [
+        row(*(f"{mean(seed[way][key] for seed in seeds):.3f}" for key in ("macro_f1", "token_f1")))
+        for way in seeds[0]
+    ]
+    stages = ("english_only", "with_own_posts")
+    encoders = [
+        row(*(f"{event[stage]:.3f}" for event in events.values() for stage in stages))
+        for events in record("triage/multilingual").values()
+    ]
+    flagged = record("triage/language")
+    groups = ("italian_or_spanish", "held_apart", "with_borderline", "thagupit", "nequake")
+    flags = [row(f"{flagged[g]['posts']:,}", f"{flagged[g]['share']:.1%}") for g in groups]
+    assert_says("docs/triage-results.md", *corrections, *encoders, *flags)
+
+
+@pytest.mark.parametrize(
+    ("names", "seeds"), [(("nequake", "thagupit"), range(5)), (("nequake", "nequake-paper"), [0])]
+)
+def test_the_held_out_tables_are_those_of_their_records(names, seeds):
+    runs = [held_out(name, seeds) for name in names]
+    lines = [
+        row(title, *cells)
+        for path, title in held_out_table.ROWS.items()
+        if any(cells := [held_out_table.cell(records, path) for records in runs])
+    ]
+    assert_says("docs/results.md", " ".join(lines))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "nequake-10",
+        "thagupit-10",
+        "nequake-none",
+        "kaikoura",
+        "kaikoura-borrowed",
+        "tweet-sentiment",
+    ],
+)
+def test_other_data_has_its_records_figures(name):
+    found = record(f"held_out/{name}-0")
+    paths = ("test.macro_f1", "svm_macro_f1", "test.token_f1", "test.all_words_floor")
+    erasure = found["audit"]["erasure"]
+    shares = [
+        found["audit"]["highlight_share"],
+        erasure["highlight"]["label_changed_by_erasing"],
+        erasure["random"]["label_changed_by_erasing"],
+        erasure["highlight"]["label_kept_alone"],
+    ]
+    cells = [held_out_table.cell([found], path) for path in paths]
+    assert_says("docs/results.md", row(*cells, *(f"{share:.2f}" for share in shares)))
+
+
+@pytest.mark.parametrize("encoder", ["bilstm", "cnn", "average"])
+@pytest.mark.parametrize("attention", ["additive", "dot"])
+def test_jain_and_wallaces_models_have_their_records_figures(encoder, attention):
+    found = record(f"attention/{encoder}-{attention}-0")
+    gradient, leave_one_out = (
+        ", ".join(f"{label[name]['mean']:.2f}" for label in found["by_predicted_label"].values())
+        for name in ("tau_gradient", "tau_leave_one_out")
+    )
+    medians = (found["all"][name]["median"] for name in ("permutation", "adversarial_divergence"))
+    page = (ROOT / "docs" / "results.md").read_text(encoding="utf-8").replace("\N{MINUS SIGN}", "-")
+    [line] = re.findall(rf"(?mi)^\| {encoder}, {attention} .*", page)
+    _, macro_f1, *cells = (cell.strip() for cell in line.strip("|").split("|"))
+    assert macro_f1 == f"{found['macro_f1']:.3f}"
+    assert [cells[0], cells[2]] == [gradient, leave_one_out]
+    assert list(map(float, cells[4:])) == pytest.approx(list(medians), abs=0.00051)
+
+
+def test_the_speed_page_has_its_records_figures():
+    found, reports = record("speed/cpu"), record("triage/report")
+    trainings = [
+        row(f"{run['seconds']:.0f}", f"{run['peak_memory_mb']:,}", *scores(run))
+        for run in found["training"].values()
+    ]
+    files = [
+        row(f"{int(posts):,}", f"{run['seconds']:.1f}", str(run["peak_memory_mb"]))
+        for posts, run in found["scaling"].items()
+    ]
+    pages = [
+        row(f"{r['posts']:,}", f"{r['lines']:,}", f"{r['seconds']:.0f} s", f"{r['megabytes']} MB")
+        for r in (reports["plain"], reports["redacted"], reports["larger"])
+    ]
+    assert_says("docs/speed.md", speed_report.table(found), *trainings, *files, *pages)
+
+
+def duration(run):
+    if "processor_minutes" in run:
+        return f"{run['processor_minutes']} minutes of processor time"
+    return f"{run['minutes']} minutes" if "minutes" in run else f"{run['seconds']} seconds"
+
+
+def test_every_time_stands_with_its_processor_and_has_a_source():
+    for run in record("times"):
+        command = f"`{run['command']}`" + (f", {run['detail']}" if "detail" in run else "")
+        memory = f"{run['peak_memory_gb']} GB" if "peak_memory_gb" in run else ""
+        assert_says("docs/times.md", row(command, run["processor"], duration(run), memory))
+        assert run["source"]
+
+
+def test_the_readmes_headlines_are_those_of_the_records():
+    def headline(records):
+        tests = [each["test"] for each in records]
+        erased = [each["audit"]["erasure"]["highlight"] for each in records]
+        return row(
+            *(f"{mean(test[key] for test in tests):.3f}" for key in ("macro_f1", "token_f1")),
+            f"{mean(each['label_changed_by_erasing'] for each in erased):.0%}",
+            f"{mean(each['label_kept_alone'] for each in erased):.0%}",
+        )
+
+    speeds = record("speed/cpu")["classifying"]
+    general, published = (
+        record(f"triage/{name}")["unseen_events"]["mean_macro_f1"]
+        for name in ("general", "general_published")
+    )
+    assert_says(
+        "README.md",
+        *(headline(held_out(name)) for name in ("nequake", "thagupit")),
+        f"a Macro-F1 of {general:.3f}",
+        f"the same posts score {published:.3f}",
+        *(row(f"{speeds[key]['posts_per_second']:.0f}") for key in ("stock", "stock-tuned")),
+        *(
+            row(f"{speeds[key]['posts_per_second']:,.0f}", *scores(speeds[key]))
+            for key in ("ours", "onnx-int8", "student-onnx")
+        ),
+        *(
+            f"{duration(run)} on two cores"
+            for run in record("times")
+            if run["command"] in ("fac-bert demo", "fac-bert train general")
+        ),
+    )
