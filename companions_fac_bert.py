@@ -5,6 +5,7 @@ as long as they describe it. This file is copied into every saved model.
 """
 
 import os
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,36 +14,10 @@ from typing import Any
 
 from transformers.utils import cached_file
 
-MARK = "Written by fac-bert"
-CARD_FILE = "README.md"
-MARKED_FILES = (CARD_FILE, "handler.py", "requirements.txt")
-RECORD_KEYS = {"training.json": "training_sha256", "distillation.json": "agreement"}
-COMPANION_FILES = (*MARKED_FILES, *RECORD_KEYS)
-NAME_IN_CARD = '"FOLDER_OR_REPO_ID"'
-SAMPLED_WEIGHTS = 16  # Of each tensor. A step of training changes some of them.
-
-
-def is_users_own(path: Path) -> bool:
-    """Users have files of these names too."""
-    if path.name not in COMPANION_FILES or not path.is_file():
-        return False
-    sign = f'"{RECORD_KEYS[path.name]}":' if path.name in RECORD_KEYS else MARK
-    return sign.encode() not in path.read_bytes()
-
-
-def write_companions(files: Mapping[str, bytes], folder: Path) -> None:
-    """Those of the model that was there before go, and a user's own file stays."""
-    for path in (folder / name for name in COMPANION_FILES):
-        if is_users_own(path):
-            continue
-        if path.name in files:
-            path.write_bytes(files[path.name])
-        else:
-            path.unlink(missing_ok=True)
-
-
-def card_for_repo(card: bytes, repo_id: str) -> bytes:
-    return card.replace(NAME_IN_CARD.encode(), f'"{repo_id}"'.encode())
+try:  # Relative in a saved model, absolute when installed.
+    from .folder_fac_bert import COMPANION_FILES, CONFIG_FILE, is_users_own
+except ImportError:
+    from folder_fac_bert import COMPANION_FILES, CONFIG_FILE, is_users_own
 
 
 @dataclass
@@ -55,8 +30,9 @@ class Companions:
 
 
 def state_of(model: Any) -> Any:
-    weights = (each.detach().flatten() for each in model.parameters() if not each.is_meta)
-    return model.config.labels, [each[-SAMPLED_WEIGHTS:].tolist() for each in weights]
+    """A card describes a model while its labels and a checksum of its weights stay the same."""
+    weights = (each.detach() for each in model.parameters() if not each.is_meta)
+    return model.config.labels, [zlib.crc32(w.cpu().float().contiguous().numpy()) for w in weights]
 
 
 @dataclass
@@ -81,7 +57,7 @@ def companions_at(source: Any, options: Mapping[str, Any], model: Any) -> Compan
         return Companions(_Reader(source, options)().copy, state_of(model))
     cached = {**options, "local_files_only": True, "force_download": False}
     try:
-        config = str(cached_file(source, "config.json", **cached))
+        config = str(cached_file(source, CONFIG_FILE, **cached))
     except OSError:  # The config was given as an object.
         return None
     # The cache names the folder after the commit, and the branch may have moved on by then.

@@ -1,29 +1,197 @@
-"""The model's outputs to what is reported: probabilities, and a highlight with its denials.
+"""The one decoder: a model's named outputs to each post's result.
 
-Every back end shares this file, which needs no torch and is copied into every saved model.
+The pipeline, the engines, the audit and the app all use it, with any back end. It needs no torch,
+and is copied into every saved model.
 """
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import accumulate, compress
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cached_property
+from itertools import pairwise, repeat
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-try:
-    from .processing_fac_bert import SENTENCE_END, EncodedPost, Window
+try:  # Relative in a saved model, absolute when installed.
+    from .blocks_fac_bert import Block
+    from .denials_fac_bert import add_denials, may_deny
+    from .processing_fac_bert import EncodedPost, Span, Window
 except ImportError:
-    from processing_fac_bert import SENTENCE_END, EncodedPost, Window
+    from blocks_fac_bert import Block
+    from denials_fac_bert import add_denials, may_deny
+    from processing_fac_bert import EncodedPost, Span, Window
 
-REFUTATION_REACH = 30  # Words between a claim and what refutes it: about two sentences.
-RETORT_WORDS = 5  # A sentence this short ("No.", "It hasn't.") speaks of the one beside it.
+Arrays = dict[str, np.ndarray]
 
-_ABBREVIATION = re.compile(
-    r"\b(?:[a-z]|approx|ave|brgy|dept|dr|ft|gov|govt|hwy|mr|mrs|ms|mt|rd|st|vs)(?<!['\u2019].)\.$",
-    re.IGNORECASE,
+# What every back end gives, and an export's graph holds.
+OUTPUTS = ("logits", "attention", "votes", "rationale_logits", "highlight", "attention_before_cut")
+# The part of a config that is read outside the model, which an export keeps beside its graph.
+SETTINGS = (
+    *("labels", "irrelevant_label", "encoder_kind", "normalize_text", "window_tokens"),
+    *("max_characters", "cut_attention", "negations", "refutations"),
+    *("temperature", "full_confidence_words"),
 )
+
+
+@dataclass
+class Result:
+    """What is reported of a post. Its values are plain, so that they can be stored and sent."""
+
+    label: str | None
+    confidence: float | None
+    spans: Sequence[Span]
+    status: str
+    probabilities: Sequence[float] = ()  # In the order of the labels, if they were asked for.
+
+
+@dataclass(kw_only=True)
+class Prediction(Result):
+    """A result with what it was decoded from. Its words are given by their index in the post."""
+
+    post: EncodedPost
+    highlight: set[int]
+    window: Window | None = None  # The deciding one.
+    output: Arrays = field(default_factory=dict)  # The model's, for that window.
+
+    @cached_property
+    def attention(self) -> dict[int, float]:
+        """The sum over each word's tokens."""
+        return {word: sum(w for w, _ in tokens) for word, tokens in self._tokens.items()}
+
+    @cached_property
+    def peak_attention(self) -> dict[int, float]:
+        return {word: max(w for w, _ in tokens) for word, tokens in self._tokens.items()}
+
+    @cached_property
+    def evidence(self) -> dict[int, float]:
+        """Each word's signed part of the label's logit."""
+        return {word: sum(w * vote for w, vote in tokens) for word, tokens in self._tokens.items()}
+
+    @cached_property
+    def _tokens(self) -> dict[int, list[tuple[float, float]]]:
+        """For each word that can get attention, its tokens' attention and votes for the label."""
+        found: dict[int, list[tuple[float, float]]] = {}
+        if window := self.window:
+            output = self.output
+            attention = output["attention"].tolist()
+            votes = output["votes"][:, output["logits"].argmax()].tolist()
+            for token in np.flatnonzero(output["attention_before_cut"] + output["highlight"]):
+                word = window.first_word + window.word_ids[token]
+                found.setdefault(word, []).append((attention[token], votes[token]))
+        return found
+
+    def explanation(self) -> dict[str, Any]:
+        """What the pipeline returns beside the label and its score."""
+        text, words, attention = self.post.text, self.post.words, self.attention
+
+        def located(start: int, end: int) -> dict[str, Any]:
+            return {"start": start, "end": end, "text": text[start:end]}
+
+        def share(start: int, end: int) -> float:
+            inside = (weight for i, weight in attention.items() if start <= words[i].start < end)
+            return min(1.0, sum(inside, 0.0))
+
+        return {
+            "status": self.status,
+            "rationale": [located(*span) | {"score": share(*span)} for span in self.spans],
+            "words": [
+                located(word.start, word.end)
+                | {"attention": attention.get(i, 0.0), "evidence": self.evidence.get(i, 0.0)}
+                for i, word in enumerate(words)
+            ],
+        }
+
+
+class Decoded:
+    """A block's outputs, read. `outputs` has the named arrays of each batch of its windows."""
+
+    def __init__(self, block: Block, batches: list[np.ndarray], outputs: list[Arrays]) -> None:
+        self._block, self._batches, self._outputs = block, batches, outputs
+        windows = block.windows
+        self._batch, self._row = np.zeros((2, len(windows.post)), np.int64)  # Of each window.
+        for number, batch in enumerate(batches):
+            self._batch[batch], self._row[batch] = number, np.arange(len(batch))
+
+        doubts = doubt(self._logits(), block.config)
+        ranking = np.lexsort((doubts, windows.known_words == 0, windows.post))
+        self._deciding = ranking[np.diff(windows.post[ranking], prepend=-1) > 0]
+        self._posts = windows.post[self._deciding]  # Those that could be read.
+        self._highlighted = self._marked_words("highlight")
+        for window in self._deciding[may_deny(block)[self._posts]].tolist():
+            self._add_denials(window)
+
+    def results(self, *, with_probabilities: bool = False) -> list[Result]:
+        block, logits = self._block, self._logits()[self._deciding]
+        known_words = block.windows.known_words[self._deciding, None]
+        probabilities = reported_probabilities(logits, known_words, block.config)
+        best = logits.argmax(-1)
+        columns = {
+            "label": self._by_post(np.array(block.config.labels, object)[best].tolist()),
+            "confidence": self._by_post(probabilities[np.arange(len(best)), best].tolist()),
+            "spans": block.spans(self._highlighted),
+            "status": block.statuses,
+        }
+        if with_probabilities:
+            columns["probabilities"] = self._by_post(list(map(tuple, probabilities.tolist())), ())
+        return from_columns(columns)
+
+    def predictions(self) -> list[Prediction]:
+        block, predictions = self._block, []
+        results, windows = (
+            self.results(with_probabilities=True),
+            self._by_post(self._deciding.tolist()),
+        )
+        for result, post, window, (first, last) in zip(
+            results, block.posts(), windows, pairwise(block.word_bounds), strict=True
+        ):
+            highlight = set(np.flatnonzero(self._highlighted[first:last]).tolist())
+            predictions.append(each := Prediction(**vars(result), post=post, highlight=highlight))
+            if window is not None:
+                each.window, each.output = block.window(window), self._output(window)
+        return predictions
+
+    def _logits(self) -> np.ndarray:
+        """(windows, labels)"""
+        logits = np.zeros((len(self._row), len(self._block.config.labels)))
+        for batch, output in zip(self._batches, self._outputs, strict=True):
+            logits[batch] = output["logits"]
+        return logits
+
+    def _output(self, window: int) -> Arrays:
+        """Views, so a change to one is a change to the batch."""
+        row = self._row[window]
+        return {name: array[row] for name, array in self._outputs[self._batch[window]].items()}
+
+    def _marked_words(self, name: str) -> np.ndarray:
+        """Whether this output marks each of the block's words, in its post's deciding window."""
+        block = self._block
+        decides, marked = np.zeros(len(self._row), bool), np.zeros(len(block.words.post), bool)
+        decides[self._deciding] = True
+        for batch, output in zip(self._batches, self._outputs, strict=True):
+            rows, columns = np.nonzero(output[name] & decides[batch, None])
+            marked[block.token_words[block.windows.start[batch[rows]] + columns - 1]] = True
+        return marked
+
+    def _add_denials(self, window: int) -> None:
+        block, number = self._block, self._block.windows.post[window]
+        post = EncodedPost(block.texts[number], "ok", block.words_of(number))
+        for word in add_denials(post, block.window(window), self._output(window), block.config):
+            self._highlighted[block.word_bounds[number] + word] = True
+
+    def _by_post(self, values: list[Any], unread: Any = None) -> list[Any]:
+        found = dict(zip(self._posts.tolist(), values, strict=True))
+        return [found.get(post, unread) for post in range(len(self._block.texts))]
+
+
+def as_columns(results: Sequence[Result]) -> dict[str, list[Any]]:
+    return {f.name: list(map(attrgetter(f.name), results)) for f in fields(Result)}
+
+
+def from_columns(columns: dict[str, Any]) -> list[Result]:
+    """Results from a list for each field. One that has a default may be left out."""
+    defaults = {f.name: repeat(f.default) for f in fields(Result) if f.default is not MISSING}
+    return list(map(Result, *((defaults | columns)[f.name] for f in fields(Result))))
 
 
 def softmax(logits: np.ndarray, temperature: float = 1.0) -> np.ndarray:
@@ -42,69 +210,3 @@ def doubt(logits: np.ndarray, config: Any) -> np.ndarray:
     plain = softmax(logits)  # What only changes confidence must not choose a window.
     irrelevant = config.label2id.get(config.irrelevant_label)
     return -plain.max(-1) if irrelevant is None else plain[..., irrelevant]
-
-
-def add_denials(
-    post: EncodedPost, window: Window, output: dict[str, np.ndarray], config: Any
-) -> set[int]:
-    """Add the words that deny the highlight to it. Those in the window get their vote back."""
-    words = [window.first_word + word for word in window.word_ids]
-    marked, weights = output["highlight"].tolist(), output["attention_before_cut"].tolist()
-    denials = denying_words(post, set(compress(words, marked)), config)
-    added = [
-        at for at, word in enumerate(words) if word in denials and weights[at] and not marked[at]
-    ]
-    if added:
-        output["highlight"][added] = True
-        if config.cut_attention:
-            kept = output["attention_before_cut"] * output["highlight"]
-            output["attention"] = kept / kept.sum()
-            output["logits"] = output["attention"] @ output["votes"]
-    return denials
-
-
-def denying_words(post: EncodedPost, highlight: set[int], config: Any) -> set[int]:
-    """The words that must join a highlight, lest it say the opposite of its post."""
-    words = post.words
-    readings = [word.reading for word in words]
-    found: set[int] = set()
-    for phrase in _phrases_in(readings, config.refutations):
-        if any(abs(phrase[0] - index) <= REFUTATION_REACH for index in highlight):
-            found.update(phrase)
-    if negations := _phrases_in(readings, config.negations):
-        ends = (_ends_sentence(post, index) for index in range(len(words) - 1))
-        sentence = list(accumulate(ends, initial=0))
-        sizes = Counter(sentence[i] for i, word in enumerate(words) if not word.is_punctuation)
-        claims = {sentence[index] for index in highlight}
-        for phrase in negations:
-            own = sentence[phrase[0]]
-            reach = sizes[own] <= RETORT_WORDS
-            if not claims.isdisjoint(range(own - reach, own + reach + 1)):
-                found.update(phrase)
-    return found
-
-
-def _ends_sentence(post: EncodedPost, index: int) -> bool:
-    text, words = post.text, post.words
-    if not SENTENCE_END.search(text, words[index].start, words[index + 1].start):
-        return False
-    return not _ABBREVIATION.search(text, words[max(index - 1, 0)].start, words[index].end)
-
-
-@lru_cache(maxsize=16)
-def _by_first_word(phrases: tuple[str, ...]) -> dict[str, list[list[str]]]:
-    index: dict[str, list[list[str]]] = {}
-    for words in filter(None, map(str.split, phrases)):
-        index.setdefault(words[0], []).append(words)
-    return index
-
-
-def _phrases_in(readings: list[str], phrases: Sequence[str] | None) -> list[range]:
-    index = _by_first_word(tuple(phrases or ()))
-    return [
-        range(start, start + len(phrase))
-        for start, reading in enumerate(readings)
-        if reading in index
-        for phrase in index[reading]
-        if readings[start : start + len(phrase)] == phrase
-    ]

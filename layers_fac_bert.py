@@ -5,7 +5,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import MODEL_MAPPING, AutoModel
 
@@ -94,59 +93,14 @@ class RationaleTagger(nn.Module):
             return logits if self.class_offsets is None else logits + self.class_offsets(states)
 
 
-def mix_classes(class_rationale_logits: Tensor, logits: Tensor) -> Tensor:
-    """The logit of the mean of the classes' rationale probabilities, weighted by their own."""
-    # (batch, tokens, labels), (batch, labels) -> (batch, tokens)
-    weights = logits.log_softmax(-1)[:, None]
-    inside, outside = (
-        (weights + logsigmoid(sign * class_rationale_logits)).logsumexp(-1) for sign in (1, -1)
-    )
-    return inside - outside
-
-
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     """Softmax over the tokens in `mask`, and exactly zero elsewhere, even if it holds none."""
     return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1) * mask
 
 
-def choose_highlight(
-    rule: str,
-    probability: Tensor,
-    attention: Tensor,
-    word_ids: Tensor,
-    readable: Tensor,
-    attention_floor: float = 1.0,
-) -> Tensor:
-    """Mark the tokens of the highlighted words: at least one word, if any is readable.
-
-    `FacBertConfig` describes the rules. "threshold" is the published phase 1, which has no
-    attention yet: the words that the tagger puts above 0.5.
-    """
-    # All arguments and the result are (batch, tokens); what lies between is (batch, words).
-    slots = word_ids.clamp(min=0)
-    nothing = probability.new_zeros((slots.shape[0], slots.max() + 1))  # type: ignore[arg-type]
-
-    def pool(values: Tensor) -> Tensor:
-        return nothing.scatter_reduce(1, slots, values * readable, "amax")
-
-    present = pool(torch.ones_like(probability)) > 0
-    probability, attention = pool(probability), pool(attention)
-    merit = attention if rule in ("top_attention", "above_mean_attention") else probability
-    ranked, order = merit.masked_fill(~present, -1).sort(dim=-1, descending=True, stable=True)
-    sizes = torch.arange(1, ranked.shape[1] + 1, device=ranked.device)
-    if rule == "expected_f1":
-        expected_f1 = 2 * ranked.cumsum(-1) / (sizes + probability.sum(-1, keepdim=True))
-        count = expected_f1.argmax(-1) + 1
-    elif rule == "above_mean_attention":
-        words, total = present.sum(-1), attention.sum(-1, keepdim=True)
-        count, wider = (
-            (attention * words[:, None] > share * total).sum(-1) for share in (1.0, attention_floor)
-        )
-        count = count.maximum(wider.minimum(words // 2))
-    else:
-        count = (probability > 0.5).sum(-1)
-    chosen = present.scatter(1, order, sizes <= count.clamp(min=1)[:, None])
-    return chosen.gather(1, slots) & readable
+def weighted_sum(attention: Tensor, votes: Tensor) -> Tensor:
+    # (batch, tokens), (batch, tokens, labels) -> (batch, labels)
+    return (attention[..., None] * votes).sum(1)
 
 
 def new_encoder(config: FacBertConfig) -> Any:
@@ -156,15 +110,3 @@ def new_encoder(config: FacBertConfig) -> Any:
     parameters = inspect.signature(encoder_class.__init__).parameters
     no_pooler = {"add_pooling_layer": False} if "add_pooling_layer" in parameters else {}
     return AutoModel.from_config(config.encoder_config, **no_pooler)
-
-
-def new_token_voter(config: FacBertConfig, embedding_size: int) -> nn.Module:
-    if not config.vote_size:
-        return nn.Linear(embedding_size, config.num_labels)
-    return nn.Sequential(
-        nn.LayerNorm(embedding_size),
-        nn.Dropout(config.head_dropout),
-        nn.Linear(embedding_size, config.vote_size),
-        nn.GELU(),
-        nn.Linear(config.vote_size, config.num_labels),
-    )

@@ -5,6 +5,7 @@ Microblogs under Constrained Human Budget", WWW 2023. This file is copied into e
 """
 
 import copy
+import inspect
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.models.auto.tokenization_auto import get_tokenizer_config
 from transformers.utils import ModelOutput
@@ -21,45 +21,30 @@ from transformers.utils import ModelOutput
 # Relative in a saved model, absolute when installed. Saving copies each file that is named here,
 # which is why the pipeline is.
 try:
-    from .companions_fac_bert import (
-        CARD_FILE,
-        Companions,
-        card_for_repo,
-        companions_at,
-        write_companions,
-    )
+    from .companions_fac_bert import Companions, companions_at
     from .configuration_fac_bert import FacBertConfig
-    from .layers_fac_bert import (
-        RationaleTagger,
-        choose_highlight,
-        masked_softmax,
-        mix_classes,
-        new_encoder,
-        new_token_voter,
-    )
+    from .folder_fac_bert import PushesWholeFolder, push, write_companions
+    from .highlighting_fac_bert import highlight_outputs
+    from .layers_fac_bert import RationaleTagger, masked_softmax, new_encoder, weighted_sum
     from .pipeline_fac_bert import FacBertPipeline
     from .processing_fac_bert import NO_WORD, prepare_tokenizer
+    from .voting_fac_bert import VOTE_SOURCES
 except ImportError:
-    from companions_fac_bert import (
-        CARD_FILE,
-        Companions,
-        card_for_repo,
-        companions_at,
-        write_companions,
-    )
+    from companions_fac_bert import Companions, companions_at
     from configuration_fac_bert import FacBertConfig
+    from folder_fac_bert import PushesWholeFolder, push, write_companions
+    from highlighting_fac_bert import highlight_outputs
     from layers_fac_bert import (
         ConvolutionalEncoder,  # noqa: F401  A pickled student looks for these two here.
         ConvolutionLayer,  # noqa: F401
         RationaleTagger,
-        choose_highlight,
         masked_softmax,
-        mix_classes,
         new_encoder,
-        new_token_voter,
+        weighted_sum,
     )
     from pipeline_fac_bert import FacBertPipeline  # noqa: F401
     from processing_fac_bert import NO_WORD, prepare_tokenizer
+    from voting_fac_bert import VOTE_SOURCES
 
 HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
 RESERVED_POSITIONS = 2  # RoBERTa and its kin keep two rows of their position table for padding.
@@ -95,7 +80,7 @@ class FacBertOutput(ModelOutput):
     class_rationale_logits: Tensor | None = None
 
 
-class FacBertModel(PreTrainedModel):
+class FacBertModel(PushesWholeFolder, PreTrainedModel):
     """Classifies a post by an attention-weighted sum of its tokens' votes.
 
     The model carries its `tokenizer` and its card, so that whatever saves it writes a whole folder.
@@ -121,10 +106,8 @@ class FacBertModel(PreTrainedModel):
         )
         self.dropout = nn.Dropout(config.head_dropout)
         self.context_voter = nn.Linear(hidden_size, config.num_labels)
-        self.token_voter: nn.Module | None = None
-        if config.vote_source == "token":
-            embedding_size = self.encoder.get_input_embeddings().embedding_dim
-            self.token_voter = new_token_voter(config, embedding_size)
+        embedding_size = self.encoder.get_input_embeddings().embedding_dim
+        self.token_voter = VOTE_SOURCES[config.vote_source].new_voter(config, embedding_size)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -178,25 +161,32 @@ class FacBertModel(PreTrainedModel):
         return loaded
 
     def save_pretrained(
-        self, save_directory: Any, is_main_process: bool = True, *args: Any, **kwargs: Any
+        self,
+        save_directory: Any,
+        is_main_process: bool = True,
+        state_dict: Any = None,
+        push_to_hub: bool = False,
+        *args: Any,
+        **kwargs: Any,
     ) -> None:
-        if self.tokenizer is not None and is_main_process:
-            self.tokenizer.save_pretrained(save_directory)
-        super().save_pretrained(save_directory, is_main_process, *args, **kwargs)
-        if is_main_process and self.companions:
-            write_companions(self.companions.describing(self), Path(save_directory))
+        saving = inspect.signature(super().save_pretrained).parameters.keys() - {"token"}
+        pushing = {name: kwargs.pop(name) for name in kwargs.keys() - saving}
 
-    def _upload_modified_files(
-        self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any
-    ) -> Any:
-        # By now `transformers` has put a blank card, or the repository's old one, over ours.
-        if files := self.companions.describing(self) if self.companions else {}:
-            write_companions(files, Path(working_dir))
-            if CARD_FILE in files:
-                Path(working_dir, CARD_FILE).write_bytes(card_for_repo(files[CARD_FILE], repo_id))
-        if self.tokenizer is not None:  # Only files that are newer than the upload's start go.
-            self.tokenizer.save_pretrained(working_dir)
-        return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)
+        def save(folder: Any) -> None:
+            weights = copy.copy(state_dict)  # Saving empties it.
+            PreTrainedModel.save_pretrained(
+                self, folder, is_main_process, weights, False, *args, **kwargs
+            )
+            if is_main_process and self.tokenizer is not None:
+                self.tokenizer.save_pretrained(folder)
+            if is_main_process and self.companions:
+                write_companions(self.companions.describing(self), Path(folder))
+
+        save(save_directory)
+        if push_to_hub and is_main_process:
+            push(
+                save, pushing.pop("repo_id", Path(save_directory).name), self.model_tags, **pushing
+            )
 
     def forward(
         self,
@@ -225,56 +215,39 @@ class FacBertModel(PreTrainedModel):
         # (batch, tokens, hidden)
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
         # From here on float32, so that the sum of votes is exact under mixed precision too.
-        by_class = self.tagger(states, attention_mask).float()
+        tagged = self.tagger(states, attention_mask).float()
         scores = self.attention_scorer(states)[..., 0].float()
-        before_cut = context_attention = masked_softmax(scores, readable)  # Eq. 2
-        # One dropout mask for a whole post equals the published dropout on the pooled vector.
-        if self.dropout.training:
-            states = states * self.dropout(torch.ones_like(states[:, :1]))
-        votes = self.context_voter(states).float()
-        context_logits = (context_attention[..., None] * votes).sum(1)  # Eq. 3
+        context_attention = masked_softmax(scores, readable)  # Eq. 2
+        context_votes = self.context_voter(self._with_dropout(states)).float()
+        context_logits = weighted_sum(context_attention, context_votes)  # Eq. 3
 
-        rationale_logits = by_class[..., 0]
-        if self.config.tagger_by_class:
-            rationale_logits = mix_classes(by_class, self._unless_training(context_logits))
-        if self.config.gate_attention:
-            scores = scores + logsigmoid(self._unless_training(rationale_logits))
-            before_cut = masked_softmax(scores, readable)
-        highlight = choose_highlight(
-            self._highlight_rule(),
-            rationale_logits.detach().sigmoid(),
-            before_cut.detach(),
-            word_ids,
-            readable,
-            # Training with the tighter cut is what makes attention settle on few words.
-            1.0 if self.training else self.config.attention_floor,
+        highlighted = highlight_outputs(
+            self.config,
+            training=self.training,
+            scores=scores,
+            context_attention=context_attention,
+            context_logits=context_logits,
+            tagged=tagged,
+            word_ids=word_ids,
+            readable=readable,
         )
-        attention = masked_softmax(scores, highlight) if self.config.cut_attention else before_cut
-        if self.token_voter is not None:
-            votes = self.token_voter(self.encoder.get_input_embeddings()(input_ids)).float()
-        logits = (attention[..., None] * votes).sum(1)
+        votes = VOTE_SOURCES[self.config.vote_source].votes(self, input_ids, context_votes)
+        logits = weighted_sum(highlighted["attention"], votes)
 
         output = FacBertOutput(
             loss=None if labels is None else nn.functional.cross_entropy(logits, labels),
             logits=logits,
-            attention=attention,
             votes=votes,
-            rationale_logits=rationale_logits,
-            highlight=highlight,
-            attention_before_cut=before_cut,
             context_logits=context_logits,
-            context_attention=context_attention if self.config.gate_attention else None,
-            class_rationale_logits=by_class if self.config.tagger_by_class else None,
+            **highlighted,
         )
         return output if return_dict else output.to_tuple()
 
-    def _unless_training(self, tensor: Tensor) -> Tensor:
-        """Class losses must not teach the tagger, but an attribution needs the whole gradient."""
-        return tensor.detach() if self.training else tensor
-
-    def _highlight_rule(self) -> str:
-        rule = self.config.highlight_rule
-        return "threshold" if self.config.phase == 1 and rule != "expected_f1" else rule
+    def _with_dropout(self, states: Tensor) -> Tensor:
+        """One mask for a whole post, which equals the published dropout on the pooled vector."""
+        if not self.dropout.training:
+            return states
+        return states * self.dropout(torch.ones_like(states[:, :1]))
 
 
 FacBertModel.register_for_auto_class("AutoModel")

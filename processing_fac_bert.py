@@ -1,6 +1,6 @@
-"""Text to words to tokens, and highlighted words back to spans.
+"""The rules for splitting a text into words, and a long post into windows.
 
-Training and every kind of prediction go through this file, which is copied into every saved model.
+Training and every kind of prediction follow this file, which is copied into every saved model.
 A span is half-open, in code points of the text as it was given.
 """
 
@@ -18,7 +18,6 @@ import numpy as np
 Span = tuple[int, int]
 
 NO_WORD = -1  # The word id of special tokens and padding.
-CACHED_WORDS = 200_000  # About 40 MB, and more than the vocabulary of a large event.
 MIN_SENTENCE_TOKENS = 5  # Anything shorter ("Ok.", "St.") is read with the next sentence.
 RUN_ON_TOKENS = 16  # Text that goes on without a full stop is read in parts as long as a sentence.
 
@@ -157,18 +156,6 @@ def words_in_spans(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> set
     return {i for i, word in enumerate(words) if not marked.isdisjoint(range(word.start, word.end))}
 
 
-def group_neighbours(text: str, words: Sequence[Word], chosen: Iterable[int]) -> list[list[int]]:
-    """The chosen words' indices, a list for each span. Only white space is bridged."""
-    groups: list[list[int]] = []
-    for index in sorted(chosen):
-        follows = bool(groups) and groups[-1][-1] == index - 1
-        if follows and not text[words[index - 1].end : words[index].start].strip():
-            groups[-1].append(index)
-        else:
-            groups.append([index])
-    return groups
-
-
 def marked_html(text: str, spans: Iterable[Sequence[int]]) -> str:
     """The text as escaped HTML, with `<mark>` around each of the ordered spans."""
     parts, position = [], 0
@@ -218,88 +205,17 @@ def prepare_tokenizer(tokenizer: Any) -> Any:
     return tokenizer
 
 
-class PostEncoder:
-    """Turns posts into windows of tokens, word by word, so that no tokenizer needs offsets."""
+def window_ranges(text: str, words: Sequence[Word], owners: list[int], size: int) -> list[Span]:
+    """For a post of over `size` tokens: the token ranges of overlapping windows and each sentence.
 
-    def __init__(self, tokenizer: Any, config: Any) -> None:
-        self.tokenizer = prepare_tokenizer(tokenizer)
-        self.config = config
-        self._silent = set(tokenizer.all_special_ids)
-        self._edges = tokenizer.cls_token_id, tokenizer.sep_token_id
-        self._tokens: dict[str, list[int]] = {}
-
-    def __call__(self, text: str) -> EncodedPost:
-        if len(text) > self.config.max_characters:
-            return EncodedPost(text, "too_long")
-        return self.from_words(text, split_words(text, normalize=self.config.normalize_text))
-
-    def from_words(self, text: str, words: list[Word]) -> EncodedPost:
-        """Encode these words of the text alone, as if the others had not been written."""
-        if all(word.is_punctuation for word in words):
-            return EncodedPost(text, "empty")
-        pieces = self.tokenize([word.reading for word in words])
-        tokens = [token for piece in pieces for token in piece]
-        owners = [index for index, piece in enumerate(pieces) for _ in piece]
-        readable = [
-            token not in self._silent and not words[owner].is_punctuation
-            for token, owner in zip(tokens, owners, strict=True)
-        ]
-        windows = [
-            self._window(tokens[start:end], owners[start:end], words, pieces)
-            for start, end in self.window_ranges(text, words, owners)
-            if any(readable[start:end])
-        ]
-        return EncodedPost(text, "ok" if windows else "unreadable", words, windows)
-
-    def tokenize(self, readings: list[str]) -> list[list[int]]:
-        if len(self._tokens) > CACHED_WORDS:
-            self._tokens = {}
-        tokens = self._tokens
-        if new := list({reading for reading in readings if reading not in tokens}):
-            tokens.update(zip(new, self.pieces_of(new), strict=True))
-        return [tokens[reading] for reading in readings]
-
-    def pieces_of(self, readings: list[str]) -> list[list[int]]:
-        # Byte-level vocabularies mark the start of a word by the space before it.
-        spaced = [f" {reading}" for reading in readings]
-        return list(self.tokenizer(spaced, add_special_tokens=False, verbose=False)["input_ids"])
-
-    def _window(
-        self, tokens: list[int], owners: list[int], words: list[Word], pieces: list[list[int]]
-    ) -> Window:
-        # A word without tokens leaves a gap in the ids, which may so exceed the window's length.
-        word_ids = [NO_WORD, *(owner - owners[0] for owner in owners), NO_WORD]
-        distinct = {words[owner].reading: pieces[owner] for owner in owners}
-        verdicts = list(map(self.is_known, distinct, distinct.values()))
-        known = trusted_count(verdicts.count(True), verdicts.count(False))
-        return Window([self._edges[0], *tokens, self._edges[1]], word_ids, owners[0], known)
-
-    def is_known(self, reading: str, piece: list[int]) -> bool | None:
-        """Whether the vocabulary has the word, or None if it has no letters.
-
-        An English vocabulary can spell many scripts letter by letter, which is not reading them.
-        """
-        letters = sum(map(str.isalpha, reading))
-        return self._silent.isdisjoint(piece) and len(piece) < max(letters, 2) if letters else None
-
-    def window_ranges(self, text: str, words: Sequence[Word], owners: list[int]) -> list[Span]:
-        """Token ranges: the whole post if it fits, else overlapping windows and each sentence.
-
-        Among small talk one urgent sentence is outvoted, so it must also be read alone.
-        """
-        size = self.config.window_tokens - len(self._edges)
-        if len(owners) <= size:
-            return [(0, len(owners))]
-        ranges = set(_overlapping(owners, size))
-        for start, end in _sentences(text, words, owners):
-            part = size if end - start <= size else min(size, RUN_ON_TOKENS)
-            ranges.update((start + a, start + b) for a, b in _overlapping(owners[start:end], part))
-        return sorted(ranges)
-
-
-def trusted_count(known: Any, unknown: Any) -> Any:
-    """The number of known words, or 0 if they are the few among many that the vocabulary lacks."""
-    return known * (known >= unknown)
+    Among small talk one urgent sentence is outvoted, so it must also be read alone.
+    `owners` holds each token's word.
+    """
+    ranges = set(_overlapping(owners, size))
+    for start, end in _sentences(text, words, owners):
+        part = size if end - start <= size else min(size, RUN_ON_TOKENS)
+        ranges.update((start + a, start + b) for a, b in _overlapping(owners[start:end], part))
+    return sorted(ranges)
 
 
 def _overlapping(owners: list[int], size: int) -> Iterator[Span]:

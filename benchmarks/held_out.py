@@ -27,9 +27,10 @@ from fac_bert.corpora.splits import three_way
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments.baselines.svm import new_svm
 from fac_bert.formats.writers import write_table
+from fac_bert.inference.hardware import to_best_device
 from fac_bert.inference.predict import predict_texts
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
-from fac_bert.store.loading import load_classifier, to_best_device
+from fac_bert.store.loading import load_classifier
 
 SVM_COSTS = (0.1, 0.3, 1, 3, 10)
 TUNING_VARIABLES = ("MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD", "ONEDNN_", "LRU_CACHE_")

@@ -8,7 +8,8 @@ import gradio as gr
 from fac_bert.app.files import add_file_tab
 from fac_bert.app.post import CSS, add_post_tab
 from fac_bert.corpora.language import foreign_languages
-from fac_bert.store.loading import load_classifier, to_best_device
+from fac_bert.inference.hardware import to_best_device
+from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import ModelSource, public_name
 from pipeline_fac_bert import FacBertPipeline
 

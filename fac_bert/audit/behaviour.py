@@ -12,9 +12,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from decoding_fac_bert import Prediction
 from fac_bert.audit.cases import Case
 from fac_bert.inference.predict import predict_texts
-from pipeline_fac_bert import Prediction
 from processing_fac_bert import split_words, words_in_spans
 
 DENIALS = Path(__file__).with_name("denials.jsonl")

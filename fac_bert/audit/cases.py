@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm.auto import tqdm
 
-from decoding_fac_bert import softmax
-from pipeline_fac_bert import Prediction, predict
-from processing_fac_bert import PostEncoder, Window, Word
+from blocks_fac_bert import BlockEncoder
+from decoding_fac_bert import Prediction, softmax
+from pipeline_fac_bert import predict
+from processing_fac_bert import Window, Word
 
 NO_LABEL = -1  # Of a post with nothing left to read.
 CHUNK_POSTS = 1000
@@ -113,7 +114,7 @@ class Subject:
     def __init__(self, model: Any) -> None:
         self.model = model.eval().requires_grad_(False)
         self.config = model.config
-        self._encode = PostEncoder(model.tokenizer, model.config)
+        self.encode = BlockEncoder(model.tokenizer, model.config)
         self._known: dict[Passage, _Reading] = {}
 
     def cases(self, predictions: dict[int, Prediction]) -> list[Case]:
@@ -151,8 +152,7 @@ class Subject:
         return labels, np.array(rows).reshape(-1, len(chance))
 
     def _predict(self, passages: Sequence[Passage]) -> list[Prediction]:
-        posts = [self._encode.from_words(text, list(words)) for text, words in passages]
-        return predict(self.model, posts, self.model.tokenizer.pad_token_id)
+        return predict(self.model, self.encode.from_words(passages))
 
 
 def _before_cut(prediction: Prediction, temperature: float) -> np.ndarray:

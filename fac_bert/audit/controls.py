@@ -11,22 +11,23 @@ import numpy as np
 import torch
 from transformers import set_seed
 
+from blocks_fac_bert import BlockEncoder
 from configuration_fac_bert import FacBertConfig
+from decoding_fac_bert import Prediction
 from fac_bert.audit.cases import Case
 from fac_bert.audit.distances import jensen_shannon
 from fac_bert.audit.summaries import summary
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.metrics import macro_f1, token_f1
 from fac_bert.inference.predict import predict_texts
-from fac_bert.store.folders import RECORD_FILE, read_record
-from fac_bert.store.loading import PHASE1_FOLDER
+from fac_bert.store.folders import read_record
 from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import repeated_arguments, run_phases
 from fac_bert.training.preparing import Prepared, prepare
 from fac_bert.training.starting import new_model
+from folder_fac_bert import PHASE1_FOLDER, RECORD_FILE
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import Prediction, predict
-from processing_fac_bert import PostEncoder
+from pipeline_fac_bert import predict
 
 logger = logging.getLogger(__name__)
 
@@ -113,16 +114,13 @@ def run_controls(
     first = retraining.prepared.job.seed
     logger.info("Control 1 of %d: training with uniform attention.", seeds + 1)
     uniform = labelling(retraining.train(first, uniform=True))
+    passages = [(case.prediction.post.text, case.prediction.post.words) for case in cases]
     runs, divergences = [], []
     for number in range(1, seeds + 1):
         seed = (first + number) % 2**32
         logger.info("Control %d of %d: training with seed %d.", number + 1, seeds + 1, seed)
         model = retraining.train(seed)
-        encode = PostEncoder(model.tokenizer, model.config)
-        posts = [
-            encode.from_words(c.prediction.post.text, [*c.prediction.post.words]) for c in cases
-        ]
-        rivals = predict(model, posts, model.tokenizer.pad_token_id)
+        rivals = predict(model, BlockEncoder(model.tokenizer, model.config).from_words(passages))
         divergences.append(
             [_divergence(c.prediction, r) for c, r in zip(cases, rivals, strict=True)]
         )

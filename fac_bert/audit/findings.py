@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from datasets import Dataset
 
+from decoding_fac_bert import Prediction
 from fac_bert.audit import erasure
 from fac_bert.audit.agreement import agreement
 from fac_bert.audit.attention import attention_measures
@@ -17,7 +18,6 @@ from fac_bert.audit.importance import integrated_gradients
 from fac_bert.audit.summaries import means, summaries
 from fac_bert.evaluation.metrics import calibration_bins
 from fac_bert.evaluation.scores import class_scores, rationale_scores
-from pipeline_fac_bert import Prediction
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ def against_people(
     accuracy = class_scores(corpus.select(list(labelled)), labels, confidences)
     read = {row: each for row, each in labelled.items() if each.label is not None}
     accuracy["calibration_bins"] = calibration_bins(
-        [max(each.probabilities.values()) for each in read.values()],
+        [max(each.probabilities) for each in read.values()],
         [each.label == gold[row] for row, each in read.items()],
     )
     found = list(predictions.values())

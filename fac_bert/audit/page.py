@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
+from decoding_fac_bert import Prediction
 from fac_bert.audit.findings import Findings
 from fac_bert.audit.plots import as_svg, attention_plots, calibration_plot
 from fac_bert.templates import html_template
-from pipeline_fac_bert import Prediction
 from processing_fac_bert import marked_html
 
 WORST_SHOWN = 5

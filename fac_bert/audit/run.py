@@ -18,13 +18,13 @@ from fac_bert.corpora.corpus import load_corpus, respell_labels, with_column
 from fac_bert.corpora.sources import Source
 from fac_bert.errors import FacBertError, check_seed, listing
 from fac_bert.formats.writers import check_destination, replacing
+from fac_bert.inference.hardware import to_best_device
 from fac_bert.inference.predict import predict_texts
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.card.audit_section import add_verdicts
-from fac_bert.store.loading import load_classifier, to_best_device
+from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import ModelSource, public_name
 from fac_bert.training.job import Job
-from processing_fac_bert import PostEncoder
 
 logger = logging.getLogger(__name__)
 
@@ -123,10 +123,9 @@ def _with_the_models_labels(corpus: Dataset, known: list[str]) -> Dataset:
 
 def _sample(texts: list[str], subject: Subject, size: int, seed: int) -> tuple[list[int], int]:
     """The rows of up to `size` readable posts, and how many others were drawn on the way."""
-    encode = PostEncoder(subject.model.tokenizer, subject.config)
     rows, skipped = list[int](), 0
     for row in random.Random(seed).sample(range(len(texts)), len(texts)):
-        if encode(texts[row]).status != "ok":
+        if subject.encode([texts[row]]).statuses != ["ok"]:
             skipped += 1
             continue
         rows.append(row)

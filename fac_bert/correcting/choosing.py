@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fac_bert.inference.results import Result
+from decoding_fac_bert import Result
 from processing_fac_bert import split_words, words_in_spans
 
 VECTOR_SIZE = 512

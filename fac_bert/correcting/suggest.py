@@ -6,6 +6,7 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
+from decoding_fac_bert import Result
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.corpora.sheets import ANSWER_COLUMNS, GUESS_COLUMNS, SPANS_COLUMN
@@ -19,7 +20,6 @@ from fac_bert.formats.writers import check_destination, check_output, write_tabl
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
-from fac_bert.inference.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import ModelSource, read_labels
 

@@ -2,25 +2,26 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from datasets import Dataset
 
+from decoding_fac_bert import Prediction, Result, as_columns
 from fac_bert.corpora.corpus import labelled_only, load_corpus, respell_labels
 from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.scores import class_scores, rationale_scores
 from fac_bert.inference.backends import open_backend
+from fac_bert.inference.hardware import to_best_device
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.predict import predict_texts
-from fac_bert.inference.results import Result
 from fac_bert.platforms.columns import ReadOptions
-from fac_bert.store.loading import PHASE1_FOLDER, holds_model, load_model, to_best_device
+from fac_bert.store.loading import holds_model, load_model
 from fac_bert.store.locating import ModelSource, at_revision, is_export
-from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import Prediction
+from folder_fac_bert import PHASE1_FOLDER
 
 logger = logging.getLogger(__name__)
 
@@ -56,59 +57,56 @@ def evaluate(
 
 def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
     """The model's scores, with those of the phase-1 model if its folder has kept that."""
+    by_phase = {"phase1": None, "phase2_at_phase1_length": None}
+    texts = corpus["text"][:]
     if is_export(source):
-        return _score_export(source, corpus)
+        backend = open_backend(source)
+        corpus = _respelled(corpus, backend.config)
+        return score_results(corpus, Labeller(backend).label(texts), backend.config) | by_phase
     model = to_best_device(load_model(source))
-    corpus = respell_labels(corpus, model.config.labels)
-    if model.config.phase == 2:
-        _check_labels(set(corpus["label"][:]), model.config.labels)
-    texts, irrelevant = corpus["text"][:], model.config.irrelevant_label
+    corpus = _respelled(corpus, model.config)
     predictions = list(predict_texts(model, texts))
-    scores = score_predictions(model, corpus, predictions)
+    scores = score_results(corpus, predictions, model.config) | by_phase
 
-    def token_scores(predictions: list[Prediction]) -> dict[str, Any]:
-        found = rationale_scores(corpus, [each.spans for each in predictions], irrelevant)
+    def token_scores(results: Iterable[Result]) -> dict[str, Any]:
+        found = rationale_scores(corpus, [r.spans for r in results], model.config.irrelevant_label)
         return {name: found[name] for name in ("token_f1", "token_f1_informative")}
 
-    scores |= {"phase1": None, "phase2_at_phase1_length": None}
     if scores["rationales_scored"] and holds_model(Path(source, PHASE1_FOLDER)):
         tagged = list(predict_texts(to_best_device(load_model(Path(source, PHASE1_FOLDER))), texts))
         scores["phase1"] = token_scores(tagged)
         if model.config.highlight_rule == "top_attention":
-            resized = list(map(at_length_of, predictions, tagged))
-            scores["phase2_at_phase1_length"] = token_scores(resized)
+            scores["phase2_at_phase1_length"] = token_scores(map(at_length_of, predictions, tagged))
     return scores
 
 
-def score_predictions(
-    model: FacBertModel, corpus: Dataset, predictions: list[Prediction]
-) -> dict[str, Any]:
-    results = [Result(p.label, p.confidence, p.spans, p.post.status) for p in predictions]
-    scores = score_results(corpus, results, model.config.irrelevant_label)
-    if model.config.phase == 1:
-        scores |= {"macro_f1": None, "per_class": {}, "calibration_error": None}
-    return scores
-
-
-def score_results(corpus: Dataset, results: list[Result], irrelevant: str | None) -> dict[str, Any]:
-    labels, confidences, spans, statuses, _ = map(list, zip(*results, strict=True))
-    scores = class_scores(corpus, labels, confidences) | rationale_scores(corpus, spans, irrelevant)
-    return scores | {"posts": len(corpus), "unlabelled": 0, "statuses": dict(Counter(statuses))}
-
-
-def _score_export(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
-    backend = open_backend(source)
-    corpus = respell_labels(corpus, backend.config.labels)
-    _check_labels(set(corpus["label"][:]), backend.config.labels)
-    results = Labeller(backend).label(corpus["text"][:])
-    scores = score_results(corpus, results, backend.config.irrelevant_label)
-    return scores | {"phase1": None, "phase2_at_phase1_length": None}
+def score_results(corpus: Dataset, results: Sequence[Result], config: Any) -> dict[str, Any]:
+    found = as_columns(results)
+    scores = class_scores(corpus, found["label"], found["confidence"])
+    if not _has_classifier(config):
+        scores = {"macro_f1": None, "per_class": {}, "calibration_error": None}
+    scores |= rationale_scores(corpus, found["spans"], config.irrelevant_label)
+    statuses = dict(Counter(found["status"]))
+    return scores | {"posts": len(corpus), "unlabelled": 0, "statuses": statuses}
 
 
 def at_length_of(final: Prediction, tagged: Prediction) -> Prediction:
     """The paper's protocol: the most attended words, as many as the phase-1 model marks."""
     ranking = sorted(final.peak_attention, key=lambda word: -final.peak_attention[word])
-    return replace(final, highlight=set(ranking[: len(tagged.highlight)]))
+    chosen, words = sorted(ranking[: len(tagged.highlight)]), final.post.words
+    spans = [(words[index].start, words[index].end) for index in chosen]
+    return replace(final, highlight=set(chosen), spans=spans)
+
+
+def _has_classifier(config: Any) -> bool:
+    return getattr(config, "phase", 2) == 2  # An export's settings don't say, and it has one.
+
+
+def _respelled(corpus: Dataset, config: Any) -> Dataset:
+    corpus = respell_labels(corpus, config.labels)
+    if _has_classifier(config):
+        _check_labels(set(corpus["label"][:]), config.labels)
+    return corpus
 
 
 def _check_labels(found: set[str], known: list[str]) -> None:

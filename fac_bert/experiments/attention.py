@@ -14,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 from torch import Tensor
 from transformers import set_seed
 
+from blocks_fac_bert import BlockEncoder
 from fac_bert.audit.attention import attention_measures
 from fac_bert.audit.cases import Subject
 from fac_bert.audit.summaries import summaries
@@ -38,7 +39,7 @@ from fac_bert.store.locating import public_name
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.steps.batches import Collator, SeededLengthSampler
 from fac_bert.training.steps.examples import Example
-from processing_fac_bert import PostEncoder, split_words
+from processing_fac_bert import split_words
 
 BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 32, 1e-3, 1e-5
 SPLITS = ("train", "dev", "test")
@@ -132,18 +133,16 @@ def _read(data: str | Path) -> dict[str, Part]:
 
 def _train(model: AttentionClassifier, parts: dict[str, Part], epochs: int, seed: int) -> None:
     """Their settings: AMSGrad, balanced classes, and the epoch with the best development AUC."""
-    encode, collate = (
-        PostEncoder(model.tokenizer, model.config),
-        Collator(model.tokenizer.pad_token_id),
-    )
+    posts = BlockEncoder(model.tokenizer, model.config)(parts["train"].texts).posts()
+    collate = Collator(model.tokenizer.pad_token_id)
     examples: list[Example] = [
         {
             "input_ids": each.input_ids,
             "word_ids": each.word_ids,
             "labels": model.config.labels.index(label),
         }
-        for text, label in zip(*parts["train"], strict=True)
-        for each in encode(text).windows[:1]
+        for post, label in zip(posts, parts["train"].labels, strict=True)
+        for each in post.windows[:1]
     ]
     counts = torch.bincount(torch.tensor([each["labels"] for each in examples]), minlength=2)
     decayed = [p for name, p in model.named_parameters() if not name.startswith("scorer")]
@@ -171,7 +170,7 @@ def _train(model: AttentionClassifier, parts: dict[str, Part], epochs: int, seed
 
 def _area_under_curve(model: Any, part: Part) -> float:
     positive = model.config.labels[1]
-    scores = [each.probabilities.get(positive, 0.5) for each in predict_texts(model, part.texts)]
+    scores = [p.probabilities[1] if p.label else 0.5 for p in predict_texts(model, part.texts)]
     return float(roc_auc_score([label == positive for label in part.labels], scores))
 
 

@@ -10,15 +10,13 @@ from pathlib import Path
 import fac_bert
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError
-from fac_bert.hub.repository import Files
 from fac_bert.store.locating import is_export
+from folder_fac_bert import CODE_FILES, Files
 
 PREDICT = """
 import json, pathlib, sys
 folder, posts = pathlib.Path(sys.argv[1]), json.loads(sys.argv[2])
-for part in "configuration companions decoding modeling pipeline processing".split():
-    sys.modules[f"{part}_fac_bert"] = None
-sys.modules["fac_bert"] = None
+sys.modules.update(dict.fromkeys(sys.argv[3:]))
 from transformers import pipeline
 results = pipeline("text-classification", model=str(folder), trust_remote_code=True)(posts)
 print(json.dumps([result["label"] for result in results]))
@@ -34,9 +32,10 @@ def check_in_clean_process(files: Files, work: Path) -> None:
     rows = fac_bert.classify(INVENTED_POSTS, model=folder) or []
     if is_export(folder):  # It has no code of its own, and only this package runs it.
         return
+    installed = [path.stem for path in Path(fac_bert.__file__).parents[1].glob(CODE_FILES)]
     settings = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     process = subprocess.run(
-        [sys.executable, "-c", PREDICT, folder, json.dumps(INVENTED_POSTS)],
+        [sys.executable, "-c", PREDICT, folder, json.dumps(INVENTED_POSTS), "fac_bert", *installed],
         env=settings | {"HF_HOME": str(work / "cache"), "HF_HUB_OFFLINE": "1"},
         cwd=work,
         stdin=subprocess.DEVNULL,

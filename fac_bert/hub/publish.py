@@ -9,15 +9,22 @@ from huggingface_hub import constants, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
-from companions_fac_bert import CARD_FILE, card_for_repo, is_users_own
 from fac_bert.errors import FacBertError
 from fac_bert.hub.check import check_in_clean_process
-from fac_bert.hub.repository import Files, Repository
+from fac_bert.hub.repository import Repository
 from fac_bert.hub.space import space_files
 from fac_bert.store.companions import saved_companions
-from fac_bert.store.folders import PUBLISHED_FILES, published_files
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import is_export
+from folder_fac_bert import (
+    CARD_FILE,
+    CODE_FILES,
+    PUBLISHED_FILES,
+    Files,
+    is_users_own,
+    named_for,
+    published_files,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +49,7 @@ def publish(
         load_classifier(folder)  # For its refusals.
     uploads = {Repository(repo, "model", PUBLISHED_FILES): _model_files(folder, repo)}
     if space:
-        uploads[Repository(space, "space", ("fac_bert/*", "*_fac_bert.py"))] = space_files(repo)
+        uploads[Repository(space, "space", ("fac_bert/*", CODE_FILES))] = space_files(repo)
     with tempfile.TemporaryDirectory() as work:
         check_in_clean_process(next(iter(uploads.values())), Path(work))
     logger.info("The model loads and predicts in a clean process.")
@@ -83,17 +90,10 @@ def _check_access() -> None:
 
 def _model_files(folder: Path, repo: str) -> Files:
     """A folder from an earlier release gets a card and a handler too, and is itself unchanged."""
-    files: Files = {} if is_export(folder) else {**saved_companions(folder)}
-    for path in published_files(folder):
-        if path.name == CARD_FILE:
-            files[path.name] = path.read_bytes()
-            if is_users_own(path):
-                logger.warning("%s is your own, and becomes the model's card.", path)
-        elif not is_users_own(path):
-            files[path.name] = path
-    if isinstance(card := files.get(CARD_FILE), bytes):
-        files[CARD_FILE] = card_for_repo(card, repo)
-    return files
+    made: Files = {} if is_export(folder) else {**saved_companions(folder)}
+    if is_users_own(card := folder / CARD_FILE):
+        logger.warning("%s is your own, and becomes the model's card.", card)
+    return named_for(repo, made | published_files(folder))
 
 
 def _show(repository: Repository, files: Files, *, public: bool) -> None:

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from fnmatch import fnmatch
-from pathlib import Path
 from typing import Any
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
+from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError
 
 from fac_bert.errors import FacBertError, cause
+from folder_fac_bert import Files, upload
 
-Files = dict[str, Path | bytes]  # By their path in the repository.
 AGAIN = "It is safe to run this again."
 
 
@@ -47,11 +46,7 @@ class Repository:
             for name in present
             if name not in files and any(fnmatch(name, each) for each in self.replaced)
         ]
-        operations: list[Any] = [
-            *(CommitOperationAdd(name, content) for name, content in files.items()),
-            *map(CommitOperationDelete, stale),
-        ]
-        api.create_commit(**where, operations=operations, commit_message="Publish with fac-bert")
+        upload(self.name, files, stale, repo_type=self.kind, commit_message="Publish with fac-bert")
         if is_private and public:
             api.update_repo_settings(**where, private=False)
         return str(url)

@@ -9,7 +9,7 @@ from huggingface_hub import SpaceCard, SpaceCardData
 
 import fac_bert
 import modeling_fac_bert
-from fac_bert.hub.repository import Files
+from folder_fac_bert import CODE_FILES, Files
 
 GRADIO_VERSION = "6.34.0"
 # Those that the app imports.
@@ -43,7 +43,7 @@ def space_files(repo: str) -> Files:
         for path in sources
         if path.suffix in SUFFIXES and path.name != "__main__.py"
     }
-    files |= {path.name: path for path in top.glob("*_fac_bert.py")}
+    files |= {path.name: path for path in top.glob(CODE_FILES)}
     texts = {
         "README.md": _card(repo),
         "app.py": APP.format(repo=repo),

@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from fac_bert.inference.results import Arrays
+from decoding_fac_bert import Arrays
 from fac_bert.store.locating import ModelSource, is_export
 
 
@@ -21,7 +21,8 @@ def open_backend(source: ModelSource) -> Backend:
         from fac_bert.inference.onnx_backend import OnnxBackend
 
         return OnnxBackend(source)
+    from fac_bert.inference.hardware import to_best_device
     from fac_bert.inference.torch_backend import TorchBackend
-    from fac_bert.store.loading import load_classifier, to_best_device
+    from fac_bert.store.loading import load_classifier
 
     return TorchBackend(to_best_device(load_classifier(source)))

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from fac_bert.errors import FacBertError, require_extra
 from fac_bert.inference.backends import open_backend
-from fac_bert.inference.labelling import Labeller
+from fac_bert.inference.labelling import Engine, Labeller
 from fac_bert.inference.repeats import WithoutRepeats
-from fac_bert.inference.results import Engine
 from fac_bert.store.locating import ModelSource
 
 

@@ -7,9 +7,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from modeling_fac_bert import FacBertModel
+
 
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def to_best_device(model: FacBertModel) -> FacBertModel:
+    return model.to(best_device())
 
 
 def half_precision(device_type: str) -> torch.dtype | None:

@@ -1,16 +1,18 @@
 """The engine for one machine: threads run the model while this one reads and writes."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
+from blocks_fac_bert import Block, BlockEncoder
+from decoding_fac_bert import Arrays, Decoded, Result
 from fac_bert.formats.stream import BLOCK_BYTES, BLOCK_ROWS
 from fac_bert.inference.backends import Backend
-from fac_bert.inference.blocks import Block, BlockEncoder
-from fac_bert.inference.results import Arrays, Result, read_outputs
 
+# For each block of texts, in order, their results. It may read ahead of what it has given back.
+Engine = Callable[[Iterable[list[str]]], Iterator[list[Result]]]
 Started = tuple[Block, list[np.ndarray], list[Future[Arrays]]]
 
 
@@ -45,10 +47,8 @@ class Labeller:
     def _finish(
         self, block: Block, batches: list[np.ndarray], running: list[Future[Arrays]]
     ) -> list[Result]:
-        outputs = [future.result() for future in running]
-        return read_outputs(
-            block, batches, outputs, self.backend.config, with_probabilities=self.probabilities
-        )
+        decoded = Decoded(block, batches, [future.result() for future in running])
+        return decoded.results(with_probabilities=self.probabilities)
 
 
 def in_blocks(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -6,18 +6,18 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from decoding_fac_bert import Arrays
 from fac_bert.errors import FacBertError, cause, require_extra
-from fac_bert.inference.results import NEEDED_OUTPUTS, Arrays
 from fac_bert.store.locating import ModelSource, model_file, read_config
+from folder_fac_bert import GRAPH_FILE, TOKENIZER_FILE
 
 EXPORT_VERSION = 1
-GRAPH_FILE, TOKENIZER_FILE = "model.onnx", "tokenizer.json"
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096
 
 
 class ExportedTokenizer:
-    """As much of a `transformers` tokenizer as `PostEncoder` uses."""
+    """As much of a `transformers` tokenizer as `BlockEncoder` uses."""
 
     def __init__(self, tokenizer: Tokenizer, settings: dict[str, Any]) -> None:
         self._tokenizer, self._model_ids = tokenizer, settings.get("model_ids")
@@ -58,9 +58,10 @@ class OnnxBackend:
         is_student = config.encoder_kind == "convolutional"
         self.batch_tokens = STUDENT_BATCH_TOKENS if is_student else BATCH_TOKENS
         self.workers = usable_cores()
+        self._outputs = [output.name for output in self.session.get_outputs()]
 
     def run(self, inputs: Arrays) -> Arrays:
-        return dict(zip(NEEDED_OUTPUTS, self.session.run(NEEDED_OUTPUTS, inputs), strict=True))
+        return dict(zip(self._outputs, self.session.run(self._outputs, inputs), strict=True))
 
 
 def open_session(path: str, threads: int = 1) -> Any:

@@ -13,11 +13,12 @@ from urllib.parse import urlsplit
 
 import pyarrow as pa
 
+from decoding_fac_bert import Result
 from fac_bert.errors import FacBertError, cause
 from fac_bert.inference.backends import open_backend
-from fac_bert.inference.labelling import Labeller
+from fac_bert.inference.labelling import Engine, Labeller
 from fac_bert.inference.repeats import WithoutRepeats
-from fac_bert.inference.results import Engine, Result
+from fac_bert.inference.results import dump_results, load_results
 from fac_bert.store.locating import ModelSource, is_export
 
 logger = logging.getLogger(__name__)
@@ -31,16 +32,9 @@ RAY_SETTINGS = {
     "RAY_NUM_REDIS_GET_RETRIES": "2",
     "RAY_py_gcs_connect_timeout_s": "10",
 }
+# A part of the output is one row, however many posts it is of.
 PART_SCHEMA = pa.schema(
-    {
-        "row": pa.int64(),
-        "label": pa.string(),
-        "confidence": pa.float64(),
-        "spans": pa.list_(pa.list_(pa.int64())),
-        "status": pa.string(),
-        "probabilities": pa.list_(pa.float64()),
-        "error": pa.string(),
-    }
+    {"rows": pa.list_(pa.int64()), "results": pa.binary(), "error": pa.string()}
 )
 
 
@@ -61,8 +55,8 @@ class Worker:
             return pa.Table.from_pylist([{"error": self._error}], PART_SCHEMA)
         texts = [text.decode(errors="surrogatepass") for text in part["text"].to_pylist()]
         (results,) = self._engine([texts])
-        columns = [part["row"], *zip(*results, strict=True), [None] * len(results)]
-        return pa.table(columns, schema=PART_SCHEMA)
+        labelled = {"rows": part["row"].to_pylist(), "results": dump_results(results)}
+        return pa.Table.from_pylist([labelled], PART_SCHEMA)
 
 
 @contextmanager
@@ -200,15 +194,15 @@ def _as_bytes(texts: list[str]) -> pa.Array:
     return pa.array([text.encode(errors="surrogatepass") for text in texts], pa.binary())
 
 
-def _in_order(parts: Iterable[pa.Table], count: int) -> Iterator[Result]:
+def _in_order(tables: Iterable[pa.Table], count: int) -> Iterator[Result]:
     """Each row's result, once. The row indices are the proof."""
     done = 0
-    for part in parts:
-        if error := next(filter(None, part["error"].to_pylist()), None):
-            raise FacBertError(error)
-        if part["row"].to_pylist() != list(range(done, done + len(part))):
+    for part in (row for table in tables for row in table.to_pylist()):
+        if part["error"]:
+            raise FacBertError(part["error"])
+        if part["rows"] != list(range(done, done + len(part["rows"]))):
             break
-        done += len(part)
-        yield from map(Result, *(part[name].to_pylist() for name in Result._fields))
+        done += len(part["rows"])
+        yield from load_results(part["results"])
     if done != count:
         raise FacBertError(f"Ray lost or repeated row {done + 1:,}. Run again with --resume.")

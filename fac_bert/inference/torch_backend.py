@@ -1,12 +1,13 @@
 """Running a model in PyTorch: in float32 on a processor, in half precision on a GPU."""
 
+import numpy as np
 import torch
 
+from decoding_fac_bert import Arrays
 from fac_bert.inference.hardware import use_fastest_matrix_library
-from fac_bert.inference.results import NEEDED_OUTPUTS, Arrays
 from modeling_fac_bert import FacBertModel
+from pipeline_fac_bert import BATCH_TOKENS, run_batch
 
-BATCH_TOKENS = 2048
 STUDENT_BATCH_TOKENS = 8192
 GPU_BATCH_TOKENS = 32_768
 
@@ -24,14 +25,12 @@ class TorchBackend:
         use_fastest_matrix_library(model)
 
     def run(self, inputs: Arrays) -> Arrays:
-        tensors = {name: torch.from_numpy(array).to(self._device) for name, array in inputs.items()}
         with torch.inference_mode():
             if self._device.type == "cuda":
                 # Not bfloat16, whose three fewer bits would move more highlights.
                 with torch.autocast("cuda", torch.float16):
-                    output = self.model(**tensors)
-                if not (output.logits.sum() + output.rationale_logits.sum()).isfinite():
-                    output = self.model(**tensors)  # Some encoders overflow float16.
-            else:
-                output = self.model(**tensors)
-        return {name: output[name].cpu().numpy() for name in NEEDED_OUTPUTS}
+                    output = run_batch(self.model, inputs)
+                # Some encoders overflow float16.
+                if np.isfinite(output["logits"].sum() + output["rationale_logits"].sum()):
+                    return output
+            return run_batch(self.model, inputs)

@@ -1,22 +1,32 @@
 """Making the files that go with a model's weights."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-from companions_fac_bert import CARD_FILE, MARK, Companions, state_of, write_companions
+from blocks_fac_bert import BlockEncoder
+from companions_fac_bert import Companions, state_of
+from decoding_fac_bert import Result
 from fac_bert.corpora.examples import INVENTED_POSTS
-from fac_bert.inference.backends import open_backend
-from fac_bert.inference.labelling import Labeller
-from fac_bert.inference.predict import predict_texts
-from fac_bert.inference.results import Result
 from fac_bert.store.card.render import Facts, render_card
-from fac_bert.store.folders import DISTILLATION_FILE, RECORD_FILE, distillation_of, record_of
+from fac_bert.store.folders import distillation_of, record_of
 from fac_bert.store.loading import load_model
 from fac_bert.store.locating import ModelSource, read_config
+from folder_fac_bert import (
+    CARD_FILE,
+    DISTILLATION_FILE,
+    HANDLER_FILE,
+    MARK,
+    RECORD_FILE,
+    REQUIREMENTS_FILE,
+    write_companions,
+)
 from modeling_fac_bert import FacBertModel
+from pipeline_fac_bert import predict
 
-HANDLER = Path(__file__).with_name("handler.py")
+HANDLER = Path(__file__).with_name(HANDLER_FILE)
 # An endpoint's own image has an older transformers.
 REQUIREMENTS = f"# For Inference Endpoints. {MARK}.\ntorch>=2.13\ntransformers>=5.27.1,<6\n"
 
@@ -39,10 +49,7 @@ def companions_of(
         if record:
             files[name] = json.dumps(record, indent=2) + "\n"
     if model.config.phase == 2:
-        files |= {
-            "handler.py": HANDLER.read_text(encoding="utf-8"),
-            "requirements.txt": REQUIREMENTS,
-        }
+        files |= {HANDLER_FILE: HANDLER.read_text("utf-8"), REQUIREMENTS_FILE: REQUIREMENTS}
     return {name: text.encode(errors="replace") for name, text in files.items()}
 
 
@@ -56,14 +63,14 @@ def saved_companions(folder: Path) -> dict[str, bytes]:
     return companions_of(load_model(folder), record_of(folder), distillation_of(folder))
 
 
-def write_export_card(folder: Path, source: ModelSource) -> None:
-    backend, saved = open_backend(folder), read_config(folder)
-    results = Labeller(backend, probabilities=True).label(INVENTED_POSTS)
+def write_export_card(folder: Path, source: ModelSource, results: Sequence[Result]) -> None:
+    """`results` are the export's, of `INVENTED_POSTS`."""
+    saved = read_config(folder)
     facts = Facts(
-        config=backend.config,
+        config=SimpleNamespace(**saved["settings"]),
         languages=saved.get("languages"),
         known_corpora=saved.get("corpora"),
-        examples=[pair for pair in zip(INVENTED_POSTS, results, strict=True) if pair[1].label],
+        examples=_labelled(results),
         training=record_of(source),
         distillation=distillation_of(source),
         precision=saved["precision"],
@@ -74,13 +81,11 @@ def write_export_card(folder: Path, source: ModelSource) -> None:
 def _examples(model: FacBertModel) -> list[tuple[str, Result]]:
     if model.config.phase == 1:
         return []
-    was_training, labels = model.training, model.config.labels
-    predictions = [each for each in predict_texts(model, INVENTED_POSTS) if each.label]
+    was_training, encode = model.training, BlockEncoder(model.tokenizer, model.config)
+    predictions = predict(model.eval(), encode(INVENTED_POSTS))
     model.train(was_training)
-    return [
-        (
-            p.post.text,
-            Result(p.label, p.confidence, p.spans, "ok", [p.probabilities[x] for x in labels]),
-        )
-        for p in predictions
-    ]
+    return _labelled(predictions)
+
+
+def _labelled(results: Sequence[Result]) -> list[tuple[str, Result]]:
+    return [pair for pair in zip(INVENTED_POSTS, results, strict=True) if pair[1].label]

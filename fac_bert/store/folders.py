@@ -9,33 +9,27 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from companions_fac_bert import COMPANION_FILES, MARKED_FILES, RECORD_KEYS, is_users_own
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.writers import check_destination, unwritable
-from fac_bert.store.loading import PHASE1_FOLDER, holds_model
+from fac_bert.store.loading import holds_model
 from fac_bert.store.locating import ModelSource, is_export, model_file
+from folder_fac_bert import (
+    CONFIG_FILE,
+    DISTILLATION_FILE,
+    MARKED_FILES,
+    MODEL_FILES,
+    PHASE1_FOLDER,
+    RECORD_FILE,
+    RECORD_KEYS,
+    is_users_own,
+    matching,
+)
 
 logger = logging.getLogger(__name__)
 
-RECORD_FILE = "training.json"
-DISTILLATION_FILE = "distillation.json"
-PUBLISHED_FILES = (
-    *("config.json", "model.safetensors", "model.onnx", "*_fac_bert.py", *COMPANION_FILES),
-    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes"),
-    *("model-*-of-*.safetensors", "model.safetensors.index.json"),
-    *("sentencepiece.bpe.model", "spiece.model", "spm.model"),
-)
-MODEL_FILES = (*PUBLISHED_FILES, PHASE1_FOLDER, "checkpoint-[0-9]*")
-
-
-def published_files(folder: Path) -> list[Path]:
-    """By a list of what belongs, since a folder may also hold posts, logs and checkpoints."""
-    return [path for pattern in PUBLISHED_FILES for path in sorted(folder.glob(pattern))]
-
 
 def model_files(folder: Path, keep: Path | None = None) -> list[Path]:
-    found = (path for pattern in MODEL_FILES for path in sorted(folder.glob(pattern)))
+    found = matching(folder, MODEL_FILES)
     ours = (path for path in found if not (path.name in MARKED_FILES and is_users_own(path)))
     return [path for path in ours if keep is None or path.resolve() != keep.resolve()]
 
@@ -95,7 +89,7 @@ def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
                 )
             remove_model(folder)
             # The config goes last, so that the folder is a model only when it is whole.
-            for path in sorted(staging.iterdir(), key=lambda path: path.name == "config.json"):
+            for path in sorted(staging.iterdir(), key=lambda path: path.name == CONFIG_FILE):
                 if is_users_own(folder / path.name):
                     logger.warning("%s is your own, so it was not replaced.", folder / path.name)
                 else:

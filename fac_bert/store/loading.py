@@ -6,17 +6,15 @@ from typing import Any
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, listing
-from fac_bert.inference.hardware import best_device
 from fac_bert.store.locating import EXPORT_TYPE, ModelSource, read_config, unloadable
+from folder_fac_bert import CONFIG_FILE
 from modeling_fac_bert import FacBertModel
-
-PHASE1_FOLDER = "phase1"
 
 
 def holds_model(folder: Path) -> bool:
     try:
         return bool(
-            FacBertConfig.from_json_file(folder / "config.json").architectures == ["FacBertModel"]
+            FacBertConfig.from_json_file(folder / CONFIG_FILE).architectures == ["FacBertModel"]
         )
     except (OSError, ValueError, TypeError):
         return False
@@ -52,7 +50,3 @@ def load_classifier(source: ModelSource) -> FacBertModel:
             f"missing. Run `accelerate launch train_phase2.py --phase1_dir {source}`."
         )
     return model
-
-
-def to_best_device(model: FacBertModel) -> FacBertModel:
-    return model.to(best_device())

@@ -9,14 +9,10 @@ from typing import Any
 from huggingface_hub import hf_hub_download, snapshot_download
 
 from fac_bert.errors import FacBertError, cause
+from folder_fac_bert import CONFIG_FILE, DECIDING_FILES, matching
 
 EXPORT_TYPE = "fac-bert-onnx"
 REMEDY = "Give the folder that `fac-bert train` wrote, or such a model's Hub id."
-# Whatever can change a prediction: settings, weights and the tokenizer.
-DECIDING_FILES = (
-    *("config.json", "*.safetensors", "pytorch_model*.bin", "model.onnx"),
-    *("tokenizer*.json", "added_tokens.json", "vocab.*", "merges.txt", "bpe.codes"),
-)
 
 ModelSource = str | os.PathLike[str]
 
@@ -44,12 +40,12 @@ def at_revision(source: ModelSource, revision: str | None, token: str | bool | N
 
 def read_config(source: ModelSource) -> dict[str, Any]:
     name = os.fspath(source)
-    if os.path.exists(name) and not os.path.isfile(os.path.join(name, "config.json")):
+    if os.path.exists(name) and not os.path.isfile(os.path.join(name, CONFIG_FILE)):
         raise FacBertError(f"{name} is not a fac-bert model: it has no config.json. {REMEDY}")
     if not os.path.exists(name) and (name.count("/") != 1 or name.startswith((".", "/"))):
         raise FacBertError(f"the model {name} was not found. {REMEDY}")
     try:
-        return {**json.loads(Path(model_file(name, "config.json")).read_bytes())}
+        return {**json.loads(Path(model_file(name, CONFIG_FILE)).read_bytes())}
     except Exception as error:  # Each transport has errors of its own.
         raise unloadable(source, error) from error
 
@@ -76,11 +72,11 @@ def read_labels(source: ModelSource) -> list[str]:
 def fingerprint(source: ModelSource) -> str:
     """The same for a model that was moved, and another for one that was trained again."""
     read_config(source)
-    folder = Path(model_file(source, "config.json")).parent
+    folder = Path(model_file(source, CONFIG_FILE)).parent
     if not os.path.exists(source):
         return folder.name  # The Hub's cache names it after the commit.
     digest = hashlib.sha256()
-    for path in sorted(path for pattern in DECIDING_FILES for path in folder.glob(pattern)):
+    for path in sorted(matching(folder, DECIDING_FILES)):
         try:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

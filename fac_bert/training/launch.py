@@ -9,14 +9,8 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from fac_bert.errors import FacBertError
 from fac_bert.formats.writers import check_destination
-from fac_bert.store.folders import (
-    RECORD_FILE,
-    check_model_folder,
-    read_record,
-    remove_model,
-    write_record,
-)
-from fac_bert.store.loading import PHASE1_FOLDER, holds_model, load_model
+from fac_bert.store.folders import check_model_folder, read_record, remove_model, write_record
+from fac_bert.store.loading import holds_model, load_model
 from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import (
     announce,
@@ -27,6 +21,7 @@ from fac_bert.training.phases import (
 )
 from fac_bert.training.preparing import Prepared, prepare
 from fac_bert.training.trainers import NO_RATIONALES
+from folder_fac_bert import PHASE1_FOLDER, RECORD_FILE
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,6 @@ from fac_bert.evaluation.run import score_saved_model
 from fac_bert.inference.hardware import fastest_matrix_library, plain_attention
 from fac_bert.store.companions import carry_companions
 from fac_bert.store.folders import write_record
-from fac_bert.store.loading import PHASE1_FOLDER
 from fac_bert.store.locating import public_name
 from fac_bert.training.arguments import FacBertTrainingArguments, hardware_settings
 from fac_bert.training.calibration import fit_temperature
@@ -23,6 +22,7 @@ from fac_bert.training.preparing import Prepared
 from fac_bert.training.progress import PhaseProgress
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
+from folder_fac_bert import PHASE1_FOLDER
 
 logger = logging.getLogger(__name__)
 

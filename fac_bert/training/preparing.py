@@ -93,11 +93,11 @@ def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None 
     if job.plan and job.plan.votes_in_context:
         vote_in_context(model)
 
-    corpus, posts = readable_only(corpus, model)
+    corpus, block = readable_only(corpus, model)
     _checked_labels(corpus, job, labels)
     is_new = (phase1, checkpoint, job.init_from) == (None, None, None)
     if is_new:
-        lengths = [max(len(window.input_ids) for window in post.windows) for post in posts]
+        lengths = [max(len(window.input_ids) for window in post.windows) for post in block.posts()]
         fitting = max(RECIPES[job.recipe].min_window_tokens, np.quantile(lengths, WINDOW_QUANTILE))
         model.config.window_tokens = min(model.config.window_tokens, int(fitting))
     known = model.config.languages or ([] if job.init_from is None else ["en"])

@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import CommitOperationAdd, HfApi
 from transformers import Trainer
+from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import HubStrategy
 
-from companions_fac_bert import CARD_FILE, card_for_repo, is_users_own, write_companions
 from fac_bert.store.companions import carry_companions
-from fac_bert.store.folders import published_files
+from folder_fac_bert import published_files, upload, write_companions
 
 
 class CardWritingTrainer(Trainer):
@@ -22,6 +21,13 @@ class CardWritingTrainer(Trainer):
         if self.args.should_save and all(each.isfinite().all() for each in self.model.parameters()):
             carry_companions(self.model)
         return output
+
+    def save_model(self, output_dir: Any = None, *args: Any, **kwargs: Any) -> None:
+        super().save_model(output_dir, *args, **kwargs)
+        if self.args.should_save:
+            # Nothing reads this pickle back, and it would publish local paths and any Hub token.
+            folder = Path(output_dir or self.args.output_dir or ".")
+            (folder / TRAINING_ARGS_NAME).unlink(missing_ok=True)
 
     def create_model_card(self, *_: Any, **__: Any) -> None:
         if self.args.should_save:
@@ -47,7 +53,8 @@ class CardWritingTrainer(Trainer):
         if not self.is_world_process_zero():
             return None
         self.create_model_card()
-        self._finish_current_push()
+        if checkpoints := getattr(self, "push_in_progress", None):
+            checkpoints.wait_until_done()
         options = {"token": token, "revision": revision, "run_as_future": not blocking}
         return self._upload(Path(self.args.output_dir or "."), commit_message, options)
 
@@ -59,15 +66,7 @@ class CardWritingTrainer(Trainer):
             self._upload(Path(checkpoint_folder), message, {})
 
     def _upload(self, folder: Path, message: str | None, options: dict[str, Any]) -> Any:
-        repo = str(self.hub_model_id)
-        operations = [
-            CommitOperationAdd(
-                path.name,
-                card_for_repo(path.read_bytes(), repo) if path.name == CARD_FILE else path,
-            )
-            for path in published_files(folder)
-            if path.name == CARD_FILE or not is_users_own(path)
-        ]
         usual: dict[str, Any] = {"token": self.args.hub_token, "revision": self.args.hub_revision}
         given = usual | {name: value for name, value in options.items() if value is not None}
-        return HfApi().create_commit(repo, operations, commit_message=message or "Upload", **given)
+        files = published_files(folder)
+        return upload(str(self.hub_model_id), files, commit_message=message, **given)

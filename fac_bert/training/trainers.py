@@ -1,19 +1,17 @@
 """The two phases, as `Trainer` subclasses that take posts with their labels and rationales."""
 
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 import torch
 from datasets import Dataset
 from torch import Tensor
-from torch.utils.data import SequentialSampler
+from torch.utils.data import DataLoader
 from transformers import TrainingArguments
-from transformers.trainer import TRAINING_ARGS_NAME
 
 from fac_bert.corpora.corpus import FEATURES, labelled_only, load_corpus, respell_labels
 from fac_bert.errors import FacBertError
-from fac_bert.evaluation.run import score_predictions
+from fac_bert.evaluation.run import score_results
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.arguments import FacBertTrainingArguments, own_arguments
 from fac_bert.training.pushing import CardWritingTrainer
@@ -143,12 +141,6 @@ class _PhaseTrainer(CardWritingTrainer):
             self._loss_parts.clear()
         super().log(logs, start_time)
 
-    def _save(self, output_dir: Any = None, state_dict: Any = None) -> None:
-        output_dir = output_dir or self.args.output_dir
-        super()._save(output_dir, state_dict)
-        # Nothing reads this pickle back, and it would publish local paths and any Hub token.
-        Path(output_dir, TRAINING_ARGS_NAME).unlink(missing_ok=True)
-
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         is_new = self.optimizer is None
         optimizer = super().create_optimizer(model)
@@ -163,7 +155,9 @@ class _PhaseTrainer(CardWritingTrainer):
         if dataset is None:
             raise FacBertError("there is nothing to evaluate on. Pass an eval_dataset.")
         self._scored, examples = self._encoded(dataset)
-        return super().get_test_dataloader(examples)  # type: ignore[arg-type]
+        # In their own order, where the stock loader would shuffle them into groups by length.
+        loader: Any = DataLoader(examples, self.args.eval_batch_size, collate_fn=self.data_collator)  # type: ignore[arg-type]
+        return self.accelerator.prepare(loader)
 
     def get_test_dataloader(self, test_dataset: Any) -> Any:
         raise FacBertError("a trainer doesn't predict. Use FacBertPipeline(trainer.model).")
@@ -178,15 +172,12 @@ class _PhaseTrainer(CardWritingTrainer):
             seed=args.seed if args.data_seed is None else args.data_seed,
         )
 
-    def _get_eval_sampler(self, eval_dataset: Any) -> Any:
-        return SequentialSampler(eval_dataset)
-
     def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         """Add the scores that `fac-bert evaluate` gives: of whole posts, and in words."""
         output: Any = super().evaluation_loop(*args, **kwargs)
         assert self._scored is not None
         predictions = list(predict_texts(self.model, self._scored["text"][:]))
-        scores = score_predictions(self.model, self._scored, predictions)
+        scores = score_results(self._scored, predictions, self.model.config)
         for name in LOGGED_SCORES:
             if scores[name] is not None:
                 output.metrics[f"{kwargs.get('metric_key_prefix', 'eval')}_{name}"] = scores[name]

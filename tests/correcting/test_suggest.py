@@ -6,13 +6,13 @@ import pytest
 from openpyxl import load_workbook
 
 import fac_bert
+from decoding_fac_bert import Result
 from fac_bert import FacBertError
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.corpus import load_corpus
 from fac_bert.corpora.files import read_file
 from fac_bert.correcting.choosing import choose
 from fac_bert.correcting.suggest import suggest
-from fac_bert.inference.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from tests import toy
 

@@ -3,9 +3,10 @@
 import json
 import runpy
 import sys
+from pathlib import Path
 
-for name in ("companions", "configuration", "decoding", "modeling", "processing", "pipeline"):
-    sys.modules[f"{name}_fac_bert"] = None
+for path in Path(__file__).parents[2].glob("*_fac_bert.py"):
+    sys.modules[path.stem] = None
 sys.modules["fac_bert"] = None
 
 import transformers  # noqa: E402

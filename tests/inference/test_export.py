@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fac_bert
+from blocks_fac_bert import BlockEncoder
 from fac_bert import FacBertError, FacBertModel
 from fac_bert.inference.export import graph, run
 from fac_bert.inference.export.run import export
 from fac_bert.inference.export.vocabulary import standalone_tokenizer
 from fac_bert.inference.onnx_backend import ExportedTokenizer
-from processing_fac_bert import PostEncoder
 from tests import toy
 from tests.fixtures.make import TEXTS
 
@@ -72,12 +72,12 @@ def test_an_export_is_evaluated_as_its_model_is(exported_folder, model_folder, p
 def encoders(either_folder):
     model = FacBertModel.from_pretrained(either_folder)
     exported = ExportedTokenizer(*standalone_tokenizer(model.tokenizer))
-    return PostEncoder(model.tokenizer, model.config), PostEncoder(exported, model.config)
+    return BlockEncoder(model.tokenizer, model.config), BlockEncoder(exported, model.config)
 
 
 @given(st.text("roadclpse @#<>/w.", max_size=40) | st.text(max_size=20))
 def test_the_exported_tokenizer_is_the_models(encoders, text):
-    assert encoders[0](text) == encoders[1](text)
+    assert encoders[0]([text]).posts() == encoders[1]([text]).posts()
 
 
 def test_a_graph_that_kept_its_traced_length_is_not_saved(monkeypatch, model_folder, tmp_path):

@@ -9,8 +9,10 @@ import pyarrow as pa
 import pytest
 
 import fac_bert
+from decoding_fac_bert import Result
 from fac_bert import FacBertError
 from fac_bert.inference import ray_engine
+from fac_bert.inference.results import dump_results
 from tests import toy
 
 ROWS = 600
@@ -140,7 +142,9 @@ def test_a_worker_that_lacks_the_model_says_so(tmp_path):
 
 @pytest.mark.parametrize("parts", [[[0], [0, 1]], [[0], [2]], [[0, 1]]])
 def test_a_lost_or_repeated_row_is_an_error(parts):
-    tables = [pa.Table.from_pylist([{"row": n} for n in p], ray_engine.PART_SCHEMA) for p in parts]
+    result = Result(None, None, (), "empty")
+    rows = [{"rows": part, "results": dump_results([result] * len(part))} for part in parts]
+    tables = [pa.Table.from_pylist([row], ray_engine.PART_SCHEMA) for row in rows]
     with pytest.raises(FacBertError, match="lost or repeated row"):
         list(ray_engine._in_order(tables, 3))
 

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from decoding_fac_bert import denying_words
+from blocks_fac_bert import BlockEncoder
+from denials_fac_bert import denying_words
 from fac_bert import FacBertConfig
 from fac_bert.denials import NEGATIONS, REFUTATIONS
 from fac_bert.inference.predict import predict_texts
 from pipeline_fac_bert import predict
-from processing_fac_bert import EncodedPost, PostEncoder, split_words
+from processing_fac_bert import EncodedPost, split_words
 
 CONFIG = FacBertConfig(negations=NEGATIONS, refutations=REFUTATIONS)
 
@@ -54,7 +55,8 @@ def test_a_denial_joins_the_highlight_and_votes(model):
 def test_a_denial_outside_the_deciding_window_is_shown_too(model):
     model.config.refutations = ["hoax"]
     text = "Two people trapped under the roof. So a hoax here."
-    encode = PostEncoder(model.tokenizer, model.config)
-    post = encode(text)._replace(windows=encode(text.partition(" So")[0]).windows)
-    [result] = predict(model, [post], model.tokenizer.pad_token_id)
+    block = BlockEncoder(model.tokenizer, model.config)([text])
+    block.windows.length[:] = 7  # The first sentence alone.
+    [result] = predict(model, block)
+    assert max(result.window.word_ids) == 6
     assert [text[start:end] for start, end in result.spans] == ["Two people trapped", "hoax"]

@@ -1,11 +1,12 @@
+import numpy as np
 import pytest
 from datasets import Dataset
 from hypothesis import given
 from hypothesis import strategies as st
 
+from blocks_fac_bert import BlockEncoder, Windows
 from fac_bert import FacBertModel, FacBertPipeline
 from pipeline_fac_bert import BATCH_TOKENS, predict
-from processing_fac_bert import PostEncoder
 from tests import toy
 
 EMERGENCY = "Two people trapped under the roof."
@@ -139,10 +140,12 @@ def test_temperature_changes_confidence_only(model):
 
 
 def test_a_window_of_bare_numbers_does_not_decide_a_long_post(model):
-    encode = PostEncoder(model.tokenizer, model.config)
-    chat, numbers = encode("lovely pizza today"), encode("112")
-    both = chat._replace(windows=[*numbers.windows, *chat.windows])
-    found = predict(model, [numbers, both], model.tokenizer.pad_token_id)
+    block = BlockEncoder(model.tokenizer, model.config)(["112", "112 lovely pizza today"])
+    # The second post is read as two windows: its number, and its chat.
+    size, chat = block.windows.length[0], np.diff(block.windows.length)[0]
+    columns = [0, 1, 1], [0, size, 2 * size], [size, size, chat], [0, 0, 3]
+    block.windows = Windows(*map(np.array, columns))
+    found = predict(model, block)
     assert [prediction.label for prediction in found] == ["rescue", "irrelevant"]
 
 

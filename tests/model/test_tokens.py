@@ -5,23 +5,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import RobertaTokenizer
 
+from blocks_fac_bert import BlockEncoder
 from fac_bert import FacBertConfig
-from processing_fac_bert import PostEncoder
 from tests import toy
 
-ENCODE = PostEncoder(toy.bert_tokenizer(), FacBertConfig(window_tokens=16))
+ENCODER = BlockEncoder(toy.bert_tokenizer(), FacBertConfig(window_tokens=16))
+
+
+def encode(text):
+    return ENCODER([text]).posts()[0]
 
 
 @given(st.lists(st.sampled_from(["road", "gone.", "qz" * 3, "qz" * 20, "!"]), max_size=40))
 def test_windows_fit_the_encoder_and_hold_every_word(words):
-    post = ENCODE(" ".join(["help", *words]))
+    post = encode(" ".join(["help", *words]))
     seen = {w.first_word + word for w in post.windows for word in w.word_ids[1:-1]}
     assert all(len(window.input_ids) <= 16 for window in post.windows)
     assert seen >= {index for index, word in enumerate(post.words) if not word.is_punctuation}
 
 
 def test_any_two_neighbouring_words_share_a_window():
-    post = ENCODE("rain again " * 50)
+    post = encode("rain again " * 50)
     held = [{w.first_word + word for word in w.word_ids[1:-1]} for w in post.windows]
     assert all(any({word, word + 1} <= words for words in held) for word in range(99))
 
@@ -42,19 +46,19 @@ def test_any_two_neighbouring_words_share_a_window():
     ids=range(9),
 )
 def test_status(text, status):
-    assert ENCODE(text).status == status
+    assert encode(text).status == status
 
 
 def test_a_typed_special_token_is_only_text():
-    tokens = ENCODE("help [SEP] [PAD] here").windows[0].input_ids
-    assert set(tokens[1:-1]).isdisjoint(ENCODE.tokenizer.all_special_ids)
+    tokens = encode("help [SEP] [PAD] here").windows[0].input_ids
+    assert set(tokens[1:-1]).isdisjoint(ENCODER.tokenizer.all_special_ids)
 
 
 def test_byte_level_words_get_the_pieces_that_they_have_in_a_sentence():
     pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "Ġ", *string.ascii_lowercase, "Ġh", "Ġhi"]
     vocabulary = {piece: index for index, piece in enumerate(pieces)}
     tokenizer = RobertaTokenizer(vocab=vocabulary, merges=[("Ġ", "h"), ("Ġh", "i")])
-    window = PostEncoder(tokenizer, FacBertConfig())("Hits hi").windows[0]
+    window = BlockEncoder(tokenizer, FacBertConfig())(["Hits hi"]).window(0)
     assert tokenizer.convert_ids_to_tokens(window.input_ids) == [
         "<s>",
         "Ġhi",

@@ -1,12 +1,16 @@
 import html
 from itertools import pairwise
 
+import numpy as np
 import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from processing_fac_bert import group_neighbours, marked_html, split_words, words_in_spans
+from blocks_fac_bert import BlockEncoder
+from fac_bert import FacBertConfig
+from processing_fac_bert import marked_html, split_words, words_in_spans
+from tests import toy
 
 FRAGMENTS = [
     *"aZ1 .,'-_#@&:\n",
@@ -66,18 +70,24 @@ def test_a_word_never_splits_a_grapheme(text, normalize):
         assert {word.start, word.end} <= boundaries
 
 
+ENCODE = BlockEncoder(toy.bert_tokenizer(), FacBertConfig())
+
+
+def spans_of(text, chosen):
+    block = ENCODE([text])
+    return block.spans(np.isin(np.arange(len(block.words.post)), list(chosen)))[0]
+
+
 @given(posts, st.data())
 def test_spans_of_chosen_words_cover_exactly_those_words(text, data):
     words = split_words(text, normalize=True)
     chosen = {index for index in range(len(words)) if data.draw(st.booleans())}
-    groups = group_neighbours(text, words, chosen)
-    spans = [(words[group[0]].start, words[group[-1]].end) for group in groups]
-    assert words_in_spans(words, spans) == chosen
+    assert words_in_spans(words, spans_of(text, chosen)) == chosen
 
 
 def test_a_span_bridges_spaces_but_not_a_mention():
     text = "road  gone @ann_demo near"
-    assert group_neighbours(text, split_words(text), {0, 1, 2}) == [[0, 1], [2]]
+    assert [text[a:b] for a, b in spans_of(text, {0, 1, 2})] == ["road  gone", "near"]
 
 
 @given(st.text("<>&;\"'amark/ "), st.sets(st.integers(0, 12)))

@@ -2,9 +2,10 @@
 
 import json
 import sys
+from pathlib import Path
 
-for name in ("companions", "configuration", "decoding", "modeling", "processing", "pipeline"):
-    sys.modules[f"{name}_fac_bert"] = None
+for path in Path(__file__).parents[2].glob("*_fac_bert.py"):
+    sys.modules[path.stem] = None
 sys.modules["fac_bert"] = None
 
 from transformers import AutoModel, AutoTokenizer, pipeline  # noqa: E402

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fac_bert
+from decoding_fac_bert import Result
 from fac_bert import FacBertError, FacBertModel
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.inference.export.check import random_batch
-from fac_bert.inference.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.training.student import run
 from fac_bert.training.student.agreement import agreement

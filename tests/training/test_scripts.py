@@ -12,11 +12,11 @@ import torch
 from safetensors.torch import load_file
 
 import fac_bert
-from companions_fac_bert import COMPANION_FILES
 from fac_bert.cli.scripts import main
 from fac_bert.training.job import Job
 from fac_bert.training.phases import phase_arguments
 from fac_bert.training.recipes import RECIPES
+from folder_fac_bert import COMPANION_FILES
 from tests import toy
 
 ROOT = Path(__file__).parents[2]

@@ -15,7 +15,8 @@ from fac_bert.experiments.baselines.network import Network, fit_network
 from fac_bert.experiments.interface import Predictor, Setup
 from fac_bert.training.starting import new_model
 from fac_bert.training.steps.rates import set_dropout
-from processing_fac_bert import NO_WORD, PostEncoder, pad_windows, split_words
+from lexicon_fac_bert import pieces_of
+from processing_fac_bert import NO_WORD, pad_windows, split_words
 
 MAX_TOKENS = 128  # As in the authors' code. The rest of a post is not read.
 DROPOUT = 0.1
@@ -39,13 +40,13 @@ class TextEncoder(nn.Module):
             set_dropout(self.encoder, 0.0)
         if not torch.accelerator.is_available():  # Fused attention is slow in bfloat16 on a CPU.
             self.encoder.set_attn_implementation("eager")
-        self._pieces = PostEncoder(model.tokenizer, model.config).tokenize
         self._seen: dict[str, tuple[list[int], list[int]]] = {}
 
     def tokens(self, text: str) -> tuple[list[int], list[int]]:
         """The text's token ids, and each one's word."""
         if text not in self._seen:
-            pieces = self._pieces([word.reading for word in split_words(text)])
+            readings = [word.reading for word in split_words(text)]
+            pieces = pieces_of(self.tokenizer, readings) if readings else []
             pairs = [(token, word) for word, piece in enumerate(pieces) for token in piece]
             pairs = pairs[: self.config.window_tokens - 2]
             self._seen[text] = (

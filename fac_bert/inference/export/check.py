@@ -1,14 +1,14 @@
 """Comparing an export with its model, on shapes that it wasn't traced with."""
 
 import numpy as np
-import torch
 
+from decoding_fac_bert import OUTPUTS, Arrays
 from fac_bert.errors import FacBertError
-from fac_bert.inference.export.graph import OUTPUTS
 from fac_bert.inference.onnx_backend import OnnxBackend
-from fac_bert.inference.results import Arrays
+from lexicon_fac_bert import pieces_of
 from modeling_fac_bert import FacBertModel
-from processing_fac_bert import NO_WORD, PostEncoder, pad_windows
+from pipeline_fac_bert import run_batch
+from processing_fac_bert import NO_WORD, pad_windows
 
 TRACED_SHAPE = (3, 11)
 FLOAT32_TOLERANCE = 1e-3  # Of an output's largest value. Rounding gives a hundredth of that.
@@ -37,7 +37,7 @@ class Comparison:
         shapes = [(1, 3), (1, longest), (2, 7), (17, longest // 2 + 2), (40, longest)]
         self.model = model
         self.batches = [random_batch(model, *shape, seed) for seed, shape in enumerate(shapes, 1)]
-        self.expected = [self._by_model(batch) for batch in self.batches]
+        self.expected = [run_batch(model, batch) for batch in self.batches]
 
     def check_float32(self, export: OnnxBackend) -> None:
         self._check_tokenizer(export)
@@ -68,24 +68,14 @@ class Comparison:
         own = self.model.tokenizer
         pieces = own.convert_ids_to_tokens(self.batches[-1]["input_ids"].ravel().tolist())
         words = [*ODD_WORDS, *filter(None, ("".join(filter(str.isalnum, p)) for p in pieces))]
-        expected, found = (
-            PostEncoder(each, self.model.config).pieces_of(words)
-            for each in (own, export.tokenizer)
-        )
-        if expected != found:
+        if pieces_of(own, words) != pieces_of(export.tokenizer, words):
             raise _mismatch("its tokenizer splits words differently")
-
-    def _by_model(self, batch: Arrays) -> Arrays:
-        with torch.no_grad():
-            output = self.model(**{name: torch.from_numpy(ids) for name, ids in batch.items()})
-        return {name: output[name].numpy() for name in OUTPUTS}
 
     def _by_export(self, export: OnnxBackend) -> list[Arrays]:
         try:
-            found = [export.session.run(OUTPUTS, batch) for batch in self.batches]
+            return list(map(export.run, self.batches))
         except Exception as error:  # ONNX Runtime's errors share no class.
             raise _mismatch("it fails on other lengths of post") from error
-        return [dict(zip(OUTPUTS, arrays, strict=True)) for arrays in found]
 
 
 def _mismatch(how: str) -> FacBertError:

@@ -13,11 +13,11 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
-from fac_bert.inference.blocks import INPUTS
+from blocks_fac_bert import INPUTS
+from decoding_fac_bert import OUTPUTS
 from modeling_fac_bert import FacBertModel
 
 OPSET = 18  # The first with a scatter that keeps the maximum.
-OUTPUTS = ("logits", "attention", "votes", "rationale_logits", "highlight", "attention_before_cut")
 
 
 class _Traced(nn.Module):

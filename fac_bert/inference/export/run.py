@@ -5,25 +5,22 @@ import logging
 import os
 from pathlib import Path
 
+from decoding_fac_bert import SETTINGS
+from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError, cause
 from fac_bert.inference.export.check import TRACED_SHAPE, Comparison, random_batch
 from fac_bert.inference.export.graph import quantize, write_graph
 from fac_bert.inference.export.vocabulary import standalone_tokenizer
-from fac_bert.inference.onnx_backend import EXPORT_VERSION, GRAPH_FILE, TOKENIZER_FILE, OnnxBackend
+from fac_bert.inference.labelling import Labeller
+from fac_bert.inference.onnx_backend import EXPORT_VERSION, OnnxBackend
 from fac_bert.store.companions import write_export_card
 from fac_bert.store.folders import check_derived_folder, staged
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import EXPORT_TYPE, ModelSource
+from folder_fac_bert import CONFIG_FILE, GRAPH_FILE, TOKENIZER_FILE
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
-
-# What the code around the graph reads. The other settings are part of the graph.
-SETTINGS = (
-    *("labels", "irrelevant_label", "encoder_kind", "normalize_text", "window_tokens"),
-    *("max_characters", "cut_attention", "negations", "refutations"),
-    *("temperature", "full_confidence_words"),
-)
 
 
 def export(
@@ -48,7 +45,8 @@ def export(
         if int8:
             quantize(staging / GRAPH_FILE)
             comparison.check_int8(OnnxBackend(staging))
-        write_export_card(staging, source)
+        examples = Labeller(OnnxBackend(staging), probabilities=True).label(INVENTED_POSTS)
+        write_export_card(staging, source, examples)
     megabytes = (folder / GRAPH_FILE).stat().st_size / 1e6
     logger.info(
         "Checked the export against the model, and saved it in %s (%.1f MB).", out, megabytes
@@ -67,4 +65,4 @@ def _write_settings(model: FacBertModel, folder: Path, *, int8: bool) -> None:
         "settings": {name: getattr(model.config, name) for name in SETTINGS},
         "tokenizer": tokenizer_settings,
     }
-    (folder / "config.json").write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
+    (folder / CONFIG_FILE).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")

@@ -5,13 +5,11 @@ import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 
-import pyarrow as pa
-
+from decoding_fac_bert import Result
 from fac_bert import __version__
-from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.stream import Stream, block_limits
 from fac_bert.formats.table import Row, Table
@@ -19,20 +17,11 @@ from fac_bert.formats.writers import check_destination, check_output, is_device,
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.jobs.journal import Journal, open_journal
 from fac_bert.inference.progress import progress
-from fac_bert.inference.results import Result
+from fac_bert.inference.results import result_columns
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import fingerprint, read_labels
 
 logger = logging.getLogger(__name__)
-
-RESULT_TYPES = {
-    "predicted_label": pa.string(),
-    "confidence": pa.float64(),
-    "rationale_spans": pa.list_(pa.list_(pa.int64())),
-    "rationale_text": pa.string(),
-    "status": pa.string(),
-}
-PROBABILITY_COLUMN = "probability_{}"
 
 Posts = tuple[list[Row], list[str]]  # A block's rows, and the text of each.
 
@@ -43,9 +32,9 @@ class BulkJob:
     ) -> None:
         self.streams, self.engine, self.options, self.prefix = streams, engine, options, prefix
         self.count = sum(stream.count for stream in streams)
-        self.added = {prefix + name: kind for name, kind in RESULT_TYPES.items()}
-        labels = read_labels(engine.model) if engine.probabilities else []
-        self.added |= {prefix + PROBABILITY_COLUMN.format(label): pa.float64() for label in labels}
+        self.added = result_columns(
+            prefix, read_labels(engine.model) if engine.probabilities else []
+        )
         for stream in streams:
             stream.check_texts(options.text_column)
             if taken := [column for column in stream.head.columns if column in self.added]:
@@ -67,7 +56,8 @@ class BulkJob:
         check_destination(path, [head.name for head in heads])
         columns = list(dict.fromkeys(column for head in heads for column in head.columns))
         types = heads[0].arrow_types if len(heads) == 1 else {}
-        head = Table("results", [*columns, *self.added], [], arrow_types=types | self.added)
+        types = types | {name: column.arrow_type for name, column in self.added.items()}
+        head = Table("results", [*columns, *self.added], [], arrow_types=types)
         spans, chosen = f"{self.prefix}rationale_spans", self.options.text_column
         head.highlights = {each.require("text", chosen): spans for each in heads}
         statuses: Counter[str] = Counter()
@@ -131,19 +121,8 @@ class BulkJob:
                     yield waiting.popleft(), results
 
     def _merged(self, posts: Posts, results: list[Result]) -> list[Row]:
-        label, confidence, spans, snippets, status, *classes = self.added
-        join = SNIPPET_JOINER.join
-        rows = [
-            {
-                **row,
-                label: result.label,
-                confidence: result.confidence,
-                spans: [[start, end] for start, end in result.spans],
-                snippets: join([text[start:end] for start, end in result.spans]),
-                status: result.status,
-            }
-            for row, text, result in zip(*posts, results, strict=True)
-        ]
-        for row, result in zip(rows, results, strict=True) if classes else ():
-            row.update(zip_longest(classes, result.probabilities))
+        rows = [{**row} for row in posts[0]]
+        for name, column in self.added.items():
+            for row, value in zip(rows, map(column.value, results, posts[1]), strict=True):
+                row[name] = value
         return rows

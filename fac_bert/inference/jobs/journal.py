@@ -12,9 +12,10 @@ from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
+from decoding_fac_bert import Result
 from fac_bert.errors import FacBertError
 from fac_bert.formats.writers import remove_partial_files, unwritable
-from fac_bert.inference.results import Result
+from fac_bert.inference.results import dump_results, load_results
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +30,8 @@ class Journal:
         end = self._file.tell()
         while (line := self._file.readline()).endswith(b"\n"):
             try:
-                results = [Result(*values) for values in json.loads(line)]
-            except (ValueError, TypeError):
+                results = load_results(line)
+            except (KeyError, TypeError, ValueError):
                 break
             end += len(line)
             self.has_results = True
@@ -39,7 +40,7 @@ class Journal:
         self._file.truncate()
 
     def add(self, results: list[Result]) -> None:
-        self._file.write(json.dumps(results, separators=(",", ":")).encode() + b"\n")
+        self._file.write(dump_results(results) + b"\n")
         self._file.flush()
         self.has_results = True
 

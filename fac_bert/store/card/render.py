@@ -7,13 +7,13 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
-from companions_fac_bert import MARK, NAME_IN_CARD
+from decoding_fac_bert import Result
 from fac_bert.corpora.named import OTHER_DATA
 from fac_bert.corpora.sources import HUB_ID
-from fac_bert.inference.results import Result
 from fac_bert.store.card import markdown
 from fac_bert.store.card.audit_section import NOT_AUDITED
 from fac_bert.store.card.terms import credits_of, licence_of
+from folder_fac_bert import MARK, NAME_IN_CARD
 
 TEMPLATE = Path(__file__).with_name("card.md.jinja")
 WIDGET_CLASSES = 5

@@ -7,35 +7,37 @@ import numpy as np
 import torch
 from datasets import Dataset
 
+from blocks_fac_bert import Block, BlockEncoder
 from fac_bert.corpora.corpus import without_rows
 from fac_bert.errors import FacBertError, listing
 from fac_bert.training.steps.losses import NO_TARGET
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import run_windows
-from processing_fac_bert import EncodedPost, PostEncoder, Window, words_in_spans
+from pipeline_fac_bert import BATCH_TOKENS, run_batch
+from processing_fac_bert import EncodedPost, Window, words_in_spans
 
 Example = dict[str, Any]
 
 
-def readable_only(corpus: Dataset, model: FacBertModel) -> tuple[Dataset, list[EncodedPost]]:
-    posts = list(map(PostEncoder(model.tokenizer, model.config), corpus["text"][:]))
-    unusable = [index for index, post in enumerate(posts) if post.status != "ok"]
-    statuses = " or ".join(sorted({posts[index].status for index in unusable}))
-    if len(unusable) == len(posts):
+def readable_only(corpus: Dataset, model: FacBertModel) -> tuple[Dataset, Block]:
+    encode = BlockEncoder(model.tokenizer, model.config)
+    block = encode(corpus["text"][:])
+    unusable = [index for index, status in enumerate(block.statuses) if status != "ok"]
+    statuses = " or ".join(sorted(set(block.statuses) - {"ok"}))
+    if len(unusable) == len(corpus):
         raise FacBertError(
             f"every post is {statuses}. Check --text-column, and that --encoder knows the language."
         )
     corpus = without_rows(corpus, unusable, f"whose status is {statuses}")
-    return corpus, [post for post in posts if post.status == "ok"]
+    return corpus, encode(corpus["text"][:]) if unusable else block
 
 
 def tagging_examples(corpus: Dataset, model: FacBertModel, *, labelled: bool) -> list[Example]:
     """For phase 1: every window of every post, with the human targets where there are any."""
-    corpus, posts = readable_only(corpus, model)
+    corpus, block = readable_only(corpus, model)
     extras = [{"labels": label} for label in _labels(corpus, model)] if labelled else repeat({})
     return [
         _example(window, targets) | extra
-        for post, spans, extra in zip(posts, corpus["rationale"][:], extras, strict=False)
+        for post, spans, extra in zip(block.posts(), corpus["rationale"][:], extras, strict=False)
         for window, targets in zip(post.windows, _human_targets(post, spans, model), strict=True)
     ]
 
@@ -47,11 +49,10 @@ def class_examples(
 
     The tagger's probabilities are taken once, here, and don't follow the encoder as it moves on.
     """
-    corpus, posts = readable_only(corpus, model)
-    labels = _labels(corpus, model)
-    windows = [window for post in posts for window in post.windows]
-    classes = [label for post, label in zip(posts, labels, strict=True) for _ in post.windows]
-    tagged = iter(_tag(windows, classes, model) if use_tagger else map(_no_targets, windows))
+    corpus, block = readable_only(corpus, model)
+    posts, labels = block.posts(), _labels(corpus, model)
+    windows = (window for post in posts for window in post.windows)
+    tagged = iter(_tag(block, labels, model) if use_tagger else map(_no_targets, windows))
     examples = []
     for post, spans, label in zip(posts, corpus["rationale"][:], labels, strict=True):
         human = _human_targets(post, spans, model)
@@ -111,16 +112,19 @@ def _human_targets(post: EncodedPost, spans: Any, model: FacBertModel) -> list[l
     ]
 
 
-def _tag(windows: list[Window], labels: list[int], model: FacBertModel) -> list[list[float]]:
-    was_training = model.training
-    probabilities = list(map(_no_targets, windows))
-    for index, output in run_windows(model.eval(), windows, model.tokenizer.pad_token_id):
-        tokens = windows[index].input_ids
-        logits = output["rationale_logits"]
-        if model.config.tagger_by_class:  # A training post's class need not be guessed.
-            logits = output["class_rationale_logits"][:, labels[index]]
-        found = torch.from_numpy(logits[: len(tokens)]).sigmoid().numpy()
-        silent = np.isin(tokens, model.config.silent_token_ids or [])
-        probabilities[index] = np.where(silent, NO_TARGET, found).tolist()
+def _tag(block: Block, labels: list[int], model: FacBertModel) -> list[list[float]]:
+    """For each window, the tagger's probability of each token."""
+    was_training, probabilities = model.training, {}
+    for batch in block.batches(BATCH_TOKENS):
+        output = run_batch(model.eval(), block.inputs(batch))
+        for row, window in enumerate(batch.tolist()):
+            tokens, logits = block.window(window).input_ids, output["rationale_logits"][row]
+            if model.config.tagger_by_class:  # A training post's class need not be guessed.
+                logits = output["class_rationale_logits"][
+                    row, :, labels[block.windows.post[window]]
+                ]
+            found = torch.from_numpy(logits[: len(tokens)]).sigmoid().numpy()
+            silent = np.isin(tokens, model.config.silent_token_ids or [])
+            probabilities[window] = np.where(silent, NO_TARGET, found).tolist()
     model.train(was_training)
-    return probabilities
+    return [probabilities[window] for window in sorted(probabilities)]

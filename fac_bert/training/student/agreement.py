@@ -4,7 +4,7 @@ from collections import Counter
 from statistics import fmean
 from typing import Any
 
-from fac_bert.inference.results import Result
+from decoding_fac_bert import Result
 from processing_fac_bert import split_words, words_in_spans
 
 

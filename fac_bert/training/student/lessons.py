@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from fac_bert.inference.blocks import INPUTS, BlockEncoder
+from blocks_fac_bert import INPUTS, BlockEncoder
 from fac_bert.inference.hardware import mixed_precision, plain_attention
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress

@@ -1,6 +1,7 @@
 """The words and tokens of every chunk of text seen so far, as arrays.
 
-A chunk is what stands between two spaces. Few are new, so the slow reference code runs on few.
+A chunk is what stands between two spaces. Few are new, so the slow patterns run on few.
+This file is copied into every saved model.
 """
 
 from collections.abc import Iterable
@@ -8,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from processing_fac_bert import PostEncoder, find_words, shape_of
+try:  # Relative in a saved model, absolute when installed.
+    from .processing_fac_bert import find_words, shape_of
+except ImportError:
+    from processing_fac_bert import find_words, shape_of
 
 MAX_ROWS = 200_000  # Of words or of tokens. A large event has fewer, and they take about 40 MB.
 MAX_CHARACTERS = 4_000_000
@@ -31,21 +35,28 @@ class _Columns:
 
     def __init__(self, *names: str) -> None:
         self._columns = {name: np.zeros(0, np.int64) for name in names}
+        self._rows = 0
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self._columns[name]
+        return self._columns[name][: self._rows]
 
     def __len__(self) -> int:
-        return len(next(iter(self._columns.values())))
+        return self._rows
 
     def extend(self, **columns: Iterable[Any]) -> None:
-        for name, old in self._columns.items():
-            self._columns[name] = np.concatenate([old, np.fromiter(columns[name], np.int64)])
+        for name, values in columns.items():
+            new = np.fromiter(values, np.int64)
+            end = self._rows + len(new)
+            if end > len(self._columns[name]):  # With room to spare, for posts that come singly.
+                self._columns[name] = np.resize(self._columns[name], 2 * end)
+            self._columns[name][self._rows : end] = new
+        self._rows = end
 
 
 class Lexicon:
-    def __init__(self, encoder: PostEncoder) -> None:
-        self.encoder = encoder
+    def __init__(self, tokenizer: Any, *, normalize: bool) -> None:
+        self._tokenizer, self._normalize = tokenizer, normalize
+        self.silent_tokens = frozenset(tokenizer.all_special_ids)
         self._chunk_numbers, self._reading_numbers = _Numbering(), _Numbering()
         self._characters = 0
         self.spellings = self._reading_numbers.strings
@@ -65,8 +76,13 @@ class Lexicon:
         rows = np.fromiter(map(self._chunk_numbers.__getitem__, chunks), np.int64, len(chunks))
         if new_chunks := self._chunk_numbers.strings[len(self.chunks) :]:
             self._add_chunks(new_chunks)
-        if new_readings := self.spellings[len(self.readings) :]:
-            self._add_readings(new_readings)
+        self._add_new_readings()
+        return rows
+
+    def look_up_readings(self, readings: Iterable[str]) -> np.ndarray:
+        """The row of each in `self.readings`."""
+        rows = np.fromiter(map(self._reading_numbers.__getitem__, readings), np.int64)
+        self._add_new_readings()
         return rows
 
     def reading_of(self, word: str) -> int:
@@ -74,12 +90,11 @@ class Lexicon:
         return self._reading_numbers.get(word, -1)
 
     def _add_chunks(self, chunks: list[str]) -> None:
-        normalize = self.encoder.config.normalize_text
         # One pass over all of them is faster than a pass over each.
         joined = " ".join(chunks)
         self._characters += len(joined)
         shape = " ".join(c if c.isascii() else "".join(map(shape_of, c)) for c in chunks)
-        words = find_words(joined, shape, normalize=normalize)
+        words = find_words(joined, shape, normalize=self._normalize)
         starts, ends, readings, punctuation = zip(*words, strict=True) if words else ((),) * 4
         chunk_starts = firsts(np.fromiter(map(len, chunks), np.int64) + 1)
         owners = np.searchsorted(chunk_starts, starts, side="right") - 1
@@ -92,15 +107,30 @@ class Lexicon:
             is_punctuation=punctuation,
         )
 
-    def _add_readings(self, readings: list[str]) -> None:
-        pieces = self.encoder.pieces_of(readings)
+    def _add_new_readings(self) -> None:
+        if not (readings := self.spellings[len(self.readings) :]):
+            return
+        pieces = pieces_of(self._tokenizer, readings)
         counts = np.fromiter(map(len, pieces), np.int64)
-        verdicts = map(self.encoder.is_known, readings, pieces)
-        known = np.fromiter(map({True: 1, False: -1, None: 0}.get, verdicts), np.int64)
+        known = map(self._known, readings, pieces)
         self.readings.extend(
-            first_token=len(self.tokens) + firsts(counts), tokens=counts, known=known * (counts > 0)
+            first_token=len(self.tokens) + firsts(counts), tokens=counts, known=known
         )
         self.tokens.extend(id=(token for piece in pieces for token in piece))
+
+    def _known(self, reading: str, piece: list[int]) -> int:
+        # An English vocabulary can spell many scripts letter by letter, which is not reading them.
+        letters = sum(map(str.isalpha, reading))
+        if not (letters and piece):
+            return 0
+        return 1 if self.silent_tokens.isdisjoint(piece) and len(piece) < max(letters, 2) else -1
+
+
+def pieces_of(tokenizer: Any, readings: list[str]) -> list[list[int]]:
+    """Each word's tokens. Words are tokenized one by one, so that no tokenizer needs offsets."""
+    # Byte-level vocabularies mark the start of a word by the space before it.
+    spaced = [f" {reading}" for reading in readings]
+    return list(tokenizer(spaced, add_special_tokens=False, verbose=False)["input_ids"])
 
 
 def firsts(counts: np.ndarray) -> np.ndarray:

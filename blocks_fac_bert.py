@@ -1,0 +1,281 @@
+"""Posts to words, tokens and windows, a block of posts at a time, as flat arrays.
+
+Training and every kind of prediction go through this file, which is copied into every saved model.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+try:  # Relative in a saved model, absolute when installed.
+    from .lexicon_fac_bert import Lexicon, firsts, unroll
+    from .processing_fac_bert import (
+        LEFT_OUT,
+        NO_WORD,
+        EncodedPost,
+        Span,
+        Window,
+        Word,
+        shape_of,
+        window_ranges,
+    )
+except ImportError:
+    from lexicon_fac_bert import Lexicon, firsts, unroll
+    from processing_fac_bert import (
+        LEFT_OUT,
+        NO_WORD,
+        EncodedPost,
+        Span,
+        Window,
+        Word,
+        shape_of,
+        window_ranges,
+    )
+
+INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
+SPACE, LINE_BREAK = ord(" "), ord("\n")
+
+# For every code point, filled in as it is met.
+_SHAPES = np.zeros(sys.maxunicode + 1, np.uint16)
+_IS_SPACE = np.zeros(sys.maxunicode + 1, bool)
+
+
+@dataclass
+class Words:
+    """Every word of the block, in order."""
+
+    post: np.ndarray
+    start: np.ndarray  # In its post.
+    end: np.ndarray
+    reading: np.ndarray  # A row of the lexicon.
+    is_punctuation: np.ndarray
+    follows_space: np.ndarray  # Whether only white space parts it from its post's previous word.
+
+
+@dataclass
+class Windows:
+    """Every pass of the encoder, ordered by post. Each is a range of the block's tokens."""
+
+    post: np.ndarray
+    start: np.ndarray
+    length: np.ndarray
+    known_words: np.ndarray
+
+
+class BlockEncoder:
+    """Turns posts into a `Block`. It remembers the words that it has met, so keep it."""
+
+    def __init__(self, tokenizer: Any, config: Any) -> None:
+        self.tokenizer, self.config = tokenizer, config
+        self._idle: defaultdict[bool, list[Lexicon]] = defaultdict(list)
+
+    def __call__(self, texts: Sequence[str]) -> "Block":
+        limit = self.config.max_characters
+        with self._lexicon() as lexicon:
+            words = _split([text if len(text) <= limit else "" for text in texts], lexicon)
+            return Block(self, lexicon, texts, words)
+
+    def from_words(self, passages: Sequence[tuple[str, Sequence[Word]]]) -> "Block":
+        """Only these words of each text, as if the others had not been written."""
+        given = [word for _, words in passages for word in words]
+        follows_space = [
+            before is not None and not text[before.end : word.start].strip()
+            for text, words in passages
+            for before, word in pairwise([None, *words])
+            if word is not None
+        ]
+        with self._lexicon() as lexicon:
+            words = Words(
+                post=np.repeat(np.arange(len(passages)), [len(words) for _, words in passages]),
+                start=np.array([word.start for word in given], np.int64),
+                end=np.array([word.end for word in given], np.int64),
+                reading=lexicon.look_up_readings(word.reading for word in given),
+                is_punctuation=np.array([word.is_punctuation for word in given], bool),
+                follows_space=np.array(follows_space, bool),
+            )
+            return Block(self, lexicon, [text for text, _ in passages], words)
+
+    @contextmanager
+    def _lexicon(self) -> Iterator[Lexicon]:
+        """Lent to one thread at a time, and dropped if it is full or an error left it half made."""
+        normalize = self.config.normalize_text
+        try:
+            lexicon = self._idle[normalize].pop()
+        except IndexError:
+            lexicon = Lexicon(self.tokenizer, normalize=normalize)
+        yield lexicon
+        if not lexicon.is_full:
+            self._idle[normalize].append(lexicon)
+
+
+class Block:
+    def __init__(
+        self, encoder: BlockEncoder, lexicon: Lexicon, texts: Sequence[str], words: Words
+    ) -> None:
+        self.config, self.lexicon, self.texts, self.words = encoder.config, lexicon, texts, words
+        tokenizer = encoder.tokenizer
+        self._edges, self._padding = (
+            (tokenizer.cls_token_id, tokenizer.sep_token_id),
+            tokenizer.pad_token_id,
+        )
+        self.word_bounds = self.bounds(words.post)
+
+        readings = lexicon.readings
+        rows, self.token_words = unroll(
+            readings["first_token"][words.reading], readings["tokens"][words.reading]
+        )
+        self.tokens = lexicon.tokens["id"][rows]
+        self.windows = self._windows(np.searchsorted(self.token_words, self.word_bounds))
+
+        status = np.full(len(texts), "empty", object)
+        status[words.post[~words.is_punctuation]] = "unreadable"
+        status[self.windows.post] = "ok"
+        status[np.fromiter(map(len, texts), np.int64) > self.config.max_characters] = "too_long"
+        self.statuses: list[str] = status.tolist()
+
+    def bounds(self, posts: np.ndarray) -> list[int]:
+        """Where each post's items start in a list that is ordered by post, and where it ends."""
+        return np.searchsorted(posts, np.arange(len(self.texts) + 1)).tolist()
+
+    def batches(self, batch_tokens: int) -> Iterator[np.ndarray]:
+        """The windows of each batch, longest first. No batch has more tokens, padding included."""
+        order = np.argsort(-self.windows.length, kind="stable")
+        while len(order):
+            rows = max(1, batch_tokens // (self.windows.length[order[0]] + 2))
+            yield order[:rows]
+            order = order[rows:]
+
+    def inputs(self, batch: np.ndarray) -> dict[str, np.ndarray]:
+        start, length = self.windows.start[batch, None], self.windows.length[batch, None]
+        columns = np.arange(length.max() + 2)
+        is_inside = (columns > 0) & (columns <= length)
+        positions = np.where(is_inside, start + columns - 1, 0)
+        input_ids = np.where(is_inside, self.tokens[positions], self._padding)
+        input_ids[:, 0] = self._edges[0]
+        np.put_along_axis(input_ids, length + 1, self._edges[1], 1)
+        word_ids = self.token_words[positions] - self.token_words[start]
+        return {
+            "input_ids": input_ids,
+            "attention_mask": (columns <= length + 1).astype(np.int64),
+            "word_ids": np.where(is_inside, word_ids, NO_WORD),
+        }
+
+    def posts(self) -> list[EncodedPost]:
+        """Each post in plain lists, for code that takes them one by one."""
+        windows = list(map(self.window, range(len(self.windows.post))))
+        posts = []
+        for number, (first, last) in enumerate(pairwise(self.bounds(self.windows.post))):
+            text, status = self.texts[number], self.statuses[number]
+            words = () if status in ("empty", "too_long") else self.words_of(number)
+            posts.append(EncodedPost(text, status, words, windows[first:last]))
+        return posts
+
+    def spans(self, marked: np.ndarray) -> list[tuple[Span, ...]]:
+        """Each post's runs of marked words. Only white space is bridged."""
+        words = self.words
+        continues = marked & np.roll(marked, 1) & words.follows_space
+        opens, closes = marked & ~continues, marked & ~np.roll(continues, -1)
+        spans = tuple(zip(words.start[opens].tolist(), words.end[closes].tolist(), strict=True))
+        return [spans[a:b] for a, b in pairwise(self.bounds(words.post[opens]))]
+
+    def words_of(self, post: int) -> list[Word]:
+        own, words = slice(*self.word_bounds[post : post + 2]), self.words
+        readings = map(self.lexicon.spellings.__getitem__, words.reading[own].tolist())
+        starts, ends = words.start[own].tolist(), words.end[own].tolist()
+        return list(map(Word, starts, ends, readings, words.is_punctuation[own].tolist()))
+
+    def window(self, number: int) -> Window:
+        windows = self.windows
+        own = slice(windows.start[number], windows.start[number] + windows.length[number])
+        owners = self.token_words[own]
+        return Window(
+            [self._edges[0], *self.tokens[own].tolist(), self._edges[1]],
+            [NO_WORD, *(owners - owners[0]).tolist(), NO_WORD],
+            int(owners[0]) - self.word_bounds[windows.post[number]],
+            int(windows.known_words[number]),
+        )
+
+    def _windows(self, token_bounds: np.ndarray) -> Windows:
+        size = self.config.window_tokens - len(self._edges)
+        is_long = np.diff(token_bounds) > size
+        short = np.flatnonzero(~is_long)
+        parts = [np.stack([short, token_bounds[short], token_bounds[short + 1]], 1)]
+        for number in np.flatnonzero(is_long).tolist():
+            first, last = token_bounds[number : number + 2]
+            owners = (self.token_words[first:last] - self.word_bounds[number]).tolist()
+            ranges = window_ranges(self.texts[number], self.words_of(number), owners, size)
+            parts.append(np.insert(first + np.array(ranges), 0, number, axis=1))
+        post, start, end = np.concatenate(parts).T
+
+        is_silent = np.isin(self.tokens, list(self.lexicon.silent_tokens))
+        readable = _running_total(~is_silent & ~self.words.is_punctuation[self.token_words])
+        kept = np.flatnonzero(readable[end] > readable[start])
+        kept = kept[np.argsort(post[kept], kind="stable")]
+        post, start, end = post[kept], start[kept], end[kept]
+        return Windows(post, start, end - start, self._known_words(start, end))
+
+    def _known_words(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        first_word = self.token_words[start]
+        words, windows = unroll(first_word, self.token_words[end - 1] + 1 - first_word)
+        pairs = np.sort(windows << 32 | self.words.reading[words])
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+        verdicts = self.lexicon.readings["known"][pairs & 0xFFFFFFFF]
+        known, unknown = (
+            np.bincount(pairs[verdicts == verdict] >> 32, minlength=len(start))
+            for verdict in (1, -1)
+        )
+        return np.asarray(known * (known >= unknown))  # Not the few among many that are unknown.
+
+
+def _describe(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The shape of each code point, and whether it is white space."""
+    shapes = _SHAPES.take(codes)
+    if not shapes.all():
+        for code in np.unique(codes[shapes == 0]).tolist():
+            _IS_SPACE[code] = chr(code).isspace()  # First, since another thread may be reading.
+            _SHAPES[code] = ord(shape_of(chr(code)))
+        shapes = _SHAPES.take(codes)
+    return shapes, _IS_SPACE.take(codes)
+
+
+def _running_total(values: np.ndarray) -> np.ndarray:
+    """The sum of the values before each index, and of all."""
+    totals = np.zeros(len(values) + 1, np.int32)
+    np.cumsum(values, out=totals[1:])
+    return totals
+
+
+def _split(texts: list[str], lexicon: Lexicon) -> Words:
+    codes = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le", "surrogatepass"), "<u4")
+    post_starts = 1 + firsts(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    shapes, is_space = _describe(codes)
+    is_gap = shapes == SPACE
+    shapes[post_starts - 1] = LINE_BREAK
+    matches = LEFT_OUT.finditer(shapes.astype("<u2").tobytes().decode("utf-16-le"))
+    left_out = np.fromiter(chain.from_iterable(match.span() for match in matches), np.int64)
+    is_gap[unroll(left_out[::2], left_out[1::2] - left_out[::2])[0]] = True
+
+    spaced = np.where(is_gap, SPACE, codes).astype("<u4").tobytes().decode("utf-32-le")
+    chunks = lexicon.look_up(spaced.split())
+    chunk_starts = np.flatnonzero(is_gap[:-1] & ~is_gap[1:]) + 1
+    rows, owners = unroll(lexicon.chunks["first_word"][chunks], lexicon.chunks["words"][chunks])
+    start, end = (chunk_starts[owners] + lexicon.words[edge][rows] for edge in ("start", "end"))
+    post = np.searchsorted(post_starts, start, side="right") - 1
+
+    ink = _running_total(~is_space)
+    follows_space = np.zeros(len(post), bool)
+    follows_space[1:] = (post[1:] == post[:-1]) & (ink[start[1:]] == ink[end[:-1]])
+    return Words(
+        post,
+        start - post_starts[post],
+        end - post_starts[post],
+        lexicon.words["reading"][rows],
+        lexicon.words["is_punctuation"][rows] > 0,
+        follows_space,
+    )
