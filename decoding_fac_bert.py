@@ -25,7 +25,9 @@ except ImportError:
 Arrays = dict[str, np.ndarray]
 
 # What every back end gives, and an export's graph holds.
-OUTPUTS = ("logits", "attention", "votes", "rationale_logits", "highlight", "attention_before_cut")
+POST_OUTPUTS = ("logits",)
+TOKEN_OUTPUTS = ("attention", "votes", "rationale_logits", "highlight", "attention_before_cut")
+OUTPUTS = (*POST_OUTPUTS, *TOKEN_OUTPUTS)
 # The part of a config that is read outside the model, which an export keeps beside its graph.
 SETTINGS = (
     *("labels", "irrelevant_label", "encoder_kind", "normalize_text", "window_tokens"),

@@ -17,9 +17,7 @@ from fac_bert.errors import FacBertError, check_seed
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import Row, Table, is_missing
 from fac_bert.formats.writers import check_destination, check_output, write_table
-from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.labelling import in_blocks
-from fac_bert.inference.progress import progress
+from fac_bert.inference.engines import label_texts
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import ModelSource, read_labels
 
@@ -63,7 +61,7 @@ def suggest(
 
     pool = _distinct(_posts(tables, text_column), _texts_of(exclude, encoding), seed)
     texts = [post["text"] for post in pool]
-    results = _classified(texts, model)
+    results = label_texts(model, texts)
     chosen = choose(texts, results, count, seed)
     if not chosen:
         raise FacBertError("no post is left that the model can read. Give other posts.")
@@ -106,15 +104,6 @@ def _distinct(posts: list[Row], excluded: list[str], seed: int) -> list[Row]:
     groups = copy_groups([*excluded, *(post["text"] for post in sample)])
     firsts = [group[0] - len(excluded) for group in groups]
     return [sample[first] for first in firsts if first >= 0][:CLASSIFIED_POSTS]
-
-
-def _classified(texts: list[str], model: ModelSource) -> list[Result]:
-    results: list[Result] = []
-    with EngineChoice(model, probabilities=True).open() as engine, progress(len(texts)) as advance:
-        for block in engine(in_blocks(texts)):
-            results += block
-            advance(len(block))
-    return results
 
 
 def _sheet(posts: Sequence[Row], guesses: Sequence[Result], labels: list[str]) -> Table:

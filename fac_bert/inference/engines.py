@@ -1,12 +1,14 @@
 """Where the model runs: in this process, or on Ray's workers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from decoding_fac_bert import Result
 from fac_bert.errors import FacBertError, require_extra
 from fac_bert.inference.backends import open_backend
-from fac_bert.inference.labelling import Engine, Labeller
+from fac_bert.inference.labelling import Engine, Labeller, in_blocks
+from fac_bert.inference.progress import progress
 from fac_bert.inference.repeats import WithoutRepeats
 from fac_bert.store.locating import ModelSource
 
@@ -44,3 +46,13 @@ class EngineChoice:
             yield WithoutRepeats(
                 Labeller(open_backend(self.model), probabilities=self.probabilities)
             )
+
+
+def label_texts(model: ModelSource, texts: Sequence[str]) -> list[Result]:
+    """Each text's result with its probabilities, and a progress bar."""
+    results: list[Result] = []
+    with EngineChoice(model, probabilities=True).open() as engine, progress(len(texts)) as advance:
+        for block in engine(in_blocks(texts)):
+            results += block
+            advance(len(block))
+    return results

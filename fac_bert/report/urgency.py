@@ -1,12 +1,12 @@
 """How likely a post is to be about life and safety: the order of "Read first"."""
 
 from collections.abc import Mapping, Sequence
+from operator import mul
 
 from fac_bert.corpora.labels import chosen_label
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.search import plain_name
-from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.labelling import in_blocks
+from fac_bert.inference.engines import label_texts
 from fac_bert.store.locating import ModelSource, read_labels
 
 # Those of the general model, and one of the paper's corpora and the sample.
@@ -54,14 +54,10 @@ def most_urgent_first(scores: Sequence[float | None]) -> list[int]:
 def priority_scores(model: ModelSource, texts: Sequence[str]) -> list[float | None]:
     """From 0 to 1, by a model whose classes are priorities. None for a post that it can't read."""
     weights = _priority_weights(model)
-    with EngineChoice(model, probabilities=True).open() as engine:
-        return [
-            sum(p * weight for p, weight in zip(result.probabilities, weights, strict=True))
-            if result.probabilities
-            else None
-            for results in engine(in_blocks(texts))
-            for result in results
-        ]
+    return [
+        sum(map(mul, result.probabilities, weights)) if result.probabilities else None
+        for result in label_texts(model, texts)
+    ]
 
 
 def _priority_weights(model: ModelSource) -> list[float]:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from datasets import Dataset
 from huggingface_hub import ModelCard
@@ -17,11 +19,12 @@ def test_every_way_to_push_gives_what_publish_gives(hub, unchecked, encoder, pos
     publish(model=out, repo="demo/publish")
     model = fac_bert.FacBertModel.from_pretrained(out)
     model.push_to_hub("demo/model")
+    fac_bert.FacBertPipeline(model).push_to_hub("demo/pipeline")
     model.save_pretrained(tmp_path / "saved", push_to_hub=True, repo_id="demo/saved")
 
     expected = hub.repos["model", "demo/publish"].files
     assert ModelCard(expected["README.md"].decode()).data.eval_results
-    for way in ("script", "model", "saved"):
+    for way in ("script", "model", "pipeline", "saved"):
         files = hub.repos["model", f"demo/{way}"].files
         assert files.keys() == expected.keys()
         assert (
@@ -52,9 +55,29 @@ def test_a_trainer_pushes_a_card_and_never_a_pickle(hub, model, tmp_path, strate
         assert not [name for name in files if name.endswith((".bin", ".pt", ".pth"))]
 
 
-def test_the_evaluator_of_evaluate_takes_the_pipeline(classifier):
+def test_a_model_with_no_card_gets_a_tagged_one_and_a_users_readme_stays(hub, model, tmp_path):
+    model.companions = None
+    model.push_to_hub("demo/bare", tags="floods", private=True)
+    repo = hub.repos["model", "demo/bare"]
+    assert repo.private
+    assert ModelCard(repo.files["README.md"].decode()).data.tags == ["floods"]
+
+    (notes := tmp_path / "mine" / "README.md").parent.mkdir()
+    notes.write_text("My notes")
+    options = {"push_to_hub": True, "repo_id": "demo/variant", "variant": "small"}
+    model.save_pretrained(notes.parent, state_dict=model.state_dict(), **options)
+    sent = hub.repos["model", "demo/variant"].files["model.small.safetensors"]
+    assert sent == (notes.parent / "model.small.safetensors").read_bytes()
+    assert notes.read_text() == "My notes"
+
+
+def test_the_evaluator_of_evaluate_takes_the_pipeline(model):
     from evaluate import evaluator
 
+    classifier = fac_bert.FacBertPipeline(model)
+    assert isinstance(classifier("road collapsed"), list)
+    assert not isinstance(classifier, str)
+    assert not hasattr(sys.modules["transformers"], "TFPreTrainedModel")  # Not until it is used.
     data = Dataset.from_dict(
         {"text": ["road collapsed", "lovely pizza"], "label": ["roads", "rescue"]}
     )

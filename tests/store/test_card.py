@@ -123,6 +123,13 @@ def test_a_card_travels_with_its_weights_only(trained_folder, tmp_path):
     assert not {"README.md", "training.json"} & {path.name for path in tmp_path.glob("same/*")}
 
 
+def test_one_changed_weight_anywhere_ends_the_card(trained_folder, tmp_path):
+    model = fac_bert.FacBertModel.from_pretrained(trained_folder)
+    model.get_input_embeddings().weight.data[7, 0] += 1e-3
+    model.save_pretrained(tmp_path)
+    assert not (tmp_path / "README.md").exists()
+
+
 def test_a_file_of_posts_is_never_taken_for_a_record(trained_folder, tmp_path):
     (tmp_path / "training.json").write_text('[{"text": "mine"}]')
     fac_bert.FacBertModel.from_pretrained(trained_folder).save_pretrained(tmp_path)

@@ -14,7 +14,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from blocks_fac_bert import INPUTS
-from decoding_fac_bert import OUTPUTS
+from decoding_fac_bert import OUTPUTS, POST_OUTPUTS, TOKEN_OUTPUTS
 from modeling_fac_bert import FacBertModel
 
 OPSET = 18  # The first with a scatter that keeps the maximum.
@@ -54,8 +54,8 @@ def _our_translations() -> Iterator[None]:
 
 
 def write_graph(model: FacBertModel, example: dict[str, np.ndarray], path: Path) -> None:
-    axes = {name: {0: "posts", 1: "tokens"} for name in (*INPUTS, *OUTPUTS)}
-    axes["logits"] = {0: "posts"}
+    axes = {name: {0: "posts", 1: "tokens"} for name in (*INPUTS, *TOKEN_OUTPUTS)}
+    axes |= {name: {0: "posts"} for name in POST_OUTPUTS}
     with warnings.catch_warnings(), _our_translations():
         warnings.simplefilter("ignore")  # That a trace may not generalise, which is then checked.
         torch.onnx.export(
