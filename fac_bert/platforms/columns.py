@@ -1,10 +1,17 @@
-"""Which columns of a table hold a post's text, label and rationale."""
+"""Which columns of a table hold a post's text, label, rationale, id, time, author and link."""
 
+import logging
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import Any
 
+from fac_bert.formats.paths import dig, root_of
 from fac_bert.formats.search import Column, UsualNames
-from fac_bert.formats.table import Row, Table
+from fac_bert.formats.table import Row, Table, is_missing
+
+logger = logging.getLogger(__name__)
 
 USUAL_NAMES: dict[str, UsualNames] = {
     "text": [
@@ -19,6 +26,22 @@ USUAL_NAMES: dict[str, UsualNames] = {
     ],
     "rationale": [["rationale", "rationales", "informative_content", "selected_text"]],
 }
+
+# The details of a post: the column that a platform writes each to, and its names in other tables.
+DETAIL_COLUMNS = {role: f"post_{role}" for role in ("id", "time", "author", "link")}
+DETAIL_NAMES = {  # Best first. Only letters and digits count, so `createdAt` is `created_at`.
+    # Beside `id`, `post_id` is as likely to name the post that a comment is under.
+    "id": "id_str tweet_id id comment_id message_id status_id sid uuid post_id",
+    # Reddit's `created` is its `created_utc`, hours off.
+    "time": "created_at created_utc created created_time creation_time post_created post_date_utc "
+    "posted_at published_at published timestamp timestamp_ms datetime tweet_date tweet_time "
+    "post_date submission_time date_sent sent_date sent_at received_at created_on date time "
+    "post_time",
+    "author": "author author.username author.handle user.screen_name account.acct username "
+    "screen_name user handle sender sender_name from from_user author_name post_author",
+    "link": "permalink tweet_url post_url status_url url link post_link",
+}
+CLOCK = re.compile(r"\d\d?:\d\d")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,3 +60,70 @@ def matching_columns(columns: Sequence[str], role: str, chosen: str | None = Non
 def table_from_rows(name: str, rows: list[Row]) -> Table:
     columns = list(dict.fromkeys(column for row in rows for column in row))
     return Table(name, columns, rows, usual_names=USUAL_NAMES)
+
+
+def details(table: Table, role: str, chosen: str | None = None) -> list[Any]:
+    """Each row's "id", "time", "author" or "link" as it is written, or None.
+
+    Results may join files that name their columns differently, so each row has its own best one.
+    """
+    if chosen is not None:
+        cells = [dig(row, chosen) for row in table.rows]
+        is_found = any(cell is not None for cell in cells)
+        return cells if is_found else table.cells(table.require(role, chosen))
+    columns = detail_columns(table.columns, role)
+    clock = next((each for each in table.columns if _letters(each) == "time"), None)
+    has_platform = has_details(table.columns)
+
+    def detail(row: Row) -> Any:
+        if has_platform and any(_is_filled(row.get(each)) for each in DETAIL_COLUMNS.values()):
+            cell = row.get(DETAIL_COLUMNS[role])
+            return cell if _is_filled(cell) else None
+        for column in columns:
+            if _is_filled(cell := row[column] if column in row else dig(row, column)):
+                return _joined(cell, row.get(clock)) if clock and role == "time" else cell
+        return None
+
+    return list(map(detail, table.rows))
+
+
+def time_cells(table: Table, chosen: str | None) -> list[Any]:
+    """The times of `details`, with a note if there are none."""
+    cells = details(table, "time", chosen)
+    if chosen is None and not any(cells):
+        logger.info("%s: no times were found. Name their column with --time-column.", table.name)
+    return cells
+
+
+def detail_columns(columns: Sequence[str], role: str) -> list[str]:
+    """The columns, or paths into them, that may hold a detail. The best is first."""
+    by_letters = {_letters(column): column for column in reversed(columns)}
+    found = (
+        by_letters.get(_letters(name)) or (root_of(name, columns) and name)
+        for name in DETAIL_NAMES[role].split()
+    )
+    return list(filter(None, found))
+
+
+def has_details(columns: Sequence[str] | Row) -> bool:
+    """Whether a platform's reader has been over these rows."""
+    return all(column in columns for column in DETAIL_COLUMNS.values())
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _is_filled(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return bool(cell) and not cell.startswith('{"')  # An object, as a sheet holds it.
+    return not (is_missing(cell) or isinstance(cell, list | dict))
+
+
+def _joined(day: Any, clock: Any) -> Any:
+    """A day with its time of day, where that has a column of its own."""
+    if not CLOCK.match(str(clock)) or isinstance(day, int | float) or str(day).isdecimal():
+        return day
+    text = day.isoformat() if isinstance(day, date) else str(day)
+    text = re.sub(r"[T ]00:00:00$", "", text)
+    return day if ":" in text else f"{text} {clock}"

@@ -10,8 +10,8 @@ from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.corpora.sources import Sources, read_tables
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.table import Row, Table, is_missing
-from fac_bert.platforms.columns import ReadOptions
-from fac_bert.report.times import read_times, time_cells
+from fac_bert.platforms.columns import ReadOptions, time_cells
+from fac_bert.report.times import read_times
 from processing_fac_bert import Span
 
 logger = logging.getLogger(__name__)

@@ -3,21 +3,16 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from babel.dates import get_month_names
 from dateutil import parser
 
 from fac_bert.errors import FacBertError
-from fac_bert.formats.search import plain_name
-from fac_bert.formats.table import Table, is_missing
+from fac_bert.formats.table import is_missing
 
 DATE_ORDERS = ("day-first", "month-first")
-USUAL_NAMES = (  # Best first, and without their separators.
-    *("createdat", "created", "createdtime", "createdutc", "postedat", "publishedat", "published"),
-    *("timestamp", "timestampms", "datetime", "tweetdate", "tweettime", "postdate", "date", "time"),
-)
 YEARS = range(1980, 2100)  # Anything else is a zero, an id or a typo.
 EXCEL_EPOCH = datetime(1899, 12, 30)
 MAX_EXCEL_DAYS = 100_000
@@ -50,18 +45,6 @@ class _Words(parser.parserinfo):
 _PARSER = parser.parser(_Words())
 
 
-def time_cells(table: Table, chosen: str | None) -> list[Any]:
-    """Each row's time as it is written, or None."""
-    if chosen is not None:
-        return table.cells(table.require("time", chosen))
-    columns = {plain_name(column).replace("_", ""): column for column in table.columns}
-    name = next((name for name in USUAL_NAMES if name in columns), None)
-    cells = table.cells(name and columns[name])
-    if name == "date" and "time" in columns:
-        return list(map(_joined, cells, table.cells(columns["time"])))
-    return cells
-
-
 def read_times(cells: Sequence[Any], date_order: str | None, source: str) -> list[datetime | None]:
     """None for what can't be read. A time with a zone is in UTC, and any other as it is written."""
     if date_order not in (None, *DATE_ORDERS):
@@ -71,15 +54,6 @@ def read_times(cells: Sequence[Any], date_order: str | None, source: str) -> lis
     day_first = (date_order or _date_order(distinct, source)) == "day-first"
     times = {text: _read(text, day_first) for text in distinct}
     return [times.get(text) for text in texts]
-
-
-def _joined(day: Any, clock: Any) -> Any:
-    if is_missing(day) or not re.match(r"\d\d?:\d\d", str(clock)):
-        return day
-    if isinstance(day, date):
-        day = day.isoformat()[:10]
-    day = re.sub(r"[T ]00:00:00$", "", str(day))
-    return day if ":" in day else f"{day} {clock}"
 
 
 def _date_order(texts: Sequence[str], source: str) -> str | None:

@@ -189,7 +189,7 @@ def test_unreadable_times_are_counted_and_named(report):
 )
 def test_a_mistake_is_one_line_that_names_it(report, change, flags, named):
     _, errors = report([result("[need tarps]") | change], *flags, fails=True)
-    assert errors.count("\n") == 1
+    assert errors.count("\n") == 1 + ("no times were found" in errors)
     assert named in errors
 
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from fac_bert.errors import FacBertError
 from fac_bert.formats.table import Table
+from fac_bert.platforms.columns import time_cells
 from fac_bert.report.timeline import MAX_BARS, timeline_of
-from fac_bert.report.times import read_times, time_cells
+from fac_bert.report.times import read_times
 
 TIME = datetime(2014, 12, 23, 16, 45)
 
