@@ -108,9 +108,12 @@ def _checked_span(text: str, part: Any) -> Span:
         # Tools that run in a browser count UTF-16 units, two for most emoji.
         units = text.encode("utf-16-le", "surrogatepass")
         moved = len(units[: 2 * start].decode("utf-16-le", "replace"))
-        if not isinstance(quoted, str) or not text.startswith(quoted, moved):
+        # Label Studio writes a line break as the two characters \n.
+        pattern = re.compile(re.escape(str(quoted)).replace(r"\\n", r"(?:\\n|[\r\n])"))
+        as_given = pattern.fullmatch(text, start, end)
+        if not isinstance(quoted, str) or not (found := as_given or pattern.match(text, moved)):
             raise ValueError(f"the span {start}-{end} does not hold the text that comes with it")
-        start, end = moved, moved + len(quoted)
+        start, end = found.span()
     if not 0 <= start < end <= len(text):
         raise ValueError(f"the span {start}-{end} is empty or outside its {len(text)} characters")
     return start, end
