@@ -62,7 +62,8 @@ def audit(
     sample, skipped = _sample(texts, subject, max_posts, seed)
     retraining = None
     if controls:
-        reading.pop("split", None)
+        for flag in ("split", "format"):  # They describe the audited data.
+            reading.pop(flag, None)
         job = Job(
             data=controls,
             validation_data=validation_data,

@@ -4,8 +4,14 @@ import argparse
 from typing import Any, NoReturn
 
 DATA_HELP = (
-    "a .xlsx, .csv, .tsv, .txt, .json, .jsonl or .parquet file, - for standard input, a datasets "
-    "folder, a Hub id, or a corpus name: sample, nequake, thagupit, general, priority"
+    "a .xlsx, .csv, .tsv, .txt, .json, .jsonl or .parquet file, a platform's export, - for "
+    "standard input, a datasets folder, a Hub id, or a corpus name: sample, nequake, thagupit, "
+    "general, priority"
+)
+FORMAT_HELP = (
+    "if it isn't recognised: csv, tsv, xlsx, json, jsonl, parquet, zip, lines (a post on each), "
+    "x, mastodon, bluesky, telegram, whatsapp, reddit, meta, crowdtangle, content-library, "
+    "ushahidi, kobo, hxl, or raw (of no platform)"
 )
 
 
@@ -27,12 +33,28 @@ def add_revision(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--revision", metavar="NAME", help="a Hub model's branch, tag or commit")
 
 
+class _OneOrSeveral(argparse.Action):
+    def __call__(self, _: Any, given: argparse.Namespace, name: Any, __: Any = None) -> None:
+        earlier = getattr(given, self.dest, None)
+        names = [earlier] if isinstance(earlier, str) else earlier
+        setattr(given, self.dest, [*names, name] if names else name)
+
+
+def add_column(group: Any, role: str) -> None:
+    help_ = "if it has no usual name; a.b is the field b inside a"
+    if role == "text":
+        help_ += "; repeat it to join a title and a body"
+    action = _OneOrSeveral if role == "text" else "store"
+    group.add_argument(f"--{role}-column", action=action, metavar="NAME", help=help_)
+
+
 def add_reading(parser: argparse.ArgumentParser, *roles: str) -> None:
     group = parser.add_argument_group("reading the data")
     for role in roles:
-        group.add_argument(f"--{role}-column", metavar="NAME", help="if it has no usual name")
+        add_column(group, role)
+    group.add_argument("--format", metavar="NAME", help=FORMAT_HELP)
     group.add_argument("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
-    group.add_argument("--split", metavar="NAME", help="of a dataset, or the sheet of a workbook")
+    group.add_argument("--split", metavar="NAME", help="of a dataset; or a sheet, or a zipped file")
 
 
 def add_job(parser: argparse.ArgumentParser) -> None:

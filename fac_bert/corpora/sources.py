@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
@@ -15,7 +16,8 @@ from fac_bert.errors import FacBertError, cause, listing
 from fac_bert.formats.readers import INPUT_EXTENSIONS, arrow_head
 from fac_bert.formats.stream import ARROW_BATCH_ROWS, Stream, arrow_records
 from fac_bert.formats.table import Table
-from fac_bert.platforms.columns import USUAL_NAMES, ReadOptions
+from fac_bert.platforms.chosen import with_chosen_columns
+from fac_bert.platforms.columns import ReadOptions, usual_names
 
 if TYPE_CHECKING:
     from datasets import Dataset, DatasetDict
@@ -68,7 +70,7 @@ def _open(source: Source, options: ReadOptions, usual_split: str) -> list[Stream
         return [open_file(None, options)]
     # A name wins over a folder, which may well be the model that was trained on that corpus.
     if isinstance(source, str) and name.lower() in named.NAMES:
-        return named.open_corpus(name.lower(), options)
+        return named.open_corpus(name.lower(), replace(options, format=None))
     if os.path.isdir(path) or _is_hub_id(name):
         return _open_repository(name, options, usual_split)
     if not os.path.exists(path):
@@ -113,8 +115,9 @@ def _from_dataset(name: str, data: Any, options: ReadOptions, usual_split: str) 
         data = data[_choose_split(name, data, options.split, usual_split)]
     arrow = data.with_format("arrow")
     head = arrow_head(name, arrow[:0].schema, data.features)
-    head.usual_names = USUAL_NAMES
-    return Stream(head, len(data), lambda: arrow_records(arrow.iter(ARROW_BATCH_ROWS)))
+    head.usual_names = usual_names(head.columns)
+    stream = Stream(head, len(data), lambda: arrow_records(arrow.iter(ARROW_BATCH_ROWS)))
+    return with_chosen_columns(stream, options)
 
 
 def _choose_split(name: str, splits: Iterable[str], chosen: str | None, usual: str) -> str:

@@ -14,11 +14,11 @@ from fac_bert.corpora.sources import Sources, open_streams, read_tables
 from fac_bert.correcting.choosing import choose
 from fac_bert.correcting.label_studio import setup_path, write_tasks
 from fac_bert.errors import FacBertError, check_seed
-from fac_bert.formats.search import plain_name
-from fac_bert.formats.table import Row, Table, is_missing
+from fac_bert.formats.search import Chosen
+from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import check_destination, check_output, write_table
 from fac_bert.inference.engines import label_texts
-from fac_bert.platforms.columns import ReadOptions
+from fac_bert.platforms.columns import ReadOptions, details
 from fac_bert.store.locating import ModelSource, read_labels
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,6 @@ logger = logging.getLogger(__name__)
 MAX_COUNT = 5_000  # Weeks of labelling, and the clustering still takes seconds.
 CLASSIFIED_POSTS = 10_000  # Bounds the wait, and holds 10 posts of a class of 1 in 1,000.
 GROUPED_POSTS = 50_000  # Enough to leave that many once the copies are gone.
-ID_NAMES = ("id_str", "tweet_id", "post_id", "id")
 
 
 def suggest(
@@ -38,9 +37,10 @@ def suggest(
     exclude: Sources | None = None,
     seed: int = 0,
     overwrite: bool = False,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
     split: str | None = None,
+    format: str | None = None,
 ) -> None:
     """Write `count` posts with the model's guesses: a sheet, or Label Studio tasks for .json."""
     path, labels = Path(out), read_labels(model)
@@ -55,7 +55,7 @@ def suggest(
             f"{path} is already there, and may hold someone's labels. "
             "Choose another name, or pass --overwrite."
         )
-    options = ReadOptions(text_column=text_column, encoding=encoding, split=split)
+    options = ReadOptions(text_column=text_column, encoding=encoding, split=split, format=format)
     tables = read_tables(posts, options, usual_split="train")
     check_destination(path, [table.name for table in tables])
 
@@ -77,17 +77,15 @@ def suggest(
     logger.info("Wrote %d posts to %s. %s", len(chosen), path, advice)
 
 
-def _posts(tables: list[Table], text_column: str | None) -> list[Row]:
+def _posts(tables: list[Table], text_column: Chosen) -> list[Row]:
     """Each text once, with its id or else its row. Other columns could pass for labels."""
     posts: dict[str, Row] = {}
     for table in tables:
-        names = {plain_name(column): column for column in table.columns}
-        ids = next((names[name] for name in ID_NAMES if name in names), None)
-        for number, (row, text) in enumerate(
-            zip(table.rows, table.texts(text_column), strict=True), 1
-        ):
-            id_ = f"row {number}" if ids is None or is_missing(row.get(ids)) else str(row[ids])
-            posts.setdefault(text, {"id": id_, "text": text})
+        pairs = zip(details(table, "id"), table.texts(text_column), strict=True)
+        for number, (id_, text) in enumerate(pairs, 1):
+            posts.setdefault(
+                text, {"id": f"row {number}" if id_ is None else str(id_), "text": text}
+            )
     return list(posts.values())
 
 

@@ -30,11 +30,12 @@ def evaluate(
     data: Sources,
     *,
     model: ModelSource,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     label_column: str | None = None,
     rationale_column: str | None = None,
     encoding: str | None = None,
     split: str | None = None,
+    format: str | None = None,
     revision: str | None = None,
     token: str | bool | None = None,
 ) -> dict[str, Any]:
@@ -48,6 +49,7 @@ def evaluate(
         rationale_column=rationale_column,
         encoding=encoding,
         split=split,
+        format=format,
     )
     corpus = load_corpus(data, options, usual_split="test")
     labelled = labelled_only(corpus)

@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 PAPER_FLAGS = (
     *("schedule", "systems", "budgets", "splits"),
-    *("text_column", "label_column", "rationale_column", "encoding", "split"),
+    *("text_column", "label_column", "rationale_column", "encoding", "split", "format"),
 )
 
 

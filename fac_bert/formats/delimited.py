@@ -14,12 +14,12 @@ from fac_bert.formats import limits
 from fac_bert.formats.formulas import is_guarded, unguarded
 from fac_bert.formats.headers import (
     HEADER_SEARCH_LINES,
-    check_distinct,
+    distinct_names,
     is_header,
     is_id_column,
     warn_of_rounding,
 )
-from fac_bert.formats.search import Column
+from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Lines, Table
 
@@ -41,10 +41,10 @@ class _Layout:
     quoted: bool
 
 
-def open_delimited(name: str, lines: Lines, usual_separator: str, wanted: Column) -> Stream:
+def open_delimited(name: str, lines: Lines, usual_separator: str, search: Search) -> Stream:
     csv.field_size_limit(limits.LINE_CHARACTERS)  # The module's own would stop at one huge cell.
     top = list(islice(lines(), 2 * HEADER_SEARCH_LINES))
-    above, separator = find_header(name, top, usual_separator, wanted)
+    above, separator = find_header(name, top, usual_separator, search)
     if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     try:
@@ -62,7 +62,7 @@ def _is_blank(line: str) -> bool:
 
 
 def find_header(
-    name: str, lines: list[str], usual_separator: str, wanted: Column
+    name: str, lines: list[str], usual_separator: str, search: Search
 ) -> tuple[int, str]:
     """How many lines are above the header, and its separator."""
     hint = SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
@@ -71,22 +71,26 @@ def find_header(
     after_gap = False
     for index in range(bool(hint), min(len(lines), HEADER_SEARCH_LINES)):
         following = lines[index : index + HEADER_SEARCH_LINES]  # A name may hold a line break.
-        readings = {each: _first_record(following, each) for each in separators}
-        for separator, cells in sorted(readings.items(), key=lambda item: -len(item[1])):
-            if is_header(cells, wanted, widest_above=len(widest), after_gap=after_gap):
+        readings = {each: _first_records(following, each) for each in separators}
+        for separator, (cells, below) in sorted(readings.items(), key=lambda r: -len(r[1][0])):
+            if is_header(cells, below, search, widest_above=len(widest), after_gap=after_gap):
                 return index, separator
         after_gap = _is_blank(lines[index])
-        widest = max(widest, *readings.values(), key=len)
-    raise wanted.missing(name, [cell for cell in widest if cell])
+        widest = max(widest, *(cells for cells, _ in readings.values()), key=len)
+    raise search.column.missing(name, [cell for cell in widest if cell])
 
 
-def _first_record(lines: list[str], separator: str) -> list[str]:
+def _first_records(lines: list[str], separator: str) -> tuple[list[str], list[str]]:
+    """The first, and the next that isn't empty."""
     cells: list[str] = []
+    below: list[str] = []
     with suppress(csv.Error):  # A cell past the limit is no column's name.
-        cells = next(csv.reader(lines, delimiter=separator), [])
+        records = csv.reader(lines, delimiter=separator)
+        cells = next(records, [])
+        below = next(filter(any, records), [])
     while cells and not cells[-1]:
         cells.pop()
-    return cells
+    return cells, below
 
 
 def _records(
@@ -189,7 +193,7 @@ def _survey(layout: _Layout) -> Stream:
     columns = [header[index] for index in used]
     if is_guarded(columns):
         columns = list(map(unguarded, columns))
-    check_distinct(name, columns)
+    columns = distinct_names(name, columns)
     rows = partial(_rows, layout, used, columns)
     warn_of_rounding(name, _rounded_ids(columns, rows()))
     if doubtful:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from fac_bert.errors import FacBertError, cause
 from fac_bert.formats import limits
+from fac_bert.formats.paths import dig
 from fac_bert.formats.search import Search, plain_name
 from fac_bert.formats.stream import Record, Stream, survey
 from fac_bert.formats.table import Row
@@ -18,16 +20,32 @@ from fac_bert.formats.text import TextFile, empty_file
 logger = logging.getLogger(__name__)
 
 NOT_SPACE = re.compile(r"\S")
+ASSIGNMENT = re.compile(r"\s*(?:(?:var|let|const) )?[\w$.]+ ?= ?\s*(?=[\[{])")  # Opens a .js file.
 ARRAY_NAMES = ("data", "items", "results")  # Besides the plural of a text column's name.
 
 
-def open_jsonl(file: TextFile) -> Stream:
-    return survey(file.name, partial(_line_records, file))
+def open_jsonl(file: TextFile, search: Search) -> Stream:
+    first, *later = (line.strip() for line in islice(filter(str.strip, file.lines()), 2))
+    is_row = bool(later) and first.startswith('["') and first.endswith("]")  # Its cells, unnamed.
+    if first == "{" or (first.startswith("[") and not is_row):
+        return _open_document(file, search)
+    return _unpaged(survey(file.name, partial(_line_records, file)), search)
 
 
 def open_json(file: TextFile, search: Search) -> Stream:
-    if _has_an_object_a_line(file, search):
-        return open_jsonl(file)
+    is_jsonl = _has_an_object_a_line(file, search)
+    return open_jsonl(file, search) if is_jsonl else _open_document(file, search)
+
+
+def rows_in(value: Row, name: str, search: Search) -> list[Row]:
+    """The posts of a page, or else the object itself."""
+    if search.names_column(list(value)) or not (arrays := _arrays_of_posts(value, search)):
+        return [value]
+    items = arrays[search.choose_part(name, "array", list(arrays))]
+    return [_row(item, name, search) for item in items]
+
+
+def _open_document(file: TextFile, search: Search) -> Stream:
     name = file.name
     if file.is_larger_than(limits.JSON_BYTES):
         raise FacBertError(
@@ -38,22 +56,40 @@ def open_json(file: TextFile, search: Search) -> Stream:
     if not NOT_SPACE.search(text):
         raise empty_file(name)
     items = _items(name, _values(name, text), search)
-    size, column = len(text) // max(len(items), 1), search.column.name
-    records = []
-    for number, item in enumerate(items, 1):
-        if not isinstance(item, dict | str):
-            raise FacBertError(
-                f"{name}, item {number}: {json.dumps(item):.40} is not a post. "
-                'Give an array of objects, as in [{"text": "..."}].'
-            )
-        records.append((number, size, item if isinstance(item, dict) else {column: item}))
-    return survey(name, lambda: records)
+    size = len(text) // max(len(items), 1)
+    records = [
+        (number, size, _row(item, f"{name}, item {number}", search))
+        for number, item in enumerate(items, 1)
+    ]
+    return _unpaged(survey(name, lambda: records), search)
+
+
+def _unpaged(stream: Stream, search: Search) -> Stream:
+    """The posts of rows that are each a page of an API's reply. Other rows stay as they are."""
+    name = stream.head.name
+    if search.names_column(stream.head.columns):
+        return stream
+    if not (arrays := _arrays_of_posts(stream.example, search)):
+        return stream
+    key = search.choose_part(name, "array", list(arrays))
+    logger.info("%s: reading the posts under %r.", name, key)
+
+    def records() -> Iterator[Record]:
+        for number, size, page in stream.records():
+            items = found if isinstance(found := dig(page, key), list) else [page]
+            for item in items:
+                yield (
+                    number,
+                    size // len(items),
+                    _row(item, f"{name}, line or item {number}", search),
+                )
+
+    return stream.remade(records)
 
 
 def _line_records(file: TextFile) -> Iterator[Record]:
     depth = limits.JSON_DEPTH
-    # Only a line feed ends a line of JSON, whose strings may hold other line breaks.
-    for number, line in enumerate(file.lines("\n"), 1):
+    for number, line in enumerate(file.lines(), 1):
         if not line.strip():
             continue
         try:
@@ -75,7 +111,8 @@ def _line_records(file: TextFile) -> Iterator[Record]:
 
 def _has_an_object_a_line(file: TextFile, search: Search) -> bool:
     """Many tools, twarc2 among them, write JSONL under the name .json."""
-    first, _, rest = file.read(limits.LINE_CHARACTERS // 4).lstrip().partition("\n")
+    start = file.read(limits.LINE_CHARACTERS // 4).lstrip()
+    first, _, rest = start.replace("\r", "\n").partition("\n")
     if first.startswith("{") and NOT_SPACE.search(rest):
         with suppress(ValueError, RecursionError):
             value = json.loads(first)
@@ -87,6 +124,8 @@ def _has_an_object_a_line(file: TextFile, search: Search) -> bool:
 def _values(name: str, text: str) -> Iterator[Any]:
     """Usually one. Pages of an API that were saved to one file, and `jq`, give several."""
     decode, end = json.JSONDecoder().raw_decode, 0
+    if assignment := ASSIGNMENT.match(text):
+        text, end = text.rstrip().removesuffix(";"), assignment.end()
     while start := NOT_SPACE.search(text, end):
         try:
             value, end = decode(text, start.start())
@@ -101,6 +140,7 @@ def _values(name: str, text: str) -> Iterator[Any]:
 def _items(name: str, values: Iterable[Any], search: Search) -> list[Any]:
     items: list[Any] = []
     keys: set[str] = set()
+    loose: set[int] = set()  # Which items are whole values.
     for value in values:
         if isinstance(value, list):
             items += value
@@ -114,15 +154,32 @@ def _items(name: str, values: Iterable[Any], search: Search) -> list[Any]:
                 logger.info("%s: reading the posts under %r.", name, key)
             keys.add(key)
             items += arrays[key]
-        elif not any(key in keys and not array for key, array in _arrays(value, "")):
-            items.append(value)  # It is no empty page, with which an API often ends.
-    return items
+        else:
+            loose.add(len(items))
+            items.append(value)
+    # An API's reply often ends with an empty page.
+    empty = {index for index in loose if any(dig(items[index], key) == [] for key in keys)}
+    return [item for index, item in enumerate(items) if index not in empty]
+
+
+def _row(item: Any, place: str, search: Search) -> Row:
+    if not isinstance(item, dict | str):
+        raise FacBertError(
+            f"{place}: {json.dumps(item):.40} is not a post. "
+            'Give an array of objects, as in [{"text": "..."}].'
+        )
+    return item if isinstance(item, dict) else {search.column.name: item}
+
+
+def _arrays_of_posts(value: Row, search: Search) -> dict[str, list[Any]]:
+    arrays = _wrapped_arrays(value, search)
+    return {key: each for key, each in arrays.items() if _holds_posts(each, search)}
 
 
 def _wrapped_arrays(value: Row, search: Search) -> dict[str, list[Any]]:
     """The arrays of posts in an object that isn't itself a post or a record."""
     texts = search.column.among(list(value))
-    if isinstance(value.get(search.column.name), str) or search.is_record(value):
+    if search.has_text(value) or search.is_record(value):
         return {}
     arrays = {key: each for key, each in _arrays(value, "") if each}
     if any(_is_own_text(value, key) for key in texts):
@@ -160,7 +217,7 @@ def _arrays(value: Row, path: str) -> Iterator[tuple[str, list[Any]]]:
 
 def _holds_posts(array: list[Any], search: Search) -> bool:
     example = {key: cell for item in array if isinstance(item, dict) for key, cell in item.items()}
-    return search.is_record(example) or bool(search.column.among(list(example)))
+    return search.is_record(example) or search.names_column(list(example))
 
 
 def _check_depth(value: Any) -> None:

@@ -1,46 +1,144 @@
-"""The kind of a file that has no name to tell it, from how it starts."""
+"""The kind of a file whose name doesn't tell it, from how it starts."""
 
 import csv
 import re
+import zipfile
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from fac_bert.errors import FacBertError
+from fac_bert.formats.archives import ZIP_DAMAGE
 from fac_bert.formats.delimited import SEPARATORS, find_header
-from fac_bert.formats.search import Column, Search
+from fac_bert.formats.headers import HEADER_SEARCH_LINES
+from fac_bert.formats.json_files import ASSIGNMENT
+from fac_bert.formats.search import Search
 from fac_bert.formats.text import TextFile
 
 START_CHARACTERS = 2**16
-SIGNATURES = {b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
-GZIP_SIGNATURE = b"\x1f\x8b"
+ZIP_SIGNATURE, PARQUET_SIGNATURE, GZIP_SIGNATURE = b"PK\x03\x04", b"PAR1", b"\x1f\x8b"
 JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{\[\]]|"))')  # Not a post such as "[SOS] roof".
 COLUMN_NAME = re.compile(r"(?:[\w.#@-]+(?: [\w.#()-]+){0,2})?")
+TITLE_LINES = 5  # Above a table that has no header to be found by.
+
+_DATE, _CLOCK = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}", r"\d\d?:\d\d"
+STAMPED = re.compile(  # It opens with a time, or has one near its start that is set off.
+    rf"\W{{0,3}}(?:{_DATE}|{_CLOCK})|.{{0,60}}?[\[(][^\])]{{0,30}}{_CLOCK}[^\])]{{0,20}}[\])]"
+    rf"|.{{0,40}}?(?:{_DATE}|\d{{4}}).{{1,6}}?{_CLOCK}"
+)
+SENDER = re.compile(
+    rf".{{0,50}}?{_CLOCK}.{{0,60}}?(?:\D: |<\S+> |\t.+\t)|.{{1,60}}{_CLOCK}.{{0,9}}\]"
+)
+SPEAKER = re.compile(r"([^\W\d][^:]{0,30}): \S")
+
+
+class Likeness(NamedTuple):
+    kind: str
+    is_sure: bool
+    remedy: str
 
 
 def extension_by_start(name: str, path: Path, search: Search) -> str:
-    with path.open("rb") as file:
-        signature = file.read(4)
-    if signature in SIGNATURES:
-        return SIGNATURES[signature]
-    is_gzipped = signature.startswith(GZIP_SIGNATURE)
-    start = TextFile(name, path, search.encoding, is_gzipped).read(START_CHARACTERS)
-    if JSON_START.match(start):
+    signature = _signature(path)
+    if signature == PARQUET_SIGNATURE:
+        return ".parquet"
+    if signature == ZIP_SIGNATURE:
+        with suppress(*ZIP_DAMAGE), zipfile.ZipFile(path) as archive:
+            if "[Content_Types].xml" in archive.namelist():
+                return ".xlsx"
+        return ".zip"
+    top = top_lines(TextFile(name, path, search.encoding, _is_gzipped(path)))
+    if is_json(top):
         extension = ".json"
+    elif has_header(top, search):
+        extension = ".csv"
+    elif chat_likeness(top):
+        extension = ".txt"
     else:
-        lines = re.findall(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n", start)
-        extension = ".csv" if search.column.chosen or _is_table(lines, search.column) else ".txt"
-    return extension + ".gz" * is_gzipped
-
-
-def _is_table(lines: list[str], wanted: Column) -> bool:
-    try:
-        find_header("", lines, ",", wanted)
-    except FacBertError:
         # A table whose text column has an unusual name must be refused, not read as posts.
-        return any(_has_columns(lines, separator) for separator in SEPARATORS)
+        is_table = search.column.chosen or any(_has_columns(top, each) for each in SEPARATORS)
+        extension = ".csv" if is_table else ".txt"
+    return with_packing(extension, path)
+
+
+def with_packing(extension: str, path: Path) -> str:
+    """The extension of a file in the format that the user named, which may be packed."""
+    if extension in (".xlsx", ".parquet", ".zip"):
+        return extension
+    return ".zip" if _signature(path) == ZIP_SIGNATURE else extension + ".gz" * _is_gzipped(path)
+
+
+def _signature(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(len(ZIP_SIGNATURE))
+
+
+def _is_gzipped(path: Path) -> bool:
+    return _signature(path).startswith(GZIP_SIGNATURE)
+
+
+def top_lines(file: TextFile) -> list[str]:
+    start = file.read(START_CHARACTERS)
+    lines = re.findall(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n", start)
+    is_cut = len(start) >= START_CHARACTERS - 1 and len(lines) > 1
+    return lines[: min(len(lines) - is_cut, 4 * HEADER_SEARCH_LINES)]
+
+
+def is_json(top: list[str]) -> bool:
+    start = "".join(top)
+    assignment = ASSIGNMENT.match(start)
+    return bool(JSON_START.match(start, assignment.end() if assignment else 0))
+
+
+def has_header(top: list[str], search: Search) -> bool:
+    try:
+        find_header("", top, ",", search)
+    except FacBertError:
+        return False
     return True
 
 
+def table_likeness(top: list[str]) -> Likeness | None:
+    """Whether rows of as many cells follow each other, under a title or not."""
+    for separator in SEPARATORS:
+        rows = _rows(top, separator)[:HEADER_SEARCH_LINES]
+        width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+        even = [row for row in rows if len(row) == width]
+        if width < 2 or len(even) < 2 or (above := rows.index(even[0])) > TITLE_LINES:
+            continue
+        # People put a space after a comma, and programs don't.
+        is_prose = separator in ",;" and all(c[:1] == " " for row in even for c in row[1:])
+        if len(even) >= 0.9 * (len(rows) - above) and not is_prose:
+            has_names = all(map(COLUMN_NAME.fullmatch, even[0]))
+            is_sure = has_names and len(even) > 2 and (width > 2 or separator != ",")
+            remedy = "To read a table, give --format csv, and name its posts with --text-column."
+            return Likeness("table", is_sure, remedy)
+    return None
+
+
+def chat_likeness(top: list[str]) -> Likeness | None:
+    """Whether many lines have a time or a speaker before their words."""
+    lines = [line for line in top if line.strip()]
+    stamped = list(filter(STAMPED.match, lines))
+    with_sender = list(filter(SENDER.match, stamped))
+    speakers = [match[1] for match in map(SPEAKER.match, lines) if match]
+    is_sure = len(with_sender) >= max(2, len(lines) / 4)
+    if not (
+        len(stamped) >= max(2, len(lines) / 4)
+        or (with_sender and with_sender[0] is lines[0])
+        or (len(speakers) > len(lines) / 2 and len(set(speakers)) < len(speakers))
+    ):
+        return None
+    remedy = "To keep names and times apart from the posts, save it as a table with a text column."
+    return Likeness("chat", is_sure, remedy)
+
+
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    return list(csv.reader(filter(str.strip, lines), delimiter=separator))
+
+
 def _has_columns(lines: list[str], separator: str) -> bool:
-    rows = list(csv.reader(filter(str.strip, lines), delimiter=separator))[:2]
+    rows = _rows(lines, separator)[:2]
     is_even = len(rows) == 2 and len(rows[0]) == len(rows[1]) > 1
     return is_even and all(map(COLUMN_NAME.fullmatch, rows[0]))

@@ -6,6 +6,7 @@ JSON_BYTES = 256_000_000  # Of a document, which is held whole in several times 
 WORKBOOK_BYTES = 500_000_000  # Unpacked. Room for half a million rows of results.
 WORKBOOK_PACKING = 100  # Unpacked size to packed. Sheets of posts stay far below it,
 SMALL_WORKBOOK_BYTES = 50_000_000  # and up to this size it does no harm.
+ZIPPED_FILES = 10_000  # That are read from a zip, whose sizes together count as a workbook's.
 
 EXCEL_ROWS = 2**20  # Of a sheet, with its header.
 EXCEL_COLUMNS = 2**14

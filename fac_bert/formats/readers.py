@@ -13,10 +13,11 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.formats.archives import zipped_files
 from fac_bert.formats.delimited import open_delimited
 from fac_bert.formats.json_files import open_json, open_jsonl
-from fac_bert.formats.kinds import extension_by_start
-from fac_bert.formats.plain import open_plain
+from fac_bert.formats.kinds import extension_by_start, with_packing
+from fac_bert.formats.plain import open_lines, open_plain
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import (
     ARROW_BATCH_ROWS,
@@ -32,22 +33,24 @@ from fac_bert.formats.text import TextFile, empty_file, reading
 logger = logging.getLogger(__name__)
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
-TEXT_EXTENSIONS = (*SEPARATORS, ".txt", ".json", ".jsonl", ".ndjson")
-EXTENSIONS = (*TEXT_EXTENSIONS, ".xlsx", ".parquet")
+TEXT_EXTENSIONS = (*SEPARATORS, ".txt", ".json", ".jsonl", ".ndjson", ".js")
+EXTENSIONS = (*TEXT_EXTENSIONS, ".xlsx", ".parquet", ".zip")
 INPUT_EXTENSIONS = (*EXTENSIONS, *(f"{extension}.gz" for extension in TEXT_EXTENSIONS))
+LINES = ".lines"  # For `Search.extension`: a post on each line, whatever the lines look like,
+BY_START = ".?"  # and any format, which a file's start tells if its name doesn't.
 
 
 def open_file(path: Path, search: Search, name: str | None = None) -> Stream:
     """Check `path` by the extension of `name`, which is also what messages call it."""
     name = name or str(path)
-    extension = next((each for each in INPUT_EXTENSIONS if name.lower().endswith(each)), None)
+    extension = _extension(name)
     if path.exists() and not path.is_file():
         with reading(name), path.open("rb") as pipe:
             return _open_pipe(pipe, name, extension, search)
-    if extension is None:
+    if extension is None and search.extension is None:
         raise FacBertError(
             f"{name} is not a kind of file that is read. Use {listing(EXTENSIONS)}, "
-            "with .gz after a text file that is gzipped."
+            "with .gz after a text file that is gzipped, or name its kind with --format."
         )
     return _open(path, name, extension, search)
 
@@ -79,18 +82,25 @@ def arrow_head(name: str, schema: pa.Schema, features: dict[str, Any]) -> Table:
     )
 
 
+def _extension(name: str) -> str | None:
+    return next((each for each in INPUT_EXTENSIONS if name.lower().endswith(each)), None)
+
+
 def _open_pipe(pipe: BinaryIO, name: str, extension: str | None, search: Search) -> Stream:
     """A pipe can be read only once, so its copy is read in its place."""
     copy = TemporaryFile()
     with copy.path.open("wb") as file:
         shutil.copyfileobj(pipe, file)
-    if extension is None:
-        extension = extension_by_start(name, copy.path, search)
-        logger.info("Reading %s as a %s file.", name, extension)
     return replace(_open(copy.path, name, extension, search), copy=copy)
 
 
-def _open(path: Path, name: str, extension: str, search: Search) -> Stream:
+def _open(path: Path, name: str, extension: str | None, search: Search) -> Stream:
+    with reading(name):
+        if search.extension not in (None, BY_START):
+            extension = with_packing(str(search.extension), path)
+        elif extension is None:
+            extension = extension_by_start(name, path, search)
+            logger.info("Reading %s as a %s file.", name, extension)
     with within_memory(name):
         if extension == ".parquet":
             stream = _open_parquet(name, path)
@@ -98,22 +108,40 @@ def _open(path: Path, name: str, extension: str, search: Search) -> Stream:
             from fac_bert.formats.xlsx.reader import open_xlsx  # openpyxl is slow to import.
 
             stream = open_xlsx(name, path, search)
+        elif extension == ".zip":
+            stream = _open_zip(name, path, search)
         else:
             file = TextFile(name, path, search.encoding, extension.endswith(".gz"))
             stream = _open_text(file, extension.removesuffix(".gz"), search)
     return replace(stream, path=path)
 
 
+def _open_zip(name: str, path: Path, search: Search) -> Stream:
+    files = zipped_files(name, path, search, TEXT_EXTENSIONS)
+    if search.part and all(search.part.strip("/") in file.name for file in files):
+        search = replace(search, part=None)
+    chosen = search.extension if search.extension not in (BY_START, ".zip") else None
+    first, *others = (
+        _open_text(file, chosen or Path(file.name).suffix.lower(), search) for file in files
+    )
+    if others:
+        streams = [first, *others]
+        first = first.remade(lambda: (each for stream in streams for each in stream.records()))
+    return replace(first, head=replace(first.head, name=name))
+
+
 def _open_text(file: TextFile, extension: str, search: Search) -> Stream:
-    if extension == ".json":
+    if extension in (".json", ".js"):
         return open_json(file, search)
     if not any(line.strip() for line in file.lines()):
         raise empty_file(file.name)
     if extension in SEPARATORS:
-        return open_delimited(file.name, file.lines, SEPARATORS[extension], search.column)
+        return open_delimited(file.name, file.lines, SEPARATORS[extension], search)
     if extension == ".txt":
-        return open_plain(file.name, file.lines, search.column)
-    return open_jsonl(file)
+        return open_plain(file, search)
+    if extension == LINES:
+        return open_lines(file.name, file.lines, search.column.name)
+    return open_jsonl(file, search)
 
 
 def _open_parquet(name: str, path: Path) -> Stream:

@@ -3,16 +3,34 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fac_bert.errors import FacBertError, listing
+from fac_bert.formats.paths import dig, root_of
+
+if TYPE_CHECKING:
+    from fac_bert.formats.stream import Stream
+    from fac_bert.formats.table import Lines
 
 UsualNames = Sequence[Sequence[str]]  # Best first. Two names of one group in a file are ambiguous.
+Chosen = str | Sequence[str] | None  # What the user named: a column, or several to be joined.
+
+JOINED_COLUMN = "joined_text"
 
 
 def plain_name(name: str) -> str:
     """A name without its letter case and spacing: " Tweet Text" is "tweet_text"."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def chosen_names(chosen: Chosen) -> list[str]:
+    return [chosen] if isinstance(chosen, str) else list(dict.fromkeys(chosen or ()))
+
+
+def chosen_column(chosen: Chosen) -> str | None:
+    """The one column that holds what was chosen, once the file is open."""
+    names = chosen_names(chosen)
+    return JOINED_COLUMN if len(names) > 1 else next(iter(names), None)
 
 
 @dataclass(frozen=True)
@@ -47,9 +65,21 @@ class Column:
 @dataclass(frozen=True)
 class Search:
     column: Column  # The one that the rows must have.
-    part: str | None  # The sheet or array that the user chose.
-    encoding: str
-    is_record: Callable[[dict[str, Any]], bool]  # Of a JSON object that is not to be unwrapped.
+    part: str | None = None  # The sheet, array or zipped file that the user chose.
+    encoding: str = "utf-8"
+    extension: str | None = None  # Of the format that the user chose, whatever the file's name.
+    # What the caller knows and a format doesn't:
+    is_record: Callable[[dict[str, Any]], bool] = lambda _: False  # A JSON object to leave whole.
+    is_first_row: Callable[[dict[str, Any]], bool] = lambda _: False  # Under a header without text.
+    open_chat: Callable[[str, "Lines"], "Stream | None"] = lambda *_: None  # For plain text.
+    usual_files: Sequence[str] = ()  # Patterns of the files to read from a zip, best first.
+
+    def names_column(self, names: Sequence[str]) -> bool:
+        """Whether the column, or the one that it is nested in, is among `names`."""
+        return bool(self.column.among(names) or root_of(self.column.name, names))
+
+    def has_text(self, value: dict[str, Any]) -> bool:
+        return isinstance(dig(value, self.column.name), str)
 
     def choose_part(self, source: str, kind: str, found: Sequence[str]) -> str:
         """Which of a file's sheets or arrays to read: the only one, or the chosen one."""

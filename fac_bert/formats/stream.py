@@ -11,6 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from fac_bert.errors import FacBertError
+from fac_bert.formats.search import Chosen
 from fac_bert.formats.table import Row, Table
 
 BLOCK_ROWS = 2048  # Enough to batch by length, and seconds of work for the slowest back end.
@@ -52,7 +53,17 @@ class Stream:
         rows = [row for block in blocks for row in block.rows]
         return replace(self.head, rows=rows, lines=[n for block in blocks for n in block.lines])
 
-    def check_texts(self, text_column: str | None) -> None:
+    def first_row(self) -> Row:
+        return next((row for _, _, row in self.records()), {})
+
+    def remade(self, records: Callable[[], Iterable[Record]]) -> "Stream":
+        """The same source, with other rows that are made from its own."""
+        new = survey(self.head.name, records)
+        head = replace(self.head, columns=new.head.columns)
+        found = {"count": new.count, "nested_rows": new.nested_rows, "example": new.example}
+        return replace(self, head=head, records=records, **found)  # type: ignore[arg-type]
+
+    def check_texts(self, text_column: Chosen) -> None:
         """Refuse at the start what `Table.texts` would refuse after hours of work."""
         column = self.head.require("text", text_column)
         if column in self.nested_rows:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.search import Column, UsualNames
+from fac_bert.formats.search import Chosen, Column, UsualNames, chosen_column
 
 Row = dict[str, Any]
 Lines = Callable[[], Iterable[str]]  # Reads a text file from its start.
@@ -30,25 +30,25 @@ class Table:
         line = self.lines[index] if self.lines else row
         return f"row {row}" if line == row else f"row {row} (line {line})"
 
-    def find(self, role: str, chosen: str | None) -> str | None:
+    def find(self, role: str, chosen: Chosen) -> str | None:
         found = self._column(role, chosen).among(self.columns)
         if len(found) > 1:
             raise FacBertError(
                 f"{self.name} has several likely {role} columns ({listing(found)}). "
                 f"Choose one with --{role}-column."
             )
-        if chosen is not None and not found:
+        if chosen_column(chosen) is not None and not found:
             raise self._column(role, chosen).missing(self.name, self.columns)
         return found[0] if found else None
 
-    def require(self, role: str, chosen: str | None) -> str:
+    def require(self, role: str, chosen: Chosen) -> str:
         column = self.find(role, chosen)
         if column is None:
             raise self._column(role, chosen).missing(self.name, self.columns)
         return column
 
-    def _column(self, role: str, chosen: str | None) -> Column:
-        return Column(role, chosen, self.usual_names.get(role, [[role]]))
+    def _column(self, role: str, chosen: Chosen) -> Column:
+        return Column(role, chosen_column(chosen), self.usual_names.get(role, [[role]]))
 
     def cells(self, column: str | None) -> list[Any]:
         """None for each row that lacks the column."""
@@ -58,7 +58,7 @@ class Table:
         rows = [row | {name: cell} for row, cell in zip(self.rows, cells, strict=True)]
         return replace(self, columns=list(dict.fromkeys([*self.columns, name])), rows=rows)
 
-    def texts(self, chosen: str | None) -> list[str]:
+    def texts(self, chosen: Chosen) -> list[str]:
         column = self.require("text", chosen)
         cells = self.cells(column)
         if set(map(type, cells)) == {str}:

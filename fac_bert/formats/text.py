@@ -1,9 +1,10 @@
-"""A file's bytes as text, unpacked first if its name ends in .gz."""
+"""A file's bytes as text, unpacked first if it is gzipped or in a zip."""
 
 import codecs
 import gzip
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -35,10 +36,11 @@ class TextFile:
     path: Path
     encoding: str
     is_gzipped: bool
+    unzip: Callable[[], Any] | None = None  # Opens it, if `path` is a zip that holds it.
 
-    def lines(self, newline: str = "") -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
         limit = limits.LINE_CHARACTERS
-        with self._text(newline) as file:
+        with self._text() as file:
             for number, line in enumerate(iter(partial(file.readline, limit + 1), ""), 1):
                 if len(line) > limit:
                     raise FacBertError(
@@ -48,7 +50,7 @@ class TextFile:
                 yield line if number > 1 else line.removeprefix(BYTE_ORDER_MARK)
 
     def read(self, characters: int = -1) -> str:
-        with self._text("") as file:
+        with self._text() as file:
             return file.read(characters).removeprefix(BYTE_ORDER_MARK)
 
     def is_larger_than(self, size: int) -> bool:
@@ -61,16 +63,16 @@ class TextFile:
     def _binary(self) -> Iterator[BufferedReader]:
         opener: Any = gzip.open if self.is_gzipped else open
         try:
-            with reading(self.name), opener(self.path, "rb") as file:
+            with reading(self.name), (self.unzip or partial(opener, self.path, "rb"))() as file:
                 yield file
-        except (EOFError, zlib.error) as error:
+        except (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
             raise FacBertError(f"{self.name} is cut short or damaged. Copy it again.") from error
 
     @contextmanager
-    def _text(self, newline: str) -> Iterator[TextIOWrapper]:
+    def _text(self) -> Iterator[TextIOWrapper]:
         try:
             with self._binary() as file:
-                yield TextIOWrapper(file, _codec(file.peek(4), self.encoding), newline=newline)
+                yield TextIOWrapper(file, _codec(file.peek(4), self.encoding), newline="")
         except UnicodeError as error:
             raise FacBertError(
                 f"{self.name} is not {self.encoding} text. Save it as UTF-8, or name its encoding "

@@ -2,19 +2,20 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from fac_bert.formats.paths import dig, root_of
-from fac_bert.formats.search import Column, UsualNames
+from fac_bert.formats.search import JOINED_COLUMN, Chosen, Column, UsualNames
 from fac_bert.formats.table import Row, Table, is_missing
 
 logger = logging.getLogger(__name__)
 
 USUAL_NAMES: dict[str, UsualNames] = {
     "text": [
+        [JOINED_COLUMN],
         ["text", "tweet_text", "full_text"],
         ["post", "tweet", "message", "content", "body", "sentence"],
     ],
@@ -46,20 +47,28 @@ CLOCK = re.compile(r"\d\d?:\d\d")
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    text_column: str | None = None
+    text_column: Chosen = None  # Several are joined.
     label_column: str | None = None
     rationale_column: str | None = None
     encoding: str | None = None
     split: str | None = None
+    format: str | None = None
 
 
 def matching_columns(columns: Sequence[str], role: str, chosen: str | None = None) -> list[str]:
-    return Column(role, chosen, USUAL_NAMES[role]).among(columns)
+    return Column(role, chosen, usual_names(columns)[role]).among(columns)
+
+
+def usual_names(columns: Sequence[str]) -> dict[str, UsualNames]:
+    """A platform's whole text comes before any field of its own, such as `full_text`."""
+    if not has_details(columns):
+        return USUAL_NAMES
+    return USUAL_NAMES | {"text": [[JOINED_COLUMN], ["text"], *USUAL_NAMES["text"]]}
 
 
 def table_from_rows(name: str, rows: list[Row]) -> Table:
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    return Table(name, columns, rows, usual_names=USUAL_NAMES)
+    return Table(name, columns, rows, usual_names=usual_names(columns))
 
 
 def details(table: Table, role: str, chosen: str | None = None) -> list[Any]:
@@ -71,20 +80,7 @@ def details(table: Table, role: str, chosen: str | None = None) -> list[Any]:
         cells = [dig(row, chosen) for row in table.rows]
         is_found = any(cell is not None for cell in cells)
         return cells if is_found else table.cells(table.require(role, chosen))
-    columns = detail_columns(table.columns, role)
-    clock = next((each for each in table.columns if _letters(each) == "time"), None)
-    has_platform = has_details(table.columns)
-
-    def detail(row: Row) -> Any:
-        if has_platform and any(_is_filled(row.get(each)) for each in DETAIL_COLUMNS.values()):
-            cell = row.get(DETAIL_COLUMNS[role])
-            return cell if _is_filled(cell) else None
-        for column in columns:
-            if _is_filled(cell := row[column] if column in row else dig(row, column)):
-                return _joined(cell, row.get(clock)) if clock and role == "time" else cell
-        return None
-
-    return list(map(detail, table.rows))
+    return list(map(detail_finder(table.columns, role), table.rows))
 
 
 def time_cells(table: Table, chosen: str | None) -> list[Any]:
@@ -95,14 +91,28 @@ def time_cells(table: Table, chosen: str | None) -> list[Any]:
     return cells
 
 
-def detail_columns(columns: Sequence[str], role: str) -> list[str]:
-    """The columns, or paths into them, that may hold a detail. The best is first."""
+def detail_finder(
+    columns: Sequence[str], role: str, preferred: Sequence[str] = ()
+) -> Callable[[Row], Any]:
+    """What gives a row's detail, from the `preferred` columns or else those with usual names."""
     by_letters = {_letters(column): column for column in reversed(columns)}
-    found = (
+    usual = (
         by_letters.get(_letters(name)) or (root_of(name, columns) and name)
         for name in DETAIL_NAMES[role].split()
     )
-    return list(filter(None, found))
+    paths, clock = [*preferred, *filter(None, usual)], by_letters.get("time")
+    has_platform = has_details(columns)
+
+    def detail(row: Row) -> Any:
+        if has_platform and any(_is_filled(row.get(each)) for each in DETAIL_COLUMNS.values()):
+            cell = row.get(DETAIL_COLUMNS[role])
+            return cell if _is_filled(cell) else None
+        for path in paths:
+            if _is_filled(cell := dig(row, path)):
+                return _joined(cell, row.get(clock)) if clock and role == "time" else cell
+        return None
+
+    return detail
 
 
 def has_details(columns: Sequence[str] | Row) -> bool:

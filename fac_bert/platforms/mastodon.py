@@ -2,25 +2,49 @@
 
 from html.parser import HTMLParser
 
+from fac_bert.formats.paths import dig, nested
 from fac_bert.formats.table import Row
+from fac_bert.platforms.posts import joined, post, utc_time
 
 NAME = "Mastodon"
+POST_EVENTS = ("update", "status.update")
+EVENTS = (*POST_EVENTS, "delete", "notification", "conversation", "announcement")
 BLOCKS = {"p", "blockquote", "pre", "ul", "ol", "div", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
 def recognises(example: Row) -> bool:
+    if _is_event(example):
+        return True
     account = example.get("account")
     has_handle = isinstance(account, dict) and "acct" in account
     return "content" in example and (has_handle or "spoiler_text" in example or "reblog" in example)
 
 
 def rows(status: Row) -> list[Row]:
-    if status.get("text"):  # Results that are read back, whose spans belong to this text.
-        return [status]
-    original = status.get("reblog") or status  # A boost has no content of its own.
+    if _is_event(status):
+        if status["event"] not in POST_EVENTS:
+            return []
+        status = nested(status["payload"])  # The server sends it as JSON inside a string.
+    boosted = nested(status.get("reblog"))
+    original = (
+        boosted if boosted and isinstance(boosted, dict) else status
+    )  # A boost has no content.
     # A content warning is plain text, and often names the emergency.
-    parts = [original.get("spoiler_text"), html_to_text(original.get("content") or "")]
-    return [status | {"text": "\n\n".join(filter(None, parts))}]
+    text = joined(original.get("spoiler_text"), html_to_text(original.get("content") or ""))
+    row = post(
+        status,
+        text,
+        id_=status.get("id"),
+        time=utc_time(status.get("created_at")),
+        author=dig(status, "account.acct"),
+        link=original.get("url") or original.get("uri"),
+    )
+    return [row]
+
+
+def _is_event(record: Row) -> bool:
+    """Of the streaming API."""
+    return record.keys() - {"stream"} == {"event", "payload"} and record["event"] in EVENTS
 
 
 def html_to_text(html: str) -> str:

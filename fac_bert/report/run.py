@@ -39,7 +39,7 @@ def write_report(
     prefix: str | None = None,
     time_column: str | None = None,
     date_order: str | None = None,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
 ) -> None:
     """Write the report of what `classify` wrote. The options are the command's flags."""

@@ -1,6 +1,7 @@
 """Both phases, from data to a saved model."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +35,12 @@ def train(
     learning_rate: float | None = None,
     batch_size: int | None = None,
     overwrite: bool = False,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     label_column: str | None = None,
     rationale_column: str | None = None,
     encoding: str | None = None,
     split: str | None = None,
+    format: str | None = None,
 ) -> dict[str, Any]:
     """Train a model, save it in the folder `out`, and return its validation scores.
 
@@ -70,6 +72,7 @@ def train(
         rationale_column=rationale_column,
         encoding=encoding,
         split=split,
+        format=format,
     )
     given: dict[str, Any] = {"save_strategy": "no"}
     for flag, name, value in (

@@ -5,14 +5,14 @@ from datetime import datetime
 
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from pyarrow import parquet
 
 from fac_bert import FacBertError
 from fac_bert.corpora.files import read_file
 from fac_bert.formats.delimited import open_delimited
-from fac_bert.formats.search import Column
+from fac_bert.formats.search import Column, Search
 from fac_bert.formats.writers import replacing, write_table
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
 
@@ -127,7 +127,6 @@ def test_a_huge_cell_is_read(read):
         ("a.csv", "id,kind,words\r\r\n1,text,help\r\r\n", "no text column"),
         ("a.csv", "words\nhelp\nmessage\nroof gone\n", "no text column"),
         ("a.csv", "text,full_text\na,b\n", "several likely text columns.*--text-column"),
-        ("a.csv", "text,id,id\na,1,2\n", "2 columns named 'id'"),
         ("a.csv", "id,text\n1,roof\rgone\n", "line 3: 1 cell"),
         ("a.csv", "id,text\n1,roof, gone\n", "line 2: 3 cell"),
         ("a.csv", 'id,text\n1,dry\n2,"levee\n3,well\n', "line 3: a stray quote"),
@@ -135,8 +134,8 @@ def test_a_huge_cell_is_read(read):
         ("a.csv", "text\ncafé\n".encode("cp1252"), "--encoding"),
         ("a.csv", "text\nhelp\n".encode("utf-16"), "--encoding"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not a JSON object"),
-        ("a.jsonl", '["a"]\n', "line 1: not a JSON object"),
-        ("a.jsonl", "[" * 100_000, "line 1: not a JSON object"),
+        ("a.jsonl", '["1", "a"]\n["2", "b"]\n', "line 1: not a JSON object"),
+        ("a.jsonl", "[" * 100_000, "not a JSON object"),
         ("a.jsonl", '{"text": ["a"]}\n', "row 1: text holds a list"),
         ("a.parquet", "text\nhelp\n", "not Parquet"),
         ("a.docx", "text\nhelp\n", r"Use \.csv"),
@@ -154,11 +153,13 @@ def test_another_encoding_is_read_when_it_is_named(read):
 
 @given(st.lists(st.text('ab ,;\t"\r\n\u2028🌊', max_size=8), min_size=1), st.sampled_from(",;\t|"))
 def test_what_a_csv_writer_wrote_is_read_back(texts, separator):
+    # A cell with a tab on each of its lines can't be told from rows between two stray quotes.
+    assume(separator != "\t" or not any("\t" in t and {*t} & {*"\r\n"} for t in texts))
     file = io.StringIO(newline="")
     rows = [[index, text, "x"] for index, text in enumerate(texts)]
     csv.writer(file, delimiter=separator).writerows([["id", "text", "label"], *rows])
-    wanted = Column("text", None, [["text"]])
-    stream = open_delimited("a.csv", lambda: io.StringIO(file.getvalue(), newline=""), ",", wanted)
+    search = Search(Column("text", None, [["text"]]))
+    stream = open_delimited("a.csv", lambda: io.StringIO(file.getvalue(), newline=""), ",", search)
     assert stream.whole().texts(None) == texts
 
 

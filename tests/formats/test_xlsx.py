@@ -118,7 +118,6 @@ def test_a_sheet_that_understates_its_size_loses_no_row(book):
     [
         ([], "is empty"),
         ([["id", "kind", "words"], [1, "text", "help"]], r"\(found: id, kind, words\)"),
-        ([["text", "id", "id"], ["a", 1, 2]], "2 columns named 'id'"),
     ],
 )
 def test_a_doubtful_sheet_is_refused(book, rows, message):

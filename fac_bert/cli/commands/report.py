@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from fac_bert.cli import flags
+
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -29,9 +31,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--priority-model", metavar="DIR", help="rank with this model of priorities instead")
     add("--model", metavar="DIR", help="the model that classified, which knows its languages")
     add("--languages", metavar="CODES", help="flag posts in any other, as in en,es (default: en)")
-    add = parser.add_argument_group("reading the results").add_argument
-    add("--text-column", metavar="NAME", help="if it has no usual name")
-    add("--time-column", metavar="NAME", help="if it has no usual name")
+    reading = parser.add_argument_group("reading the results")
+    for role in ("text", "time"):
+        flags.add_column(reading, role)
+    add = reading.add_argument
     add("--date-order", choices=["day-first", "month-first"], help="of dates like 03/12/2014")
     add("--prefix", metavar="TEXT", help="as given to classify, if the file has several runs")
     add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -16,12 +16,12 @@ from fac_bert.errors import FacBertError, listing
 from fac_bert.formats import limits
 from fac_bert.formats.headers import (
     HEADER_SEARCH_LINES,
-    check_distinct,
+    distinct_names,
     is_header,
     is_id_column,
     warn_of_rounding,
 )
-from fac_bert.formats.search import Column, Search
+from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Record, Stream, TemporaryFile
 from fac_bert.formats.table import Table
 from fac_bert.formats.text import empty_file
@@ -43,7 +43,7 @@ class _Top:
 
 def open_xlsx(name: str, path: Path, search: Search) -> Stream:
     with open_workbook(name, path) as book:
-        tops = {sheet.title: _find_header(sheet, search.column) for sheet in book.worksheets}
+        tops = {sheet.title: _find_header(sheet, search) for sheet in book.worksheets}
         title = _choose_sheet(name, book, tops, search)
         top = tops[title]
         if top.has_title:
@@ -52,7 +52,7 @@ def open_xlsx(name: str, path: Path, search: Search) -> Stream:
         copy = TemporaryFile()
         with copy.path.open("w", encoding="ascii") as file:
             count, columns = _copy_rows(name, book[title], top, search, file)
-    check_distinct(name, columns.values())
+    columns = dict(zip(columns, distinct_names(name, [*columns.values()]), strict=True))
 
     def records() -> Iterator[Record]:
         with copy.path.open(encoding="ascii") as file:
@@ -63,13 +63,15 @@ def open_xlsx(name: str, path: Path, search: Search) -> Stream:
     return Stream(Table(name, list(columns.values()), []), count, records)
 
 
-def _find_header(sheet: Any, wanted: Column) -> _Top:
+def _find_header(sheet: Any, search: Search) -> _Top:
     widest: dict[int, str] = {}
     previous = 0
-    for number, cells in islice(sheet_rows(sheet), HEADER_SEARCH_LINES):
+    rows = [*islice(sheet_rows(sheet), HEADER_SEARCH_LINES), (0, {})]
+    for (number, cells), (_, next_cells) in pairwise(rows):
         names = {at: str(_value(cell)) for at, cell in cells.items() if str(cell).strip()}
         texts, after_gap = list(names.values()), number > previous + 1
-        if is_header(texts, wanted, widest_above=len(widest), after_gap=after_gap):
+        below = [str(next_cells.get(at, "")) for at in {**names, **next_cells}]
+        if is_header(texts, below, search, widest_above=len(widest), after_gap=after_gap):
             return _Top(names, number, has_title=bool(widest))
         widest, previous = max(widest, names, key=len), number if names else previous
     return _Top(widest)
@@ -82,6 +84,10 @@ def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], search: Search) -
     visible = [title for title in filled if book[title].sheet_state == "visible"]
     with_posts = [title for title in filled if tops[title].number]
     likely = [title for title in with_posts if title in visible] or with_posts or filled[:1]
+    # A sheet that names its text comes before a raw export that is kept beside it.
+    likely = [
+        each for each in likely if search.names_column([*tops[each].names.values()])
+    ] or likely
     title = search.choose_part(name, "sheet", filled if search.part else likely)
     if not tops[title].number:
         place = f"{name}, sheet {title!r}," if len(filled) > 1 else name

@@ -15,7 +15,7 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from fac_bert.errors import FacBertError, cause
-from fac_bert.formats import limits
+from fac_bert.formats.archives import check_unpacked
 from fac_bert.formats.text import reading
 
 STRING_TAG, RUN_TAG, TEXT_TAG = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
@@ -38,7 +38,8 @@ def open_workbook(name: str, path: Path) -> Iterator[Any]:
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which aren't used.
         try:
             with zipfile.ZipFile(file) as archive:
-                _check_size(name, sum(part.file_size for part in archive.infolist()), path)
+                unpacked = sum(part.file_size for part in archive.infolist())
+            check_unpacked(name, unpacked, path, "workbook", "Save the sheet of posts as CSV.")
             reader = _Reader(file, read_only=True, data_only=True, keep_links=False)
             reader.read()
             yield reader.wb
@@ -49,16 +50,6 @@ def open_workbook(name: str, path: Path) -> Iterator[Any]:
                 f"{name} can't be read as a workbook ({cause(error.__cause__ or error)}). "
                 "Save it again as .xlsx, without a password."
             ) from error
-
-
-def _check_size(name: str, unpacked: int, path: Path) -> None:
-    """The sizes that a zip declares are enough, since no part is read past its own."""
-    in_proportion = max(limits.SMALL_WORKBOOK_BYTES, limits.WORKBOOK_PACKING * path.stat().st_size)
-    if unpacked > (limit := min(limits.WORKBOOK_BYTES, in_proportion)):
-        raise FacBertError(
-            f"{name} unpacks to {unpacked / 1e6:,.0f} MB, over the limit of {limit / 1e6:,.0f} MB "
-            "for a workbook of its size. Save the sheet of posts as CSV."
-        )
 
 
 def sheet_rows(sheet: Any) -> Iterator[SheetRow]:

@@ -1,0 +1,55 @@
+"""The columns that flags ask for and a file lacks: a dotted path, or several texts joined."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from fac_bert.errors import FacBertError
+from fac_bert.formats.paths import dig, root_of
+from fac_bert.formats.search import JOINED_COLUMN, chosen_names
+from fac_bert.formats.stream import Record, Stream
+from fac_bert.formats.table import Row
+from fac_bert.platforms.columns import ReadOptions, matching_columns
+from fac_bert.platforms.posts import joined
+
+
+def with_chosen_columns(stream: Stream, options: ReadOptions) -> Stream:
+    """Results copy these columns, so spans always count in a text that they hold."""
+    head, texts = stream.head, chosen_names(options.text_column)
+    chosen = [*texts, *filter(None, (options.label_column, options.rationale_column))]
+    paths = [name for name in chosen if _is_path(name, head.columns)]
+    if paths:
+        stream = _with_cells(stream, lambda row: _dug(row, paths))
+    if len(texts) < 2:
+        return stream
+    parts = [stream.head.require("text", name) for name in texts]
+    for part in parts:
+        stream.check_texts(part)
+    return _with_cells(stream, lambda row: {JOINED_COLUMN: joined(*map(row.get, parts))})
+
+
+def with_chosen_cells(row: Row, options: ReadOptions) -> Row:
+    """The same for a row on its own, which may lack some of the parts of its text."""
+    texts = chosen_names(options.text_column)
+    row = row | _dug(row, [name for name in texts if _is_path(name, list(row))])
+    parts = [found for name in texts for found in matching_columns(list(row), "text", name)]
+    if len(texts) < 2 or not parts:
+        return row
+    try:
+        return row | {JOINED_COLUMN: joined(*map(row.get, parts))}
+    except TypeError as error:
+        raise FacBertError(f"--text-column names {error}. Name a part of it, as in a.b.") from error
+
+
+def _is_path(name: str, columns: Sequence[str]) -> bool:
+    return bool(root_of(name, columns)) and not matching_columns(columns, "text", name)
+
+
+def _dug(row: Row, paths: Sequence[str]) -> Row:
+    """A path that leads nowhere in any row gets no column, and is then reported as missing."""
+    return {path: cell for path in paths if (cell := dig(row, path)) is not None}
+
+
+def _with_cells(stream: Stream, cells: Callable[[Row], Row]) -> Stream:
+    def records() -> Iterator[Record]:
+        return ((line, size, row | cells(row)) for line, size, row in stream.records())
+
+    return stream.remade(records)

@@ -1,0 +1,1 @@
+"""The tools with which responders collect reports."""

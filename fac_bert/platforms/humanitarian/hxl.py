@@ -1,0 +1,100 @@
+"""Any sheet with HXL tags, such as `#description`, under its header or in its place."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from fac_bert.formats.search import chosen_names
+from fac_bert.formats.stream import Record, Stream
+from fac_bert.formats.table import Row
+from fac_bert.platforms.columns import ReadOptions, detail_finder, matching_columns
+from fac_bert.platforms.humanitarian import forms
+from fac_bert.platforms.posts import joined, post
+
+logger = logging.getLogger(__name__)
+
+NAME = "HXL"
+TAG = re.compile(r"(#[a-z]\w*(?:\+#?[a-z]\w*)*)(?:\(\d+\))?")  # A repeated name has a number.
+# A post may be only a hashtag, so a row of tags has one of the standard's own.
+CORE_TAGS = re.compile(
+    "#(?:access|activity|adm[1-5]|affected|beneficiary|capacity|cause|channel|contact|country"
+    "|crisis|currency|date|delivery|description|event|frequency|geo|group|impact|indicator|inneed"
+    "|item|loc|meta|modality|need|operations|org|output|population|reached|region|respondee"
+    r"|sector|service|severity|status|subsector|targeted|value)\b"
+)
+DETAIL_TAGS = {  # Best first.
+    "id": ("#meta+id", "#event+id", "#event+code"),
+    "time": ("#date+reported", "#date+received", "#date+posted", "#date+created", "#date"),
+    "author": ("#contact+name", "#contact", "#meta+source"),
+    "link": ("#meta+url",),
+}
+
+Tags = dict[str, str]  # By their column's name.
+
+
+def recognises(example: Row) -> bool:
+    return bool(tags_of(example))
+
+
+def tags_of(first_row: Row) -> Tags:
+    return _tags(first_row) or _tags({name: name for name in first_row})
+
+
+def without_tags(stream: Stream) -> Stream:
+    """The rows under a row of tags, which sheets that were pasted together have more than once."""
+    tags = stream.first_row()
+    if not _tags(tags):
+        return stream
+
+    def records() -> Iterator[Record]:
+        return (record for record in stream.records() if record[2] != tags)
+
+    logger.info("%s: skipped the row of HXL tags.", stream.head.name)
+    return replace(stream.remade(records), head=stream.head)
+
+
+def tagged_reader(stream: Stream, options: ReadOptions, tags: Tags) -> Callable[[Row], list[Row]]:
+    columns = stream.head.columns
+    chosen = [*chosen_names(options.text_column), options.label_column, options.rationale_column]
+    # A flag may name a column by its tag.
+    aliases = {tag: _tagged(tags, [tag]) for tag in chosen if tag and tag not in columns}
+    texts = _tagged(tags, ["#description"])
+    if options.text_column or matching_columns(columns, "text") or not texts:
+        texts = forms.text_columns(stream, options, columns)
+    finders = [
+        detail_finder(columns, role, _tagged(tags, wanted)) for role, wanted in DETAIL_TAGS.items()
+    ]
+
+    def rows(record: Row) -> list[Row]:
+        named = {tag: joined(*map(record.get, found)) for tag, found in aliases.items() if found}
+        parts = [*map(record.get, texts), *map(named.get, chosen_names(options.text_column))]
+        id_, time, author, link = (find(record) for find in finders)
+        return [post(record | named, joined(*parts), id_=id_, time=time, author=author, link=link)]
+
+    return rows
+
+
+def _tags(row: Row) -> Tags:
+    cells = {name: cell for name, cell in row.items() if cell is not None and cell != ""}
+    marked = {
+        name: cell for name, cell in cells.items() if isinstance(cell, str) and "#" in cell[:9]
+    }
+    matches = {name: TAG.fullmatch("".join(cell.lower().split())) for name, cell in marked.items()}
+    tags = {name: match[1].replace("+#", "+") for name, match in matches.items() if match}
+    own = list(filter(CORE_TAGS.match, tags.values()))
+    # The standard's own reader lets a row of tags have a remark or a slip in it.
+    is_tagged = len(tags) == len(cells) or (len(own) > 1 and len(tags) > len(cells) / 2)
+    is_lone_post = len(row) == 1 and not any(tag.startswith("#description") for tag in own)
+    return tags if own and is_tagged and not is_lone_post else {}
+
+
+def _tagged(tags: Tags, wanted: Iterable[str]) -> list[str]:
+    """The columns that have a wanted tag with all its attributes, in the order of `wanted`."""
+    found = (
+        name
+        for each in wanted
+        for name, tag in tags.items()
+        if {*"".join(each.lower().split()).split("+")} <= {*tag.split("+")}
+    )
+    return list(dict.fromkeys(found))

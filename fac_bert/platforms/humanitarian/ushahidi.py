@@ -1,0 +1,62 @@
+"""Ushahidi's reports, from an export or its API."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from fac_bert.formats.paths import dig
+from fac_bert.formats.stream import Stream
+from fac_bert.formats.table import Row
+from fac_bert.platforms.columns import ReadOptions
+from fac_bert.platforms.humanitarian import forms
+from fac_bert.platforms.posts import by_heading, joined, post, utc_time
+
+NAME = "Ushahidi"
+# Each survey brings its own title and description. An SMS belongs to none, and is unstructured.
+TITLE = re.compile(r"(?:incident )?title(?: \(\d+\))?", re.IGNORECASE)
+DESCRIPTION = re.compile(r"(?:description|content)(?: \(\d+\))?", re.IGNORECASE)
+UNSTRUCTURED = re.compile("unstructured description", re.IGNORECASE)
+NOT_QUESTIONS = re.compile(r"survey|contact|categories.*|.*\(utc\)", re.IGNORECASE)
+API_KEYS = {"form_id", "form", "values", "post_content", "allowed_privileges"}
+
+
+def recognises(example: Row) -> bool:
+    if "post_date" in example:
+        return "title" in example and "content" in example and bool(API_KEYS & example.keys())
+    names = by_heading(example).keys()
+    is_export = "post id" in names and bool(names & {"post date (utc)", "created (utc)"})
+    return (
+        is_export
+        or "unstructured description" in names
+        or {"incident title", "incident date"} <= names
+    )
+
+
+def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
+    names = stream.head.columns
+    titles, descriptions, messages = (
+        [name for name in names if pattern.fullmatch(name.strip())]
+        for pattern in (TITLE, DESCRIPTION, UNSTRUCTURED)
+    )
+    if not descriptions:  # A survey's author may call them anything.
+        questions = [name for name in names if not NOT_QUESTIONS.fullmatch(name.strip())]
+        descriptions = forms.free_text_columns(stream, questions)
+
+    def rows(record: Row) -> list[Row]:
+        cells = by_heading(record)
+        time = cells.get("post date (utc)") or cells.get("post date") or cells.get("created (utc)")
+        row = post(
+            forms.fields_of(record),
+            joined(*map(record.get, [*titles, *descriptions, *messages])),
+            id_=cells.get("post id") or cells.get("id") or cells.get("#"),
+            time=utc_time(time) or cells.get("incident date"),  # Version 2 has local times.
+            author=cells.get("author realname") or _contact(cells.get("contact")),
+            link=cells.get("url"),
+        )
+        return [row]
+
+    return rows
+
+
+def _contact(cell: Any) -> Any:
+    return dig(cell, "contact") if isinstance(cell, dict) else cell

@@ -1,0 +1,1 @@
+"""Facebook, Instagram and Messenger: an account's download, and the tables for researchers."""

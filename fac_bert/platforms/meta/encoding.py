@@ -1,0 +1,16 @@
+"""Meta's downloads write each byte of UTF-8 as if it were a character of Latin-1."""
+
+from contextlib import suppress
+from typing import Any
+
+
+def mended(value: Any) -> Any:
+    """Text that is already right is almost never valid in that way, and so stays as it is."""
+    if isinstance(value, dict):
+        return {mended(key): mended(cell) for key, cell in value.items()}
+    if isinstance(value, list):
+        return list(map(mended, value))
+    if isinstance(value, str) and not value.isascii():
+        with suppress(UnicodeError):
+            return value.encode("latin-1").decode("utf-8")
+    return value

@@ -1,0 +1,86 @@
+"""Telegram Desktop's `result.json`, of one chat or of a whole account."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fac_bert.formats.paths import dig
+from fac_bert.formats.table import Row
+from fac_bert.platforms.posts import NO_POST, joined, post, utc_time
+
+NAME = "Telegram"
+FILES = r"(?:^|/)result\.json$"
+CHAT_LISTS = ("chats.list", "left_chats.list")
+LINKED_CHATS = ("_channel", "_supergroup")  # The ends of the types whose messages have a link.
+
+
+def recognises(example: Row) -> bool:
+    if _is_account(example):
+        return True
+    messages = example.get("messages")
+    if not isinstance(messages, list):
+        return _is_message(example)
+    first = next(iter(messages), None)
+    return _is_message(first) if isinstance(first, dict) else {"type", "id"} <= example.keys()
+
+
+def rows(record: Row) -> list[Row]:
+    if "messages" in record:
+        chats = [record]
+    elif _is_account(record):
+        chats = [chat for path in CHAT_LISTS for chat in dig(record, path) or []]
+    else:
+        chats = [{"messages": [record]}]
+    return [_post(message, chat) for chat in chats for message in chat.get("messages") or []]
+
+
+def _is_account(record: Row) -> bool:
+    lists = (dig(record, path) for path in CHAT_LISTS)
+    return any(isinstance(dig(each, "0.messages"), list) for each in lists)
+
+
+def _is_message(row: Row) -> bool:
+    if isinstance(row.get("text_entities"), list):
+        return True
+    has_kind = row.get("type") in ("message", "service", "unsupported") and "id" in row
+    has_pieces = "date" in row and isinstance(row.get("text"), list)
+    return has_kind and (has_pieces or bool({"date_unixtime", "from_id", "actor_id"} & row.keys()))
+
+
+def _post(message: Row, chat: Row) -> Row:
+    if message.get("type") == "service":
+        return NO_POST
+    pieces, chat_id, id_ = message.get("text"), chat.get("id"), message.get("id")
+    text = _text(pieces) or joined(
+        *_paragraphs(message.get("rich_message")),
+        _text(dig(message, "poll.question")),
+        message.get("place_name"),
+        message.get("address"),
+    )
+    fields = {"chat_name": chat.get("name"), "chat_id": chat_id} if chat_id is not None else {}
+    if isinstance(pieces, list):  # Older exports have nowhere else the links that pieces hide.
+        fields["text_entities"] = pieces
+    has_link = chat_id is not None and str(chat.get("type")).endswith(LINKED_CHATS)
+    return post(
+        message | {name: cell for name, cell in fields.items() if name not in message},
+        text,
+        id_=id_ if chat_id is None else f"{chat_id}/{id_}",  # Each chat counts from 1.
+        # `date` is in the zone of the computer that exported it.
+        time=utc_time(message.get("date_unixtime")) or message.get("date"),
+        author=message.get("from") or message.get("from_id"),
+        link=f"https://t.me/c/{chat_id}/{id_}" if has_link else None,
+    )
+
+
+def _text(pieces: Any) -> str:
+    if isinstance(pieces, list):
+        return "".join(map(_text, pieces))
+    return _text(pieces.get("text")) if isinstance(pieces, dict) else str(pieces or "")
+
+
+def _paragraphs(part: Any) -> Iterator[str]:
+    """A rich message has its text in blocks, which lists, quotes and tables nest."""
+    if isinstance(part, dict):
+        yield _text(part.get("text"))
+        part = [value for key, value in part.items() if key != "text"]
+    for each in part if isinstance(part, list) else []:
+        yield from _paragraphs(each)
