@@ -119,7 +119,7 @@ def table_likeness(top: list[str]) -> Likeness | None:
 
 def chat_likeness(top: list[str]) -> Likeness | None:
     """Whether many lines have a time or a speaker before their words."""
-    lines = [line for line in top if line.strip()]
+    lines = [line[:200] for line in top if line.strip()]
     stamped = list(filter(STAMPED.match, lines))
     with_sender = list(filter(SENDER.match, stamped))
     speakers = [match[1] for match in map(SPEAKER.match, lines) if match]

@@ -24,7 +24,7 @@ def rows(record: Row) -> list[Row]:
         commit = event.get("commit") or event
         # Likes, follows, deletions and changes to an account come down the same pipe.
         if commit.get("collection") != COLLECTION or not commit.get("record"):
-            return []
+            return [NO_POST]
         uri = f"at://{event['did']}/{COLLECTION}/{commit['rkey']}"
         return [_post(record, commit["record"], uri)]
     return list(_views(record.get("thread") or record))
@@ -67,7 +67,7 @@ def _post(fields: Row, record: Row, uri: str | None) -> Row:
     created = record.get("createdAt") or record.get("created_at")  # The Python client's spelling.
     return post(
         fields,
-        joined(record["text"]) or _shown_in(record.get("embed") or {}),
+        joined(record.get("text")) or _shown_in(record.get("embed") or {}),
         id_=uri,
         time=utc_time(created or fields.get("indexedAt")),
         author=dig(fields, "author.handle") or (address and address[1]),

@@ -1,14 +1,20 @@
 """The columns that flags ask for and a file lacks: a dotted path, or several texts joined."""
 
+import logging
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 
-from fac_bert.errors import FacBertError
+from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.paths import dig, root_of
-from fac_bert.formats.search import JOINED_COLUMN, chosen_names
+from fac_bert.formats.search import JOINED_COLUMN, chosen_names, plain_name
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions, matching_columns
 from fac_bert.platforms.posts import joined
+
+logger = logging.getLogger(__name__)
+
+TITLE_NAMES = ("title", "headline", "subject")
 
 
 def with_chosen_columns(stream: Stream, options: ReadOptions) -> Stream:
@@ -37,6 +43,30 @@ def with_chosen_cells(row: Row, options: ReadOptions) -> Row:
         return row | {JOINED_COLUMN: joined(*map(row.get, parts))}
     except TypeError as error:
         raise FacBertError(f"--text-column names {error}. Name a part of it, as in a.b.") from error
+
+
+def check_unchosen(stream: Stream) -> None:
+    """Name the flags for a text that is nested, or that has a title in another column."""
+    name, columns, example = stream.head.name, stream.head.columns, stream.example
+    texts = matching_columns(columns, "text")
+    if all(isinstance(example.get(each), dict) for each in texts):
+        if paths := list(_nested_texts(example)):
+            raise FacBertError(
+                f"{name} has no text column, but has text inside others ({listing(paths)}). "
+                f"Name one, as in --text-column {shlex.quote(listing(paths[:1]))}."
+            )
+    elif title := next((each for each in columns if plain_name(each) in TITLE_NAMES), None):
+        logger.info(
+            "%s: reading %r without %r. To read both, give each with --text-column.",
+            *(name, texts[0], title),
+        )
+
+
+def _nested_texts(value: Row) -> Iterator[str]:
+    for key, cell in value.items():
+        if isinstance(cell, dict):
+            own = [n for n in matching_columns(list(cell), "text") if isinstance(cell[n], str)]
+            yield from (f"{key}.{path}" for path in (*own, *_nested_texts(cell)))
 
 
 def _is_path(name: str, columns: Sequence[str]) -> bool:

@@ -126,7 +126,7 @@ def _letters(name: str) -> str:
 
 def _is_filled(cell: Any) -> bool:
     if isinstance(cell, str):
-        return bool(cell) and not cell.startswith('{"')  # An object, as a sheet holds it.
+        return bool(cell) and not cell.startswith(('{"', "{'"))  # An object, as a sheet holds it.
     return not (is_missing(cell) or isinstance(cell, list | dict))
 
 

@@ -24,7 +24,7 @@ class ByRecord(Protocol):
         """Whether it wrote this record, which may be an example with the fields of them all."""
 
     def rows(self, record: Row, /) -> list[Row]:
-        """A row for each post in the record, as `posts.post` makes it. A notice has none."""
+        """A row for each post in the record, as `posts.post` makes it. A notice is `NO_POST`."""
 
 
 class ByFile(Protocol):

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 from fac_bert.formats.paths import dig, nested
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import joined, post, utc_time
+from fac_bert.platforms.posts import NO_POST, joined, post, utc_time
 
 NAME = "Mastodon"
 POST_EVENTS = ("update", "status.update")
@@ -23,7 +23,7 @@ def recognises(example: Row) -> bool:
 def rows(status: Row) -> list[Row]:
     if _is_event(status):
         if status["event"] not in POST_EVENTS:
-            return []
+            return [NO_POST]
         status = nested(status["payload"])  # The server sends it as JSON inside a string.
     boosted = nested(status.get("reblog"))
     original = (

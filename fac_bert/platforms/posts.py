@@ -3,7 +3,7 @@
 import hashlib
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -14,6 +14,9 @@ NO_POST: Row = {}  # Among a record's rows, it stands for a notice, so that thos
 CUT_COLUMN = "text_is_cut"
 PART_JOINER = "\n\n"
 EPOCH_NUMBER = re.compile(r"\d{9,16}(?:\.\d+)?")
+EXCEL_DAYS = re.compile(r"[3-7]\d{4}(?:\.\d+)?")
+EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+WITHOUT_ZONE = re.compile(r".{,40}[ T]\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?", re.IGNORECASE)
 X_TIME = re.compile(r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4}")
 
 
@@ -45,17 +48,19 @@ def joined(*parts: Any) -> str:
 
 
 def utc_time(cell: Any) -> Any:
-    """In ISO 8601, from a platform whose times are in UTC. Other spellings stay as they are."""
-    text = str(cell)
+    """In ISO 8601, from a platform whose times are in UTC. A spelling such as 03/04 is kept."""
+    text = str(cell).strip()
     with suppress(ValueError, OverflowError, OSError):
         if EPOCH_NUMBER.fullmatch(text):
             number = float(text)  # Seconds, milliseconds or microseconds since 1970.
             scale = 1 if number < 1e11 else 1e3 if number < 1e14 else 1e6
             return datetime.fromtimestamp(number // scale, UTC).isoformat()
+        if EXCEL_DAYS.fullmatch(text):
+            return (EXCEL_EPOCH + timedelta(seconds=round(float(text) * 86400))).isoformat()
         time = (parsedate_to_datetime if X_TIME.fullmatch(text) else datetime.fromisoformat)(text)
         time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
         return time.isoformat(timespec="seconds")
-    return cell
+    return f"{text} UTC" if WITHOUT_ZONE.fullmatch(text) else cell
 
 
 def made_id(*facts: Any) -> str:
@@ -64,5 +69,5 @@ def made_id(*facts: Any) -> str:
 
 
 def by_heading(row: Row) -> Row:
-    """A table's row under its headings in lower case, with spaces between their words."""
-    return {name.strip().lower().replace("_", " "): cell for name, cell in row.items()}
+    """A row that may have been through a spreadsheet: " Post Created" is "post_created"."""
+    return {name.strip().lower().replace(" ", "_"): cell for name, cell in row.items()}

@@ -14,7 +14,7 @@ from fac_bert.formats.search import Column, Search, chosen_names
 from fac_bert.formats.stream import Record, Stream, survey
 from fac_bert.formats.table import Lines, Row
 from fac_bert.platforms import known
-from fac_bert.platforms.chosen import with_chosen_cells, with_chosen_columns
+from fac_bert.platforms.chosen import check_unchosen, with_chosen_cells, with_chosen_columns
 from fac_bert.platforms.columns import (
     DETAIL_COLUMNS,
     USUAL_NAMES,
@@ -41,8 +41,10 @@ def open_posts(
     search = _search(options, platforms)
     stream = readers.open_file(path, search, name) if path else readers.open_standard_input(search)
     with readers.within_memory(stream.head.name):
-        stream = _as_posts(_named(stream), options, platforms)
-        return _named(with_chosen_columns(_named(stream), options))
+        stream = _named(_as_posts(_named(stream), options, platforms))
+        if not options.text_column and not _is_read(stream.head.columns):
+            check_unchosen(stream)
+        return _named(with_chosen_columns(stream, options))
 
 
 def posts_of(record: Row, options: ReadOptions, name: str = "the record") -> list[Row]:
@@ -181,7 +183,7 @@ def _converted(stream: Stream, read: Reader, platform: str) -> Stream:
         for number, size, record in stream.records():
             rows = _read(read, record, platform, f"{name}, line or item {number}")
             posts = list(filter(None, rows))
-            counts["skipped"] += max(len(rows), 1) - len(posts)
+            counts["skipped"] += len(rows) - len(posts)
             for row in posts:
                 counts["cut"] += CUT_COLUMN in row
                 yield number, size // len(posts), row

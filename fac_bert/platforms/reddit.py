@@ -2,7 +2,8 @@
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import NO_POST, joined, post, utc_time
+from fac_bert.platforms.columns import matching_columns
+from fac_bert.platforms.posts import NO_POST, by_heading, joined, post, utc_time
 
 NAME = "Reddit"
 SITE = "https://www.reddit.com"
@@ -13,9 +14,13 @@ GONE = ("[removed]", "[deleted]")
 def recognises(example: Row) -> bool:
     if _is_thing(example):
         return True
-    if "selftext" in example:
-        return "title" in example
-    return "body" in example and ("created_utc" in example or "subreddit" in example)
+    names = by_heading(example).keys()
+    if "selftext" in names:
+        return "title" in names
+    if "body" in names:
+        return "created_utc" in names or "subreddit" in names
+    is_link = {"title", "subreddit", "created_utc"} <= names
+    return is_link and not matching_columns(list(example), "text")
 
 
 def rows(record: Row) -> list[Row]:
@@ -38,7 +43,8 @@ def _with_replies(item: Row) -> list[Row]:
     return [_post(item | {"replies": ""}), *rows(replies)]  # "" is Reddit's own word for none.
 
 
-def _post(item: Row) -> Row:
+def _post(fields: Row) -> Row:
+    item = by_heading(fields)
     id_, under = item.get("id"), item.get("link_id")
     # A table of comments may have the title of the submission that each is under.
     is_comment = bool(under or item.get("parent_id")) or not item.get("title")
@@ -52,7 +58,7 @@ def _post(item: Row) -> Row:
     else:
         link = id_ and f"{SITE}/comments/{id_}"
     return post(
-        item,
+        fields,
         joined(None if is_comment else item["title"], *parts),
         id_=id_ and f"{COMMENT if is_comment else SUBMISSION}_{id_}",  # They are counted apart.
         time=utc_time(item.get("created_utc") or item.get("date")),

@@ -5,7 +5,7 @@ from typing import Any
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import CUT_COLUMN, post, utc_time
+from fac_bert.platforms.posts import CUT_COLUMN, NO_POST, post, utc_time
 
 NAME = "X"
 PAGE_KEYS = {"__twarc", "includes", "matching_rules"}
@@ -37,7 +37,7 @@ def recognises(example: Row) -> bool:
 
 def rows(record: Row) -> list[Row]:
     if _is_notice(record):
-        return []
+        return [] if "meta" in record else [NO_POST]
     if "data" not in record or "text" in record:
         return [as_post(record)]
     # These are what the tweets refer to, and never posts of their own.

@@ -13,9 +13,9 @@ from fac_bert.platforms.posts import by_heading, joined, post, utc_time
 
 NAME = "Ushahidi"
 # Each survey brings its own title and description. An SMS belongs to none, and is unstructured.
-TITLE = re.compile(r"(?:incident )?title(?: \(\d+\))?", re.IGNORECASE)
+TITLE = re.compile(r"(?:incident[ _])?title(?: \(\d+\))?", re.IGNORECASE)
 DESCRIPTION = re.compile(r"(?:description|content)(?: \(\d+\))?", re.IGNORECASE)
-UNSTRUCTURED = re.compile("unstructured description", re.IGNORECASE)
+UNSTRUCTURED = re.compile("unstructured[ _]description", re.IGNORECASE)
 NOT_QUESTIONS = re.compile(r"survey|contact|categories.*|.*\(utc\)", re.IGNORECASE)
 API_KEYS = {"form_id", "form", "values", "post_content", "allowed_privileges"}
 
@@ -24,11 +24,11 @@ def recognises(example: Row) -> bool:
     if "post_date" in example:
         return "title" in example and "content" in example and bool(API_KEYS & example.keys())
     names = by_heading(example).keys()
-    is_export = "post id" in names and bool(names & {"post date (utc)", "created (utc)"})
+    is_export = "post_id" in names and bool(names & {"post_date_(utc)", "created_(utc)"})
     return (
         is_export
-        or "unstructured description" in names
-        or {"incident title", "incident date"} <= names
+        or "unstructured_description" in names
+        or {"incident_title", "incident_date"} <= names
     )
 
 
@@ -44,13 +44,13 @@ def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
 
     def rows(record: Row) -> list[Row]:
         cells = by_heading(record)
-        time = cells.get("post date (utc)") or cells.get("post date") or cells.get("created (utc)")
+        time = cells.get("post_date_(utc)") or cells.get("post_date") or cells.get("created_(utc)")
         row = post(
             forms.fields_of(record),
             joined(*map(record.get, [*titles, *descriptions, *messages])),
-            id_=cells.get("post id") or cells.get("id") or cells.get("#"),
-            time=utc_time(time) or cells.get("incident date"),  # Version 2 has local times.
-            author=cells.get("author realname") or _contact(cells.get("contact")),
+            id_=cells.get("post_id") or cells.get("id") or cells.get("#"),
+            time=utc_time(time) or cells.get("incident_date"),  # Version 2 has local times.
+            author=cells.get("author_realname") or _contact(cells.get("contact")),
             link=cells.get("url"),
         )
         return [row]

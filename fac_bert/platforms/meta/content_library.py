@@ -2,7 +2,7 @@
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import joined, post, utc_time
+from fac_bert.platforms.posts import by_heading, joined, post, utc_time
 
 NAME = "Meta Content Library"
 OWN_FIELDS = {"mcl_url", "post_owner", "surface", "statistics", "is_branded_content"}
@@ -11,18 +11,18 @@ LINK_TEXTS = ("link_attachment.name", "link_attachment.description")
 
 
 def recognises(example: Row) -> bool:
-    if "creation_time" not in example:
-        return False
-    return any(name.partition(".")[0] in OWN_FIELDS for name in example)
+    names = by_heading(example)
+    return "creation_time" in names and any(name.partition(".")[0] in OWN_FIELDS for name in names)
 
 
 def rows(record: Row) -> list[Row]:
+    cells = by_heading(record)
     row = post(
         record,
-        joined(record.get("text")) or joined(*(dig(record, path) for path in LINK_TEXTS)),
-        id_=record.get("id"),
-        time=utc_time(record.get("creation_time")),
-        author=next(filter(None, (dig(record, path) for path in AUTHORS)), None),
-        link=record.get("mcl_url"),
+        joined(cells.get("text")) or joined(*(dig(cells, path) for path in LINK_TEXTS)),
+        id_=cells.get("id"),
+        time=utc_time(cells.get("creation_time")),
+        author=next(filter(None, (dig(cells, path) for path in AUTHORS)), None),
+        link=cells.get("mcl_url"),
     )
     return [row]

@@ -5,20 +5,20 @@ from fac_bert.platforms.posts import by_heading, joined, made_id, post
 
 NAME = "CrowdTangle"
 # Instagram's caption is the description. On Facebook that is the text of what the post shares.
-TEXTS = ("title", "message", "image text", "link text", "description")
-AUTHORS = ("user name", "page name", "group name", "account", "name")
+TEXTS = ("title", "message", "image_text", "link_text", "description")
+AUTHORS = ("user_name", "page_name", "group_name", "account", "name")
 
 
 def recognises(example: Row) -> bool:
     names = by_heading(example).keys()
-    has_time = "post created" in names or {"created", "image text"} <= names
-    has_own_names = bool(names & {"image text", "facebook id", "page name", "followers at posting"})
-    return has_time and (has_own_names or {"user name", "url"} <= names) and bool(names & {*TEXTS})
+    has_time = "post_created" in names or {"created", "image_text"} <= names
+    has_own_names = bool(names & {"image_text", "facebook_id", "page_name", "followers_at_posting"})
+    return has_time and (has_own_names or {"user_name", "url"} <= names) and bool(names & {*TEXTS})
 
 
 def rows(record: Row) -> list[Row]:
     cells = by_heading(record)
-    text, time = joined(*map(cells.get, TEXTS)), cells.get("post created") or cells.get("created")
+    text, time = joined(*map(cells.get, TEXTS)), cells.get("post_created") or cells.get("created")
     author, link = next(filter(None, map(cells.get, AUTHORS)), None), cells.get("url")
     # `Facebook Id` is the page's, and the post has none.
     return [

@@ -1,5 +1,6 @@
 """Meta's downloads write each byte of UTF-8 as if it were a character of Latin-1."""
 
+import unicodedata
 from contextlib import suppress
 from typing import Any
 
@@ -12,5 +13,5 @@ def mended(value: Any) -> Any:
         return list(map(mended, value))
     if isinstance(value, str) and not value.isascii():
         with suppress(UnicodeError):
-            return value.encode("latin-1").decode("utf-8")
+            return unicodedata.normalize("NFC", value).encode("latin-1").decode("utf-8")
     return value

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # Of direction.
 NO_MARKS = dict.fromkeys(map(ord, MARKS))
+PLAIN_SIGNS = str.maketrans("\xa0\u202f\u2013", "  -")
+LONGEST = 100  # Characters of a stamp.
 
 _GAP = f"[{MARKS}]*"
 _PART = rf"{_GAP}[./-] ?{_GAP}\d{{1,4}}"
@@ -18,7 +20,7 @@ _CLOCK = (
     r"(?P<after>[^\d\]:-]{0,24}?)"
 )
 # iOS closes a bracket, and once wrote a colon. Android writes a dash.
-_END = r"(?P<end>(?(open)\] |(?: [-\u2013]|:) ))"
+_END = r"(?P<end>(?(open)\] |(?: -|:) ))"
 _OPEN = rf"[\ufeff{MARKS}]{{0,4}}(?P<open>\[)?{_GAP}"
 STAMPS = (
     re.compile(rf"{_OPEN}{_DATE}(?=\D){_CLOCK}{_END}"),
@@ -45,8 +47,9 @@ class Stamp(NamedTuple):
 
 
 def read_stamp(line: str) -> Stamp | None:
+    start = line[:LONGEST].translate(PLAIN_SIGNS)
     for index, pattern in enumerate(STAMPS):
-        if match := pattern.match(line):
+        if match := pattern.match(start):
             day = match["date"].translate(NO_MARKS)
             numbers = tuple(map(int, re.findall(r"\d+", day)))
             if len(numbers) == 2 and not match["open"]:  # Only a copied message lacks its year.
@@ -85,6 +88,12 @@ def time_of(stamp: Stamp, orders: list[str]) -> str:
     if len(days) == 1 and stamp.clock:
         return f"{days.pop()}T{stamp.clock}"
     return f"{stamp.date} {stamp.clock or stamp.time}"
+
+
+def moment(stamp: Stamp | None, orders: list[str]) -> str | None:
+    """What sorts as its time does, if that is known."""
+    day = stamp and orders and stamp.clock and _day(stamp, orders[0])
+    return f"{day} {stamp.clock}" if stamp and day else None
 
 
 def _day(stamp: Stamp, order: str) -> date | None:
