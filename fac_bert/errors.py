@@ -1,5 +1,6 @@
 """The error for a mistake that the user can mend."""
 
+import errno
 from collections.abc import Iterable
 from importlib.util import find_spec
 
@@ -25,6 +26,11 @@ def cause(error: BaseException) -> str:
     """The first line of a library's error, to quote inside one of ours."""
     message = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
     return message.splitlines()[0].rstrip(". ")
+
+
+def is_full(error: OSError) -> bool:
+    """Whether a write failed for want of room: on the disk, in a quota, or in a file's size."""
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def listing(items: Iterable[object]) -> str:

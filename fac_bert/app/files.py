@@ -1,7 +1,6 @@
 """The tab for a file of posts: its results as a workbook, and its report."""
 
 import logging
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import Any
 import gradio as gr
 
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.scratch import scratch_folder
 from fac_bert.inference.jobs.classification import classify
 from fac_bert.report.run import write_report
 from fac_bert.report.urgency import urgent_weights
@@ -36,7 +36,7 @@ def add_file_tab(model: ModelSource) -> None:
         )
         made: list[str] = []
         # Gradio copies what is yielded, and removes its copies in time.
-        with tempfile.TemporaryDirectory() as folder:
+        with scratch_folder() as folder:
             with _notes() as notes:
                 try:
                     if upload is None:
@@ -44,7 +44,7 @@ def add_file_tab(model: ModelSource) -> None:
                     options = SHARING[sharing] | {
                         "urgent": None if set(urgent) == set(preset) else urgent
                     }
-                    for path in _made(Path(upload), Path(folder), model, given, options):
+                    for path in _made(Path(upload), folder, model, given, options):
                         made.insert(0, str(path))
                 except FacBertError as error:
                     notes.append(f"Error: {error}")

@@ -3,13 +3,13 @@
 import logging
 import os
 import signal
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.scratch import scratch_folder
 from fac_bert.store.locating import ModelSource
 
 logger = logging.getLogger(__name__)
@@ -48,9 +48,9 @@ def running(
     """The address of the page, for as long as it is served."""
     if port is not None and not 0 < port < 2**16:
         raise FacBertError(f"--port is {port}. Give a number from 1 to 65535.")
-    with tempfile.TemporaryDirectory(prefix="fac-bert-") as work:
+    with scratch_folder() as work:
         # Gradio reads these as it is imported, and as each component is made.
-        os.environ |= {"GRADIO_ANALYTICS_ENABLED": "False", "GRADIO_TEMP_DIR": work}
+        os.environ |= {"GRADIO_ANALYTICS_ENABLED": "False", "GRADIO_TEMP_DIR": str(work)}
         from fac_bert.app.page import STYLE, build_page
 
         page = build_page(model, audience.notice)

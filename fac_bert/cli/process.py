@@ -3,11 +3,15 @@
 import io
 import logging
 import os
+import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import Any, NoReturn, TextIO
 
 from fac_bert.cli.display import printable
-from fac_bert.errors import FacBertError
+from fac_bert.errors import FacBertError, cause, is_full
 
 # Libraries report every load and retry. A user who wants that sets these differently.
 QUIET_LIBRARIES = {
@@ -26,6 +30,39 @@ class _PrintableFormatter(logging.Formatter):
         return prefix + printable(record.getMessage())
 
 
+class _ClosedPipeError(Exception):
+    """Not a `BrokenPipeError`, which Rich would catch and answer with a status of 1."""
+
+
+class _Output:
+    """Standard output, whose failures can be told from those of any other file."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def write(self, text: str) -> int:
+        try:
+            return self._file.write(text)
+        except OSError as error:
+            self._fail(error)
+
+    def flush(self) -> None:
+        try:
+            self._file.flush()
+        except OSError as error:
+            self._fail(error)
+
+    def _fail(self, error: OSError) -> NoReturn:
+        _discard(self._file)
+        if isinstance(error, BrokenPipeError):
+            raise _ClosedPipeError from error
+        reason = "the disk is full" if is_full(error) else cause(error)
+        raise FacBertError(f"standard output can't be written: {reason}. Send it elsewhere.")
+
+
 def run_command(command: Callable[[], object], *, loads_weights: bool = True) -> int:
     """Run `command` with its logs on standard error, and return the exit status."""
     for name, value in QUIET_LIBRARIES.items():
@@ -38,21 +75,56 @@ def run_command(command: Callable[[], object], *, loads_weights: bool = True) ->
     logger.addHandler(handler)
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     try:
+        from fac_bert.formats.disk.scratch import clear_leftovers
+
+        clear_leftovers()
         if loads_weights:
             _hide_loading_bars()
-        command()
-        sys.stdout.flush()
+        with redirect_stdout(_Output(sys.stdout or io.StringIO())):  # None if it was closed.
+            command()
+            sys.stdout.flush()
+    except (_ClosedPipeError, BrokenPipeError):  # As under `| head`.
+        pass
     except FacBertError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        return 1
+        return _end(f"error: {printable(str(error))}", 1)
+    except OSError as error:
+        if not is_full(error):
+            raise
+        place = error.filename or "a file"
+        return _end(f"error: {place} can't be written: the disk is full. Free some space.", 1)
     except KeyboardInterrupt:
-        print("\nInterrupted.", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # As under `| head`. Python would flush again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _end("\nInterrupted.", 130)
     finally:
         logger.removeHandler(handler)
-    return 0
+    return _end("", 0)
+
+
+@contextmanager
+def tidy_when_terminated() -> Iterator[None]:
+    """`kill` and service managers then stop a run as Ctrl+C does, with nothing left half done."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier or signal.SIG_DFL)
+
+
+def _end(message: str, status: int) -> int:
+    try:
+        if sys.stderr:
+            print(message, end="\n" * bool(message), file=sys.stderr, flush=True)
+    except OSError:  # As under `2>&1 | head`.
+        _discard(sys.stderr)
+    return status
+
+
+def _discard(file: TextIO) -> None:
+    """Python flushes again on its way out, and would report the failure a second time."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), file.fileno())
 
 
 def _hide_loading_bars() -> None:

@@ -15,6 +15,7 @@ from pyarrow import parquet
 from fac_bert.errors import FacBertError, cause, listing
 from fac_bert.formats.archives import zipped_files
 from fac_bert.formats.delimited import open_delimited
+from fac_bert.formats.disk.scratch import TemporaryFile, filling_scratch
 from fac_bert.formats.json_files import open_json, open_jsonl
 from fac_bert.formats.kinds import extension_by_start, with_packing
 from fac_bert.formats.plain import open_lines, open_plain
@@ -24,7 +25,6 @@ from fac_bert.formats.stream import (
     BLOCK_BYTES,
     Record,
     Stream,
-    TemporaryFile,
     arrow_records,
 )
 from fac_bert.formats.table import Table
@@ -89,7 +89,7 @@ def _extension(name: str) -> str | None:
 def _open_pipe(pipe: BinaryIO, name: str, extension: str | None, search: Search) -> Stream:
     """A pipe can be read only once, so its copy is read in its place."""
     copy = TemporaryFile()
-    with copy.path.open("wb") as file:
+    with filling_scratch(), copy.path.open("wb") as file:
         shutil.copyfileobj(pipe, file)
     return replace(_open(copy.path, name, extension, search), copy=copy)
 

@@ -1,9 +1,6 @@
 """Rows that are read a block at a time, so that memory doesn't grow with their number."""
 
 import hashlib
-import os
-import tempfile
-import weakref
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.scratch import TemporaryFile
 from fac_bert.formats.search import Chosen
 from fac_bert.formats.table import Row, Table
 
@@ -31,7 +29,7 @@ class Stream:
     path: Path | None = None
     nested_rows: dict[str, Table] = field(default_factory=dict)  # A column's first list or object.
     example: Row = field(default_factory=dict)  # Of JSON: each column, filled if it is nested.
-    copy: "TemporaryFile | None" = None  # Of a pipe, kept for as long as the stream.
+    copy: TemporaryFile | None = None  # Of a pipe, kept for as long as the stream.
 
     def blocks(self) -> Iterator[Table]:
         rows, lines, size = list[Row](), list[int](), 0
@@ -77,16 +75,6 @@ class Stream:
         for block in self.blocks():
             digest.update(ascii(block.rows).encode())
         return digest.hexdigest()
-
-
-class TemporaryFile:
-    """An empty file that lasts as long as this object, and can be opened many times."""
-
-    def __init__(self) -> None:
-        descriptor, name = tempfile.mkstemp(prefix="fac-bert-")
-        os.close(descriptor)
-        self.path = Path(name)
-        weakref.finalize(self, self.path.unlink, missing_ok=True)
 
 
 def block_limits() -> tuple[int, int]:

@@ -2,11 +2,12 @@
 
 import csv
 import errno
-import glob
 import logging
 import os
+import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,12 +16,14 @@ from pyarrow import parquet
 
 from fac_bert.errors import FacBertError, cause, listing
 from fac_bert.formats.cells import as_texts, json_lines
+from fac_bert.formats.disk import partial
 from fac_bert.formats.formulas import needing_a_guard
 from fac_bert.formats.table import Row, Table
 
 logger = logging.getLogger(__name__)
 
 EXTENSIONS = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
+STANDARD_INPUT = ("-", "standard input")  # As it is given, and as its table is named.
 
 RowWriter = Callable[[Sequence[Row]], object]
 
@@ -34,31 +37,28 @@ def is_device(path: Path) -> bool:
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary file that becomes `path` only once it is whole."""
     target = path.resolve()
-    temporary = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    temporary = partial.partial_path(target)
     try:
         if is_device(path):
             yield path
             return
+        partial.remove_partial_files(target)
         try:
+            partial.create_beside(temporary, target)
             yield temporary
             with temporary.open("rb+") as file:
                 os.fsync(file.fileno())  # Else a power cut could leave the name without the rows.
+            partial.keep_permissions(target, temporary)
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+    except BrokenPipeError:  # Its reader has had enough, which is no fault.
+        raise
     except OSError as error:
         raise unwritable(path, error) from error
 
 
-def remove_partial_files(path: Path) -> None:
-    """Those that `replacing` left when it was killed."""
-    target = path.resolve()
-    for partial in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
-        if partial.name.removeprefix(f".{target.name}.").removesuffix(".partial").isdecimal():
-            partial.unlink()
-
-
-def unwritable(path: Path, error: OSError) -> FacBertError:
+def unwritable(path: Path | str, error: OSError) -> FacBertError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return FacBertError(
             f"{path} can't be written: the disk is full. Free some space, or choose another place."
@@ -70,16 +70,31 @@ def check_destination(path: Path, inputs: Iterable[Any]) -> None:
     """Refuse before the work is done what could not be written, or would replace an input."""
     if path.is_dir():
         raise FacBertError(f"{path} is a folder. Give the name of a file.")
-    for source in inputs:
-        is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
-        if is_file and path.exists() and path.samefile(source):
-            raise FacBertError(f"{path} is also an input, which would be lost. Give another name.")
+    if is_input(path, inputs):
+        raise FacBertError(f"{path} is also an input, which would be lost. Give another name.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise unwritable(path, error) from error
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise unwritable(path, PermissionError("Permission denied"))
+
+
+def is_input(output: Path | TextIO, inputs: Iterable[Any]) -> bool:
+    """Whether it is the file behind one of `inputs`, under whatever name or redirection."""
+    names = [each for each in inputs if isinstance(each, str | os.PathLike)]
+    files = [sys.stdin if name in STANDARD_INPUT else name for name in names]
+    written = _identity(output)
+    return written is not None and written in map(_identity, files)
+
+
+def _identity(file: Any) -> tuple[int, int] | None:
+    """Of a regular file, by its path or as an open file."""
+    with suppress(AttributeError, OSError, ValueError):
+        status = os.stat(file if isinstance(file, str | os.PathLike) else file.fileno())
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
 
 
 def check_output(path: Path, rows: int) -> None:
@@ -177,9 +192,11 @@ def _schema(head: Table, preview: Callable[[], Iterable[Table]]) -> pa.Schema:
 
 
 def _fits_parquet(kind: pa.DataType) -> bool:
+    """It is read back too, since lists can be written that are too deep to be opened."""
     try:
-        parquet.write_table(pa.table({"": pa.array([], kind)}), pa.BufferOutputStream())
-    except pa.ArrowException:
+        parquet.write_table(pa.table({"": pa.array([], kind)}), written := pa.BufferOutputStream())
+        parquet.ParquetFile(written.getvalue()).read(use_threads=False)
+    except (pa.ArrowException, OSError):
         return False
     return True
 

@@ -14,7 +14,7 @@ from fac_bert import FacBertError
 from fac_bert.formats import stream
 from fac_bert.inference import progress
 from fac_bert.inference.jobs import journal
-from fac_bert.inference.jobs.journal import journal_path, open_journal
+from fac_bert.inference.jobs.journal import journal_path, open_journal, sole_writer
 from fac_bert.inference.labelling import Labeller
 from tests import toy
 
@@ -153,7 +153,7 @@ def test_resume_with_nothing_to_resume_starts_at_the_first_row(posts, model_fold
 def test_two_runs_cannot_share_an_output(posts, model_folder, tmp_path):
     out = tmp_path / "out.csv"
     (tmp_path / "link.csv").symlink_to(out)
-    with open_journal(out, {}, resume=False):
+    with sole_writer(out), open_journal(out, {}, resume=False):
         for name in ("out.csv", "link.csv"):
             with pytest.raises(FacBertError, match="another run is writing"):
                 fac_bert.classify(posts, model=model_folder, out=tmp_path / name)

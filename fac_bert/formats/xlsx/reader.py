@@ -14,6 +14,7 @@ from openpyxl.utils import get_column_letter
 
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats import limits
+from fac_bert.formats.disk.scratch import TemporaryFile, filling_scratch
 from fac_bert.formats.headers import (
     HEADER_SEARCH_LINES,
     distinct_names,
@@ -22,7 +23,7 @@ from fac_bert.formats.headers import (
     warn_of_rounding,
 )
 from fac_bert.formats.search import Search
-from fac_bert.formats.stream import Record, Stream, TemporaryFile
+from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Table
 from fac_bert.formats.text import empty_file
 from fac_bert.formats.xlsx.workbooks import Formula, open_workbook, sheet_rows
@@ -50,7 +51,7 @@ def open_xlsx(name: str, path: Path, search: Search) -> Stream:
             logger.info("%s: the header is row %d; what is above it is a title.", name, top.number)
         # Parsing a sheet is far slower than reading a copy of its rows.
         copy = TemporaryFile()
-        with copy.path.open("w", encoding="ascii") as file:
+        with filling_scratch(), copy.path.open("w", encoding="ascii") as file:
             count, columns = _copy_rows(name, book[title], top, search, file)
     columns = dict(zip(columns, distinct_names(name, [*columns.values()]), strict=True))
 

@@ -1,8 +1,9 @@
 """Rows to a workbook, one at a time, with the highlighted words in bold."""
 
 import re
-import tempfile
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from xlsxwriter.worksheet import Worksheet
 from fac_bert.errors import FacBertError
 from fac_bert.formats import limits
 from fac_bert.formats.cells import as_text
+from fac_bert.formats.disk.scratch import filling_scratch, scratch_folder
 from fac_bert.formats.headers import is_id_column
 from fac_bert.formats.table import Row, Table, is_missing
 
@@ -58,18 +60,35 @@ def xlsx_writer(
             for column in head.columns:
                 if not _fits(text := as_text(row.get(column))):
                     raise _too_long(f"{block.name}, {block.place(index)}", column, text)
-    with tempfile.TemporaryDirectory() as folder:
-        book = Workbook(temporary, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+    with scratch_folder() as folder:
+        # Built there and then copied, so that it is known which of the two disks is full.
+        built = folder / "book.xlsx"
+        book = Workbook(built, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+
+        def write(rows: Sequence[Row]) -> None:
+            with filling_scratch():
+                sheet.write(rows)
+
         try:
-            sheet = _Sheet(path, book, head)
-            yield sheet.write
-            sheet.finish()
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None  # The OSError, which says whether the disk is full.
+            with filling_scratch():
+                sheet = _Sheet(path, book, head)
+            yield write
+            with filling_scratch():
+                sheet.finish()
+                _close(book)
         finally:
             for each in book.worksheets():
-                each.row_data_fh.close()
+                with suppress(OSError):  # It would write again to a disk that is full.
+                    each.row_data_fh.close()
+        with built.open("rb") as source, temporary.open("wb") as file:
+            shutil.copyfileobj(source, file)
+
+
+def _close(book: Any) -> None:
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None  # The OSError, which says whether the disk is full.
 
 
 def _fits(text: str) -> bool:

@@ -15,7 +15,7 @@ from fac_bert.formats.stream import Stream, block_limits
 from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import check_destination, check_output, is_device, row_writer
 from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.jobs.journal import Journal, open_journal
+from fac_bert.inference.jobs.journal import Journal, open_journal, sole_writer
 from fac_bert.inference.progress import progress
 from fac_bert.inference.results import result_columns
 from fac_bert.platforms.columns import ReadOptions
@@ -65,6 +65,7 @@ class BulkJob:
             nullcontext() if is_device(path) else open_journal(path, self._run(), resume=resume)
         )
         with (
+            sole_writer(path),
             keeping as journal,
             row_writer(path, head, self._tables) as write,
             progress(self.count) as advance,

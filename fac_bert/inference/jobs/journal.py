@@ -14,7 +14,8 @@ from filelock import FileLock, Timeout
 
 from decoding_fac_bert import Result
 from fac_bert.errors import FacBertError
-from fac_bert.formats.writers import remove_partial_files, unwritable
+from fac_bert.formats.disk.partial import create_beside, remove_partial_files
+from fac_bert.formats.writers import is_device, unwritable
 from fac_bert.inference.results import dump_results, load_results
 
 logger = logging.getLogger(__name__)
@@ -55,31 +56,33 @@ def open_journal(out: Path, run: dict[str, str], *, resume: bool) -> Iterator[Jo
     """The journal of `out`, removed once that is written. `run` names what must not change."""
     path = journal_path(out)
     try:
-        with _sole_writer(out):
-            goes_on = _can_go_on(out, run, resume=resume)
-            remove_partial_files(out)
-            with path.open("r+b" if goes_on else "w+b") as file:
-                journal = Journal(file)
-                try:
-                    if goes_on:
-                        file.readline()
-                    else:
-                        file.write(json.dumps(run).encode() + b"\n")
-                    yield journal
-                except BaseException:
-                    if not (goes_on or journal.has_results):
-                        with suppress(OSError):
-                            file.close()
-                        path.unlink()
-                    raise
-            path.unlink()
+        if not (goes_on := _can_go_on(out, run, resume=resume)):
+            create_beside(path, out)
+        with path.open("r+b") as file:
+            journal = Journal(file)
+            try:
+                if goes_on:
+                    file.readline()
+                else:
+                    file.write(json.dumps(run).encode() + b"\n")
+                yield journal
+            except BaseException:
+                with suppress(OSError):  # It would write again to a disk that is full.
+                    file.close()
+                if not (goes_on or journal.has_results):
+                    path.unlink()
+                raise
+        path.unlink()
     except OSError as error:
         raise unwritable(out, error) from error
 
 
 @contextmanager
-def _sole_writer(out: Path) -> Iterator[None]:
+def sole_writer(out: Path) -> Iterator[None]:
     """The system releases the lock however the run ends, so none is ever stale."""
+    if is_device(out):
+        yield
+        return
     path = journal_path(out).with_suffix(".lock")
     lock = FileLock(path, blocking=False)
     try:
@@ -88,7 +91,10 @@ def _sole_writer(out: Path) -> Iterator[None]:
         raise FacBertError(
             f"another run is writing {out}. Wait for it, or choose another --out."
         ) from None
+    except OSError as error:
+        raise unwritable(out, error) from error
     try:
+        remove_partial_files(out, is_sole_writer=True)
         yield
     finally:
         with suppress(OSError):  # Windows can't remove an open file; `release` does it there.

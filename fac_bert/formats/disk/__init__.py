@@ -1,0 +1,1 @@
+"""Bytes on a disk that can change under a run, or fill up."""
