@@ -5,10 +5,10 @@ import re
 import zipfile
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from fac_bert.errors import FacBertError, cause, listing
 from fac_bert.formats import limits
+from fac_bert.formats.disk.pinned import PinnedFile
 from fac_bert.formats.search import Search
 from fac_bert.formats.text import TextFile, reading
 
@@ -20,12 +20,12 @@ ENCRYPTED = 0x1  # A bit of a member's flags.
 
 
 def zipped_files(
-    name: str, path: Path, search: Search, extensions: tuple[str, ...]
+    name: str, source: PinnedFile, search: Search, extensions: tuple[str, ...]
 ) -> list[TextFile]:
     """Those that hold the posts, among the files that have one of the `extensions`."""
     with reading(name):
         try:
-            archive = zipfile.ZipFile(path)  # It closes with the last of its files.
+            archive = zipfile.ZipFile(source.open())  # It closes with the last of its files.
         except ZIP_DAMAGE as error:
             message = f"{name} is not a whole zip ({cause(error)}). Copy it again."
             raise FacBertError(message) from error
@@ -40,18 +40,18 @@ def zipped_files(
             "Unzip it and give the file of posts, or export it again as JSON."
         )
     chosen = _choose(name, list(members), search)
-    _check(name, [members[each] for each in chosen], path)
+    _check(name, [members[each] for each in chosen], source)
     if len(members) > 1:
         logger.info("%s: reading %s. --split chooses another file.", name, listing(chosen))
     return [
-        TextFile(f"{name}/{each}", path, search.encoding, False, partial(archive.open, each))
+        TextFile(f"{name}/{each}", source, search.encoding, False, partial(archive.open, each))
         for each in chosen
     ]
 
 
-def check_unpacked(name: str, unpacked: int, path: Path, kind: str, remedy: str) -> None:
+def check_unpacked(name: str, unpacked: int, source: PinnedFile, kind: str, remedy: str) -> None:
     """The sizes that a zip declares are enough, since no part is read past its own."""
-    in_proportion = max(limits.SMALL_WORKBOOK_BYTES, limits.WORKBOOK_PACKING * path.stat().st_size)
+    in_proportion = max(limits.SMALL_WORKBOOK_BYTES, limits.WORKBOOK_PACKING * source.size)
     if unpacked > (limit := min(limits.WORKBOOK_BYTES, in_proportion)):
         raise FacBertError(
             f"{name} unpacks to {unpacked / 1e6:,.0f} MB, over the limit of {limit / 1e6:,.0f} MB "
@@ -71,7 +71,7 @@ def _choose(name: str, names: list[str], search: Search) -> list[str]:
     return [search.choose_part(name, "file", names)]
 
 
-def _check(name: str, members: Sequence[zipfile.ZipInfo], path: Path) -> None:
+def _check(name: str, members: Sequence[zipfile.ZipInfo], source: PinnedFile) -> None:
     remedy = "Unzip it, and give the file of posts."
     if any(member.flag_bits & ENCRYPTED for member in members):
         raise FacBertError(f"{name} has a password. {remedy}")
@@ -83,4 +83,4 @@ def _check(name: str, members: Sequence[zipfile.ZipInfo], path: Path) -> None:
             f"{name} has {len(members):,} files of posts, over the limit of "
             f"{limits.ZIPPED_FILES:,}. Choose a folder of it with --split."
         )
-    check_unpacked(name, sum(member.file_size for member in members), path, "zip", remedy)
+    check_unpacked(name, sum(member.file_size for member in members), source, "zip", remedy)

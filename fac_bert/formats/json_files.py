@@ -87,26 +87,29 @@ def _unpaged(stream: Stream, search: Search) -> Stream:
     return stream.remade(records)
 
 
-def _line_records(file: TextFile) -> Iterator[Record]:
+def parse_line(line: str, name: str, number: int) -> Row:
     depth = limits.JSON_DEPTH
+    try:
+        row = json.loads(line)
+        if not isinstance(row, dict):
+            raise ValueError(f"found a {type(row).__name__}")
+        if len(line) > 2 * depth and line.count("[") + line.count("{") > depth:
+            _check_depth(row)
+    except RecursionError as error:
+        raise _too_deep(f"{name}, line {number}") from error
+    except ValueError as error:
+        reason = error.msg if isinstance(error, json.JSONDecodeError) else cause(error)
+        raise FacBertError(
+            f"{name}, line {number}: not a JSON object ({reason}). Put one object on each line, "
+            'as in {"text": "..."}, or end the name of one document in .json.'
+        ) from error
+    return row
+
+
+def _line_records(file: TextFile) -> Iterator[Record]:
     for number, line in enumerate(file.lines(), 1):
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line)
-            if not isinstance(row, dict):
-                raise ValueError(f"found a {type(row).__name__}")
-            if len(line) > 2 * depth and line.count("[") + line.count("{") > depth:
-                _check_depth(row)
-        except RecursionError as error:
-            raise _too_deep(f"{file.name}, line {number}") from error
-        except ValueError as error:
-            reason = error.msg if isinstance(error, json.JSONDecodeError) else cause(error)
-            raise FacBertError(
-                f"{file.name}, line {number}: not a JSON object ({reason}). Put one object on "
-                'each line, as in {"text": "..."}, or end the name of one document in .json.'
-            ) from error
-        yield number, len(line), row
+        if line.strip():
+            yield number, len(line), parse_line(line, file.name, number)
 
 
 def _has_an_object_a_line(file: TextFile, search: Search) -> bool:

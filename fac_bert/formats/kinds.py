@@ -5,19 +5,19 @@ import re
 import zipfile
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from fac_bert.errors import FacBertError
 from fac_bert.formats.archives import ZIP_DAMAGE
 from fac_bert.formats.delimited import SEPARATORS, find_header
+from fac_bert.formats.disk.pinned import GZIP_SIGNATURE, PinnedFile
 from fac_bert.formats.headers import HEADER_SEARCH_LINES
 from fac_bert.formats.json_files import ASSIGNMENT
 from fac_bert.formats.search import Search
 from fac_bert.formats.text import TextFile
 
 START_CHARACTERS = 2**16
-ZIP_SIGNATURE, PARQUET_SIGNATURE, GZIP_SIGNATURE = b"PK\x03\x04", b"PAR1", b"\x1f\x8b"
+ZIP_SIGNATURE, PARQUET_SIGNATURE = b"PK\x03\x04", b"PAR1"
 JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{\[\]]|"))')  # Not a post such as "[SOS] roof".
 COLUMN_NAME = re.compile(r"(?:[\w.#@-]+(?: [\w.#()-]+){0,2})?")
 TITLE_LINES = 5  # Above a table that has no header to be found by.
@@ -39,16 +39,16 @@ class Likeness(NamedTuple):
     remedy: str
 
 
-def extension_by_start(name: str, path: Path, search: Search) -> str:
-    signature = _signature(path)
+def extension_by_start(name: str, source: PinnedFile, search: Search) -> str:
+    signature = _signature(source)
     if signature == PARQUET_SIGNATURE:
         return ".parquet"
     if signature == ZIP_SIGNATURE:
-        with suppress(*ZIP_DAMAGE), zipfile.ZipFile(path) as archive:
+        with suppress(*ZIP_DAMAGE), source.open() as file, zipfile.ZipFile(file) as archive:
             if "[Content_Types].xml" in archive.namelist():
                 return ".xlsx"
         return ".zip"
-    top = top_lines(TextFile(name, path, search.encoding, _is_gzipped(path)))
+    top = top_lines(TextFile(name, source, search.encoding, _is_gzipped(source)))
     if is_json(top):
         extension = ".json"
     elif has_header(top, search):
@@ -59,23 +59,25 @@ def extension_by_start(name: str, path: Path, search: Search) -> str:
         # A table whose text column has an unusual name must be refused, not read as posts.
         is_table = search.column.chosen or any(_has_columns(top, each) for each in SEPARATORS)
         extension = ".csv" if is_table else ".txt"
-    return with_packing(extension, path)
+    return with_packing(extension, source)
 
 
-def with_packing(extension: str, path: Path) -> str:
+def with_packing(extension: str, source: PinnedFile) -> str:
     """The extension of a file in the format that the user named, which may be packed."""
     if extension in (".xlsx", ".parquet", ".zip"):
         return extension
-    return ".zip" if _signature(path) == ZIP_SIGNATURE else extension + ".gz" * _is_gzipped(path)
+    return (
+        ".zip" if _signature(source) == ZIP_SIGNATURE else extension + ".gz" * _is_gzipped(source)
+    )
 
 
-def _signature(path: Path) -> bytes:
-    with path.open("rb") as file:
+def _signature(source: PinnedFile) -> bytes:
+    with source.open() as file:
         return file.read(len(ZIP_SIGNATURE))
 
 
-def _is_gzipped(path: Path) -> bool:
-    return _signature(path).startswith(GZIP_SIGNATURE)
+def _is_gzipped(source: PinnedFile) -> bool:
+    return _signature(source).startswith(GZIP_SIGNATURE)
 
 
 def top_lines(file: TextFile) -> list[str]:

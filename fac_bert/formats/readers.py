@@ -15,6 +15,7 @@ from pyarrow import parquet
 from fac_bert.errors import FacBertError, cause, listing
 from fac_bert.formats.archives import zipped_files
 from fac_bert.formats.delimited import open_delimited
+from fac_bert.formats.disk.pinned import PinnedFile
 from fac_bert.formats.disk.scratch import TemporaryFile, filling_scratch
 from fac_bert.formats.json_files import open_json, open_jsonl
 from fac_bert.formats.kinds import extension_by_start, with_packing
@@ -43,7 +44,7 @@ BY_START = ".?"  # and any format, which a file's start tells if its name doesn'
 def open_file(path: Path, search: Search, name: str | None = None) -> Stream:
     """Check `path` by the extension of `name`, which is also what messages call it."""
     name = name or str(path)
-    extension = _extension(name)
+    extension = extension_of(name)
     if path.exists() and not path.is_file():
         with reading(name), path.open("rb") as pipe:
             return _open_pipe(pipe, name, extension, search)
@@ -82,7 +83,7 @@ def arrow_head(name: str, schema: pa.Schema, features: dict[str, Any]) -> Table:
     )
 
 
-def _extension(name: str) -> str | None:
+def extension_of(name: str) -> str | None:
     return next((each for each in INPUT_EXTENSIONS if name.lower().endswith(each)), None)
 
 
@@ -95,29 +96,34 @@ def _open_pipe(pipe: BinaryIO, name: str, extension: str | None, search: Search)
 
 
 def _open(path: Path, name: str, extension: str | None, search: Search) -> Stream:
+    with reading(name), (source := PinnedFile(name, path)).first_reading():
+        return replace(_open_pinned(source, name, extension, search), path=path)
+
+
+def _open_pinned(source: PinnedFile, name: str, extension: str | None, search: Search) -> Stream:
     with reading(name):
         if search.extension not in (None, BY_START):
-            extension = with_packing(str(search.extension), path)
+            extension = with_packing(str(search.extension), source)
         elif extension is None:
-            extension = extension_by_start(name, path, search)
+            extension = extension_by_start(name, source, search)
             logger.info("Reading %s as a %s file.", name, extension)
     with within_memory(name):
         if extension == ".parquet":
-            stream = _open_parquet(name, path)
+            stream = _open_parquet(name, source)
         elif extension == ".xlsx":
             from fac_bert.formats.xlsx.reader import open_xlsx  # openpyxl is slow to import.
 
-            stream = open_xlsx(name, path, search)
+            stream = open_xlsx(name, source, search)
         elif extension == ".zip":
-            stream = _open_zip(name, path, search)
+            stream = _open_zip(name, source, search)
         else:
-            file = TextFile(name, path, search.encoding, extension.endswith(".gz"))
+            file = TextFile(name, source, search.encoding, extension.endswith(".gz"))
             stream = _open_text(file, extension.removesuffix(".gz"), search)
-    return replace(stream, path=path)
+    return stream
 
 
-def _open_zip(name: str, path: Path, search: Search) -> Stream:
-    files = zipped_files(name, path, search, TEXT_EXTENSIONS)
+def _open_zip(name: str, source: PinnedFile, search: Search) -> Stream:
+    files = zipped_files(name, source, search, TEXT_EXTENSIONS)
     if search.part and all(search.part.strip("/") in file.name for file in files):
         search = replace(search, part=None)
     chosen = search.extension if search.extension not in (BY_START, ".zip") else None
@@ -144,10 +150,10 @@ def _open_text(file: TextFile, extension: str, search: Search) -> Stream:
     return open_jsonl(file, search)
 
 
-def _open_parquet(name: str, path: Path) -> Stream:
+def _open_parquet(name: str, source: PinnedFile) -> Stream:
     @contextmanager
     def opened() -> Iterator[parquet.ParquetFile]:
-        with reading(name), path.open("rb") as file:
+        with reading(name), source.open() as file:
             try:
                 yield parquet.ParquetFile(file, buffer_size=BLOCK_BYTES, pre_buffer=False)
             except (pa.ArrowException, OSError) as error:

@@ -33,7 +33,6 @@ class Stream:
 
     def blocks(self) -> Iterator[Table]:
         rows, lines, size = list[Row](), list[int](), 0
-        # Rows that were added to a file since it was counted are left for another run.
         for done, (line, row_size, row) in enumerate(self.records(), 1):
             lines.append(line)
             rows.append(row)

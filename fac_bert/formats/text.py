@@ -5,15 +5,15 @@ import gzip
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader, TextIOWrapper
-from pathlib import Path
 from typing import Any
 
 from fac_bert.errors import FacBertError, cause
 from fac_bert.formats import limits
+from fac_bert.formats.disk.pinned import PinnedFile
 
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -33,10 +33,10 @@ def empty_file(name: str) -> FacBertError:
 @dataclass(frozen=True)
 class TextFile:
     name: str
-    path: Path
+    source: PinnedFile
     encoding: str
     is_gzipped: bool
-    unzip: Callable[[], Any] | None = None  # Opens it, if `path` is a zip that holds it.
+    unzip: Callable[[], Any] | None = None  # Opens it, if `source` is a zip that holds it.
 
     def lines(self) -> Iterator[str]:
         limit = limits.LINE_CHARACTERS
@@ -61,9 +61,13 @@ class TextFile:
 
     @contextmanager
     def _binary(self) -> Iterator[BufferedReader]:
-        opener: Any = gzip.open if self.is_gzipped else open
+        unpack: Any = gzip.open if self.is_gzipped else nullcontext
         try:
-            with reading(self.name), (self.unzip or partial(opener, self.path, "rb"))() as file:
+            with (
+                reading(self.name),
+                (self.unzip or self.source.open)() as packed,
+                unpack(packed) as file,
+            ):
                 yield file
         except (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError) as error:
             raise FacBertError(f"{self.name} is cut short or damaged. Copy it again.") from error
@@ -72,18 +76,21 @@ class TextFile:
     def _text(self) -> Iterator[TextIOWrapper]:
         try:
             with self._binary() as file:
-                yield TextIOWrapper(file, _codec(file.peek(4), self.encoding), newline="")
+                yield TextIOWrapper(file, codec_of(file.peek(4), self.encoding), newline="")
         except UnicodeError as error:
             raise FacBertError(
                 f"{self.name} is not {self.encoding} text. Save it as UTF-8, or name its encoding "
                 "with --encoding (Excel writes cp1252 or utf-16)."
             ) from error
         except LookupError as error:
-            message = f"--encoding {self.encoding} is unknown. Try cp1252 or utf-16."
-            raise FacBertError(message) from error
+            raise unknown_encoding(self.encoding) from error
 
 
-def _codec(start: bytes, encoding: str) -> str:
+def unknown_encoding(encoding: str) -> FacBertError:
+    return FacBertError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16.")
+
+
+def codec_of(start: bytes, encoding: str) -> str:
     """`bytes.decode` reads these two without a byte order mark, but `open` must be told how."""
     codec = codecs.lookup(encoding).name
     if codec not in ("utf-16", "utf-32"):

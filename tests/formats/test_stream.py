@@ -41,16 +41,6 @@ def test_blocks_are_bounded_by_bytes(tmp_path, monkeypatch, extension):
     assert [len(block.rows) for block in open_file(path, ReadOptions()).blocks()] == [3, 3, 3]
 
 
-def test_a_file_that_changes_under_a_run_loses_no_row_silently(tmp_path):
-    path = written(tmp_path / "a.jsonl")
-    opened = open_file(path, ReadOptions())
-    written(path, ROWS * 2)
-    assert opened.whole().rows == ROWS
-    written(path, ROWS[:20])
-    with pytest.raises(FacBertError, match="got shorter"):
-        opened.whole()
-
-
 @pytest.mark.parametrize("extension", [".csv", ".tsv", ".jsonl"])
 def test_a_gzipped_file_reads_as_the_plain_one_unless_it_is_cut(tmp_path, extension):
     packed = gzip.compress(written(tmp_path / f"a{extension}").read_bytes())

@@ -5,6 +5,7 @@ each piece of it is compared with what it was when it was first read. That needs
 """
 
 import io
+import logging
 import os
 import zlib
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from fac_bert.errors import FacBertError
+
+logger = logging.getLogger(__name__)
 
 PIECE_BYTES = 2**16
 LINE_ENDS = (b"\n", b"\r")
@@ -27,6 +30,7 @@ class PinnedFile:
         status = path.stat()
         self.size, self._version = status.st_size, version_of(status)
         self._checksums: dict[int, int] = {}
+        self._has_grown = False
 
     def open(self) -> io.BufferedReader:
         return io.BufferedReader(_Reader(self, self.path.open("rb")), PIECE_BYTES)
@@ -49,12 +53,20 @@ class PinnedFile:
         checksum = zlib.crc32(data)
         if len(data) < size or self._checksums.setdefault(number, checksum) != checksum:
             raise self._changed()
-        if start + size == self.size and _is_cut(data, file.read(len(GZIP_SIGNATURE))):
+        if start + size == self.size and (added := file.read(len(GZIP_SIGNATURE))):
+            self._note_growth(data, added)
+        return data
+
+    def _note_growth(self, end: bytes, added: bytes) -> None:
+        is_between_lines = end.rstrip(b"\0").endswith(LINE_ENDS) or added.startswith(LINE_ENDS)
+        if not is_between_lines and added != GZIP_SIGNATURE:
             raise FacBertError(
                 f"{self.name} is still being written. Run again when it is whole, or use "
                 "`classify --follow` for a file that keeps growing."
             )
-        return data
+        if not self._has_grown:
+            logger.warning("%s has grown since it was opened. The new lines are left.", self.name)
+        self._has_grown = True
 
     def _check(self) -> None:
         try:
@@ -74,12 +86,6 @@ class PinnedFile:
 
 def version_of(status: os.stat_result) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def _is_cut(end: bytes, added: bytes) -> bool:
-    """Whether what was added to a file goes on with its last line."""
-    is_between_lines = end.rstrip(b"\0").endswith(LINE_ENDS) or added.startswith(LINE_ENDS)
-    return bool(added) and not is_between_lines and added != GZIP_SIGNATURE
 
 
 class _Reader(io.RawIOBase):

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import islice, pairwise
-from pathlib import Path
 from typing import Any, TextIO
 
 from openpyxl.utils import get_column_letter
 
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats import limits
+from fac_bert.formats.disk.pinned import PinnedFile
 from fac_bert.formats.disk.scratch import TemporaryFile, filling_scratch
 from fac_bert.formats.headers import (
     HEADER_SEARCH_LINES,
@@ -42,8 +42,8 @@ class _Top:
     has_title: bool = False
 
 
-def open_xlsx(name: str, path: Path, search: Search) -> Stream:
-    with open_workbook(name, path) as book:
+def open_xlsx(name: str, source: PinnedFile, search: Search) -> Stream:
+    with open_workbook(name, source) as book:
         tops = {sheet.title: _find_header(sheet, search) for sheet in book.worksheets}
         title = _choose_sheet(name, book, tops, search)
         top = tops[title]

@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from openpyxl.reader.excel import ExcelReader
@@ -16,6 +15,7 @@ from openpyxl.xml.functions import iterparse
 
 from fac_bert.errors import FacBertError, cause
 from fac_bert.formats.archives import check_unpacked
+from fac_bert.formats.disk.pinned import PinnedFile
 from fac_bert.formats.text import reading
 
 STRING_TAG, RUN_TAG, TEXT_TAG = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
@@ -33,13 +33,13 @@ class Formula:
 
 
 @contextmanager
-def open_workbook(name: str, path: Path) -> Iterator[Any]:
-    with reading(name), path.open("rb") as file, warnings.catch_warnings():
+def open_workbook(name: str, source: PinnedFile) -> Iterator[Any]:
+    with reading(name), source.open() as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which aren't used.
         try:
             with zipfile.ZipFile(file) as archive:
                 unpacked = sum(part.file_size for part in archive.infolist())
-            check_unpacked(name, unpacked, path, "workbook", "Save the sheet of posts as CSV.")
+            check_unpacked(name, unpacked, source, "workbook", "Save the sheet of posts as CSV.")
             reader = _Reader(file, read_only=True, data_only=True, keep_links=False)
             reader.read()
             yield reader.wb
