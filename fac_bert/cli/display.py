@@ -1,7 +1,10 @@
 """Highlighted posts and scores, for a terminal."""
 
+import io
 import re
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 HIGHLIGHT_STYLE = "bold black on yellow"
@@ -36,7 +39,20 @@ def show_posts(texts: Iterable[str], rows: Iterable[dict[str, Any]], prefix: str
             line.append(shown[position:start])
             line.append(f"{opening}{shown[start:end]}{closing}", HIGHLIGHT_STYLE)
             position = end
-        console.print(line.append(shown[position:]))
+        line.append(shown[position:])
+        if console.color_system:
+            console.print(line)
+        else:  # Rich takes longer over a line than a student takes over a post.
+            print(line.plain)
+
+
+def print_json(rows: Iterable[dict[str, Any]]) -> None:
+    """As a .jsonl file holds them, whatever the terminal's encoding."""
+    from fac_bert.formats.cells import json_lines
+
+    with suppress(AttributeError, io.UnsupportedOperation):  # Not every output is a file.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    sys.stdout.write(json_lines(rows))
 
 
 def show_scores(scores: dict[str, Any], title: str) -> None:

@@ -73,6 +73,7 @@ def run_command(command: Callable[[], object], *, loads_weights: bool = True) ->
     handler.setFormatter(_PrintableFormatter())
     logger = logging.getLogger("fac_bert")
     logger.addHandler(handler)
+    level = logger.level
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     try:
         from fac_bert.formats.disk.scratch import clear_leftovers
@@ -96,6 +97,7 @@ def run_command(command: Callable[[], object], *, loads_weights: bool = True) ->
         return _end("\nInterrupted.", 130)
     finally:
         logger.removeHandler(handler)
+        logger.setLevel(level)
     return _end("", 0)
 
 

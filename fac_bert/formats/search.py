@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from fac_bert.errors import FacBertError, listing
@@ -18,6 +19,7 @@ Chosen = str | Sequence[str] | None  # What the user named: a column, or several
 JOINED_COLUMN = "joined_text"
 
 
+@lru_cache(1024)  # A live feed asks about the same names for every post.
 def plain_name(name: str) -> str:
     """A name without its letter case and spacing: " Tweet Text" is "tweet_text"."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())

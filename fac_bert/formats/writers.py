@@ -22,7 +22,10 @@ from fac_bert.formats.table import Row, Table
 
 logger = logging.getLogger(__name__)
 
-EXTENSIONS = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
+SEPARATORS = {".csv": ",", ".tsv": "\t"}
+TEXT_EXTENSIONS = (*SEPARATORS, ".jsonl")
+EXTENSIONS = (*TEXT_EXTENSIONS, ".parquet", ".xlsx")
+TEXT_SETTINGS: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 STANDARD_INPUT = ("-", "standard input")  # As it is given, and as its table is named.
 
 RowWriter = Callable[[Sequence[Row]], object]
@@ -38,7 +41,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """A temporary file that becomes `path` only once it is whole."""
     target = path.resolve()
     temporary = partial.partial_path(target)
-    try:
+    with writing(path):
         if is_device(path):
             yield path
             return
@@ -52,13 +55,19 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:  # Its reader has had enough, which is no fault.
         raise
     except OSError as error:
         raise unwritable(path, error) from error
 
 
-def unwritable(path: Path | str, error: OSError) -> FacBertError:
+def unwritable(path: Path, error: OSError) -> FacBertError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return FacBertError(
             f"{path} can't be written: the disk is full. Free some space, or choose another place."
@@ -132,14 +141,26 @@ def row_writer(
             with temporary.open("wb") as binary, parquet.ParquetWriter(binary, schema) as writer:
                 yield lambda rows: writer.write_table(_arrow_table(rows, schema))
             return
-        with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            if extension == ".jsonl":
-                yield lambda rows: file.write(json_lines(rows))
-            else:
-                yield from _delimited(head.columns, file, "," if extension == ".csv" else "\t")
+        with (
+            temporary.open("w", **TEXT_SETTINGS) as file,
+            text_rows(file, extension, head.columns) as write,
+        ):
+            yield write
 
 
-def _delimited(columns: list[str], file: TextIO, separator: str) -> Iterator[RowWriter]:
+@contextmanager
+def text_rows(
+    file: TextIO, extension: str, columns: list[str], *, has_header: bool = False
+) -> Iterator[RowWriter]:
+    if extension in SEPARATORS:
+        yield from _delimited(columns, file, SEPARATORS[extension], has_header)
+    else:
+        yield lambda rows: file.write(json_lines(rows))
+
+
+def _delimited(
+    columns: list[str], file: TextIO, separator: str, has_header: bool
+) -> Iterator[RowWriter]:
     writer = csv.writer(file, delimiter=separator)
     is_formula, escaped = needing_a_guard(columns).match, 0
 
@@ -156,7 +177,8 @@ def _delimited(columns: list[str], file: TextIO, separator: str) -> Iterator[Row
         cells = [as_cells([row.get(column) for row in rows]) for column in columns]
         writer.writerows(zip(*cells, strict=True))
 
-    writer.writerow(as_cells(columns))
+    if not has_header:
+        writer.writerow(as_cells(columns))
     yield write
     if escaped:
         logger.warning(

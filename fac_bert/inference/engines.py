@@ -34,7 +34,7 @@ class EngineChoice:
         return self.name == "ray"
 
     @contextmanager
-    def open(self) -> Iterator[Engine]:
+    def open(self, *, reads_ahead: bool = True) -> Iterator[Engine]:
         if self.name == "ray":
             from fac_bert.inference.ray_engine import ray_engine
 
@@ -43,8 +43,9 @@ class EngineChoice:
             ) as engine:
                 yield engine
         else:
+            backend = open_backend(self.model)
             yield WithoutRepeats(
-                Labeller(open_backend(self.model), probabilities=self.probabilities)
+                Labeller(backend, probabilities=self.probabilities, reads_ahead=reads_ahead)
             )
 
 

@@ -15,7 +15,6 @@ from fac_bert.formats import stream
 from fac_bert.inference import progress
 from fac_bert.inference.jobs import journal
 from fac_bert.inference.jobs.journal import journal_path, open_journal, sole_writer
-from fac_bert.inference.labelling import Labeller
 from tests import toy
 
 ROWS, BLOCK = 100, 8
@@ -44,14 +43,6 @@ def small_blocks(monkeypatch):
 def posts(tmp_path):
     rows = [{"id": n, "text": f"{row['text']} {n}"} for n, row in enumerate(toy.posts(ROWS))]
     return toy.write_jsonl(tmp_path / "posts.jsonl", rows)
-
-
-@pytest.fixture
-def labelled_texts(monkeypatch):
-    """Every text that reaches the model."""
-    seen, start = [], Labeller._start
-    monkeypatch.setattr(Labeller, "_start", lambda s, t, p: seen.extend(t) or start(s, t, p))
-    return seen
 
 
 def interrupt(monkeypatch, posts, model, out, error=KeyboardInterrupt, after=3):

@@ -1,10 +1,11 @@
 """Streams of rows through an engine, and out again in order with the results' columns."""
 
+import filecmp
 import logging
 import os
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -13,17 +14,24 @@ from fac_bert import __version__
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.stream import Stream, block_limits
 from fac_bert.formats.table import Row, Table
-from fac_bert.formats.writers import check_destination, check_output, is_device, row_writer
+from fac_bert.formats.writers import (
+    RowWriter,
+    check_destination,
+    check_output,
+    is_device,
+    row_writer,
+)
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.jobs.journal import Journal, open_journal, sole_writer
+from fac_bert.inference.jobs.rows import Posts, added_columns, check_free, labelled, with_results
+from fac_bert.inference.labelling import Engine
 from fac_bert.inference.progress import progress
-from fac_bert.inference.results import result_columns
 from fac_bert.platforms.columns import ReadOptions
-from fac_bert.store.locating import fingerprint, read_labels
+from fac_bert.store.locating import fingerprint
 
 logger = logging.getLogger(__name__)
 
-Posts = tuple[list[Row], list[str]]  # A block's rows, and the text of each.
+Writer = Callable[[Path, Table, Callable[[], Iterable[Table]]], AbstractContextManager[RowWriter]]
 
 
 class BulkJob:
@@ -31,56 +39,76 @@ class BulkJob:
         self, streams: list[Stream], engine: EngineChoice, options: ReadOptions, prefix: str = ""
     ) -> None:
         self.streams, self.engine, self.options, self.prefix = streams, engine, options, prefix
-        self.count = sum(stream.count for stream in streams)
-        self.added = result_columns(
-            prefix, read_labels(engine.model) if engine.probabilities else []
-        )
+        self.added = added_columns(engine, prefix)
+        self._kept_engine: Engine | None = None
         for stream in streams:
             stream.check_texts(options.text_column)
-            if taken := [column for column in stream.head.columns if column in self.added]:
-                raise FacBertError(
-                    f"{stream.head.name} already has the column {listing(taken)}, which the "
-                    "results need. Rename the result columns with --prefix, as in --prefix model_."
-                )
+            check_free(stream.head.name, stream.head.columns, self.added)
+        self.text_columns = [each.head.require("text", options.text_column) for each in streams]
+
+    @property
+    def count(self) -> int:
+        return sum(stream.count for stream in self.streams)
 
     def blocks(self) -> Iterator[tuple[list[str], list[Row]]]:
         """Each block's texts, and its rows with their results."""
         with progress(self.count) as advance:
             for posts, results in self._labelled(self._posts(), 0):
-                yield posts[1], self._merged(posts, results)
+                yield posts[1], with_results(*posts, results, self.added)
                 advance(len(results))
 
     def write(self, out: str | os.PathLike[str], *, resume: bool = False) -> None:
-        path, heads = Path(out), [stream.head for stream in self.streams]
-        check_output(path, self.count)
-        check_destination(path, [head.name for head in heads])
+        check_output(path := Path(out), self.count)
+        with self.claiming(path):
+            self.fill(path, resume=resume)
+
+    def claiming(self, path: Path) -> AbstractContextManager[None]:
+        """Refuse an output that is an input, or that another run is writing."""
+        check_destination(path, [stream.head.name for stream in self.streams])
+        # A pipe doesn't say where it is from, as in `cat book.xlsx | …`, but its bytes do.
+        for copy in (stream.copy for stream in self.streams):
+            if copy and path.is_file() and filecmp.cmp(copy.path, path, shallow=False):
+                raise FacBertError(
+                    f"{path} is what was piped in, which would be lost. Give another name."
+                )
+        return sole_writer(path)
+
+    @contextmanager
+    def keeping_engine(self) -> Iterator[Engine]:
+        """For a caller that needs the model too, so that it is loaded once."""
+        with self.engine.open() as self._kept_engine:
+            yield self._kept_engine
+        self._kept_engine = None
+
+    def fill(
+        self, path: Path, *, resume: bool, writer: Writer = row_writer, after: Stream | None = None
+    ) -> None:
+        """Write to a path that has been claimed. `after` has the rows that `writer` puts first."""
+        heads = [stream.head for stream in self.streams]
         columns = list(dict.fromkeys(column for head in heads for column in head.columns))
         types = heads[0].arrow_types if len(heads) == 1 else {}
         types = types | {name: column.arrow_type for name, column in self.added.items()}
         head = Table("results", [*columns, *self.added], [], arrow_types=types)
-        spans, chosen = f"{self.prefix}rationale_spans", self.options.text_column
-        head.highlights = {each.require("text", chosen): spans for each in heads}
+        head.highlights = dict.fromkeys(self.text_columns, f"{self.prefix}rationale_spans")
         statuses: Counter[str] = Counter()
-        keeping = (
-            nullcontext() if is_device(path) else open_journal(path, self._run(), resume=resume)
-        )
+        run = None if is_device(path) else self._run(after)
         with (
-            sole_writer(path),
-            keeping as journal,
-            row_writer(path, head, self._tables) as write,
+            open_journal(path, run, resume=resume) if run else nullcontext() as journal,
+            writer(path, head, self._tables) as write,
             progress(self.count) as advance,
         ):
             for posts, results in self._kept_and_new(journal):
-                write(self._merged(posts, results))
+                write(with_results(*posts, results, self.added))
                 statuses.update(result.status for result in results)
                 advance(len(results))
         counts = listing(f"{count:,} {status}" for status, count in statuses.most_common())
-        logger.info("Wrote %s rows to %s (%s).", f"{self.count:,}", out, counts)
+        verb = "Added" if after else "Wrote"
+        logger.info("%s %s rows to %s (%s).", verb, f"{self.count:,}", path, counts)
 
-    def _run(self) -> dict[str, str]:
+    def _run(self, after: Stream | None) -> dict[str, str]:
         """What a resumed run must share with the one that it finishes."""
         return {
-            "input": " ".join(stream.digest() for stream in self.streams),
+            "input": " ".join(stream.digest() for stream in [*self.streams, after] if stream),
             "model": fingerprint(self.engine.model),
             "options": repr((self.options, list(self.added))),
             "release of fac-bert": f"{__version__} {block_limits()}",
@@ -106,24 +134,9 @@ class BulkJob:
 
     def _labelled(self, blocks: Iterable[Posts], done: int) -> Iterator[tuple[Posts, list[Result]]]:
         """`blocks` are those that follow the first `done`."""
-        waiting: deque[Posts] = deque()
-
-        def texts() -> Iterator[list[str]]:
-            for posts in blocks:
-                waiting.append(posts)
-                yield posts[1]
-
-        with self.engine.open() as engine:
+        with nullcontext(kept) if (kept := self._kept_engine) else self.engine.open() as engine:
             if self.engine.reads_everything_first:  # Then a second pass spares holding the rows.
                 ahead = (posts[1] for posts in islice(self._posts(), done, None))
                 yield from zip(blocks, engine(ahead), strict=True)
             else:
-                for results in engine(texts()):
-                    yield waiting.popleft(), results
-
-    def _merged(self, posts: Posts, results: list[Result]) -> list[Row]:
-        rows = [{**row} for row in posts[0]]
-        for name, column in self.added.items():
-            for row, value in zip(rows, map(column.value, results, posts[1]), strict=True):
-                row[name] = value
-        return rows
+                yield from labelled(engine, blocks)

@@ -2,16 +2,21 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from fac_bert.corpora.sources import Sources, is_dataset, open_streams
+from fac_bert.corpora.sources import Sources, each_source, is_dataset, open_streams
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.scratch import clear_leftovers
 from fac_bert.formats.readers import INPUT_EXTENSIONS
 from fac_bert.formats.search import Chosen, chosen_column
 from fac_bert.formats.stream import Stream, stream_of
 from fac_bert.formats.table import Row, Table
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.jobs.bulk import BulkJob
+from fac_bert.inference.jobs.follow import follow_posts
+from fac_bert.inference.jobs.rows import Show
+from fac_bert.inference.jobs.update import update_results
 from fac_bert.platforms.chosen import with_chosen_columns
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
 from fac_bert.store.locating import ModelSource, at_revision
@@ -28,6 +33,7 @@ def classify(
     split: str | None = None,
     format: str | None = None,
     resume: bool = False,
+    update: bool = False,
     probabilities: bool = False,
     revision: str | None = None,
     token: str | bool | None = None,
@@ -44,27 +50,49 @@ def classify(
         text_column: A name or a dotted path. Several are joined in the column `joined_text`.
         format: The kind of file or the platform, if it isn't recognised.
         resume: Go on where an interrupted run with the same `out` stopped.
+        update: Keep the rows that `out` has, and add those of the posts that it lacks.
         probabilities: Add each class's probability, in the columns `probability_<label>`.
         revision: The branch, tag or commit of a model on the Hub. `token` is for that model too.
     """
-    check_resume(out, resume=resume)
     options = ReadOptions(text_column=text_column, encoding=encoding, split=split, format=format)
-    streams = _given_posts(posts, options) or open_streams(posts, options, usual_split="test")
-    job = BulkJob(
-        streams,
-        EngineChoice(at_revision(model, revision, token), probabilities=probabilities),
-        options,
-        prefix,
-    )
-    if out is None:
-        return [row for _, rows in job.blocks() for row in rows]
-    job.write(out, resume=resume)
-    return None
+    engine = EngineChoice(at_revision(model, revision, token), probabilities=probabilities)
+    found: list[Row] = []
+    destination = (lambda _, rows: found.extend(rows)) if out is None else Path(out)
+    posts = _given_posts(posts, options) or posts
+    classify_posts(posts, engine, options, destination, prefix, resume=resume, update=update)
+    return found if out is None else None
 
 
-def check_resume(out: object, *, resume: bool) -> None:
-    if resume and out is None:
+def classify_posts(
+    posts: Any,
+    engine: EngineChoice,
+    options: ReadOptions,
+    out: Path | Show,
+    prefix: str = "",
+    *,
+    resume: bool = False,
+    update: bool = False,
+    follow: bool = False,
+) -> None:
+    """What the command and `classify` both do. `posts` are sources, or one open `Stream`."""
+    if resume and not isinstance(out, Path):
         raise FacBertError("--resume needs the --out file of the run that was interrupted.")
+    if update and not isinstance(out, Path):
+        raise FacBertError("--update needs the --out file of results to add to.")
+    clear_leftovers()
+    if follow:
+        follow_posts(_followed(posts, engine), engine, options, prefix, out, update=update)
+        return
+    is_open = isinstance(posts, Stream)
+    streams = [posts] if is_open else open_streams(posts, options, usual_split="test")
+    job = BulkJob(streams, engine, options, prefix)
+    if not isinstance(out, Path):
+        for texts, rows in job.blocks():
+            out(texts, rows)
+    elif update:
+        update_results(job, out, resume=resume)
+    else:
+        job.write(out, resume=resume)
 
 
 def stream_of_texts(texts: Sequence[str], text_column: Chosen) -> Stream:
@@ -72,14 +100,22 @@ def stream_of_texts(texts: Sequence[str], text_column: Chosen) -> Stream:
     return stream_of(Table("the list", [column], [{column: text} for text in texts]))
 
 
-def _given_posts(posts: Any, options: ReadOptions) -> list[Stream]:
+def _followed(posts: Any, engine: EngineChoice) -> str:
+    if isinstance(posts, Stream) or len(sources := each_source(posts)) != 1:
+        raise FacBertError("--follow reads one file, or - for standard input.")
+    if engine.reads_everything_first:
+        raise FacBertError("--follow answers posts as they come, which Ray can't. Leave it out.")
+    return os.fspath(sources[0])
+
+
+def _given_posts(posts: Any, options: ReadOptions) -> Stream | None:
     """Posts that are in the argument itself, not named by it."""
     if not isinstance(posts, list | tuple):
-        return []
+        return None
     if any(isinstance(post, os.PathLike) or is_dataset(post) for post in posts):
-        return []
+        return None
     if posts and all(isinstance(post, dict) for post in posts):
-        return [with_chosen_columns(stream_of(table_from_rows("the list", list(posts))), options)]
+        return with_chosen_columns(stream_of(table_from_rows("the list", list(posts))), options)
     if posts and all(str(post).lower().endswith(INPUT_EXTENSIONS) for post in posts):
         raise FacBertError("a list of strings is read as posts. Give files as Path objects.")
-    return [stream_of_texts(posts, options.text_column)]
+    return stream_of_texts(posts, options.text_column)
