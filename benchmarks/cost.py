@@ -21,4 +21,8 @@ def command_cost(*arguments: object) -> dict[str, float]:
     if status:
         sys.exit(f"fac-bert {arguments[0]} failed")
     seconds = time.perf_counter() - start
-    return {"seconds": seconds, "peak_memory_mb": usage.ru_maxrss // RSS_UNITS_PER_MB}
+    return {
+        "seconds": seconds,
+        "cpu_seconds": usage.ru_utime + usage.ru_stime,
+        "peak_memory_mb": usage.ru_maxrss // RSS_UNITS_PER_MB,
+    }

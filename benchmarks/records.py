@@ -12,10 +12,10 @@ def data_folder() -> Path:
     return Path(os.environ["FAC_BERT_DATA"])
 
 
-def save_record(name: str, figures: dict[str, Any]) -> None:
+def save_record(name: str, figures: dict[str, Any], folder: Path = RESULTS) -> None:
     """Print the figures and keep them. A record holds no post."""
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 4))
     text = json.dumps(rounded, indent=1) + "\n"
-    RESULTS.mkdir(parents=True, exist_ok=True)
-    (RESULTS / f"{name}.json").write_text(text, encoding="utf-8")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{name}.json").write_text(text, encoding="utf-8")
     print(text)
