@@ -23,9 +23,9 @@ COLUMN_NAME = re.compile(r"(?:[\w.#@-]+(?: [\w.#()-]+){0,2})?")
 TITLE_LINES = 5  # Above a table that has no header to be found by.
 
 _DATE, _CLOCK = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}", r"\d\d?:\d\d"
-STAMPED = re.compile(  # It opens with a time, or has one near its start that is set off.
+STAMPED = re.compile(  # It opens with a time, has one near its start, or is a name and a time.
     rf"\W{{0,3}}(?:{_DATE}|{_CLOCK})|.{{0,60}}?[\[(][^\])]{{0,30}}{_CLOCK}[^\])]{{0,20}}[\])]"
-    rf"|.{{0,40}}?(?:{_DATE}|\d{{4}}).{{1,6}}?{_CLOCK}"
+    rf"|.{{0,40}}?(?:{_DATE}|\d{{4}}).{{1,6}}?{_CLOCK}|.{{0,40}}{_CLOCK}(?:\s?[AP]M)?\s*$"
 )
 SENDER = re.compile(
     rf".{{0,50}}?{_CLOCK}.{{0,60}}?(?:\D: |<\S+> |\t.+\t)|.{{1,60}}{_CLOCK}.{{0,9}}\]"
@@ -99,6 +99,22 @@ def has_header(top: list[str], search: Search) -> bool:
     except FacBertError:
         return False
     return True
+
+
+def opens_with_header(top: list[str], search: Search) -> bool:
+    """Whether the first line is only names, with the text's among them, over rows that fit it."""
+    for separator in SEPARATORS:
+        first, *rows = _rows(top, separator) or [[]]
+        names = [cell.strip() for cell in first]
+        fits = 2 * sum(len(row) == len(names) for row in rows) >= len(rows) > 0
+        if (
+            fits
+            and len(names) > 1
+            and all(map(COLUMN_NAME.fullmatch, names))
+            and search.names_column(names)
+        ):
+            return True
+    return False
 
 
 def table_likeness(top: list[str]) -> Likeness | None:

@@ -34,10 +34,12 @@ def open_plain(file: TextFile, search: Search) -> Stream:
             logger.info("Reading %s as JSON. %s", name, AS_LINES)
             return stream
         logger.warning("%s starts like JSON, but is read as a post on each line.", name)
+    elif kinds.opens_with_header(top, search) or (
+        kinds.table_likeness(top) and kinds.has_header(top, search)
+    ):
+        logger.info("Reading %s as a table. %s", name, AS_LINES)
+        return open_delimited(name, file.lines, ",", search)
     elif likeness := kinds.table_likeness(top) or kinds.chat_likeness(top):
-        if likeness.kind == "table" and kinds.has_header(top, search):
-            logger.info("Reading %s as a table. %s", name, AS_LINES)
-            return open_delimited(name, file.lines, ",", search)
         if likeness.is_sure:
             raise FacBertError(f"{name} looks like a {likeness.kind}. {likeness.remedy} {AS_LINES}")
         logger.warning(

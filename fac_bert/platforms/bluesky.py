@@ -32,7 +32,8 @@ def rows(record: Row) -> list[Row]:
 
 def _is_event(record: Row) -> bool:
     is_newer = str(dig(record, "payload.$type")).startswith(JETSTREAM)
-    return is_newer or ("did" in record and "time_us" in record)
+    has_kind = "time_us" in record or record.get("kind") in ("commit", "identity", "account")
+    return is_newer or ("did" in record and has_kind)
 
 
 def _is_post(value: Any) -> bool:
@@ -40,7 +41,9 @@ def _is_post(value: Any) -> bool:
         return False
     view = value["post"] if isinstance(value.get("post"), dict) else value
     has_record = any(isinstance(view.get(key), dict) for key in ("record", "value"))
-    return view.get("$type") == COLLECTION or (has_record and bool(URI.match(str(view.get("uri")))))
+    return COLLECTION in (view.get("$type"), dig(view, "record.$type")) or (
+        has_record and bool(URI.match(str(view.get("uri"))))
+    )
 
 
 def _views(item: Row) -> Iterator[Row]:
@@ -69,7 +72,7 @@ def _post(fields: Row, record: Row, uri: str | None) -> Row:
         fields,
         joined(record.get("text")) or _shown_in(record.get("embed") or {}),
         id_=uri,
-        time=utc_time(created or fields.get("indexedAt")),
+        time=utc_time(created or fields.get("indexedAt") or fields.get("time_us")),
         author=dig(fields, "author.handle") or (address and address[1]),
         link=address and f"https://bsky.app/profile/{address[1]}/post/{address[2]}",
     )

@@ -74,8 +74,9 @@ def _search(options: ReadOptions, platforms: Sequence[Platform]) -> Search:
         return is_record(row) or (format_ != known.RAW and hxl.recognises(row))
 
     def open_chat(name: str, lines: Lines) -> Stream | None:
-        stream = None if format_ == known.RAW else chat.open_chat(name, lines)
-        if stream is None and format_ == known.WHATSAPP:
+        is_named = format_ == known.WHATSAPP
+        stream = None if format_ == known.RAW else chat.open_chat(name, lines, is_named=is_named)
+        if stream is None and is_named:
             raise FacBertError(
                 f"{name} is not a WhatsApp chat, whose messages start as in "
                 '"14/02/2031, 09:00 - Name: ". Export the chat again, or leave out --format.'
@@ -106,9 +107,8 @@ def _as_posts(stream: Stream, options: ReadOptions, platforms: Sequence[Platform
     format_, name = known.format_name(options), stream.head.name
     if _is_read(stream.head.columns) or format_ == known.RAW:
         return stream
-    if tags := hxl.tags_of(stream.first_row()):
-        stream = hxl.without_tags(stream)
-    elif format_ == known.HXL:
+    stream, tags = hxl.without_tags(stream)
+    if not tags and format_ == known.HXL:
         raise FacBertError(f"{name} has no row of HXL tags under its header. Leave out --format.")
     examples = [stream.example, stream.first_row()]
     if platform := _writer_of(examples, platforms, format_):

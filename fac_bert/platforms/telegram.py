@@ -11,6 +11,7 @@ NAME = "Telegram"
 FILES = r"(?:^|/)result\.json$"
 CHAT_LISTS = ("chats.list", "left_chats.list")
 LINKED_CHATS = ("_channel", "_supergroup")  # The ends of the types whose messages have a link.
+CHAT_TYPES = (*LINKED_CHATS, "personal_chat", "bot_chat", "private_group", "saved_messages")
 
 
 def recognises(example: Row) -> bool:
@@ -20,7 +21,8 @@ def recognises(example: Row) -> bool:
     if not isinstance(messages, list):
         return _is_message(example)
     first = next(iter(messages), None)
-    return _is_message(first) if isinstance(first, dict) else {"type", "id"} <= example.keys()
+    is_chat = "id" in example and str(example.get("type")).endswith(CHAT_TYPES)
+    return is_chat or (isinstance(first, dict) and _is_message(first))
 
 
 def rows(record: Row) -> list[Row]:
@@ -34,8 +36,8 @@ def rows(record: Row) -> list[Row]:
 
 
 def _is_account(record: Row) -> bool:
-    lists = (dig(record, path) for path in CHAT_LISTS)
-    return any(isinstance(dig(each, "0.messages"), list) for each in lists)
+    lists = [each for path in CHAT_LISTS if isinstance(each := dig(record, path), list)]
+    return any(isinstance(dig(chat, "messages"), list) for each in lists for chat in each)
 
 
 def _is_message(row: Row) -> bool:

@@ -38,6 +38,8 @@ def recognises(example: Row) -> bool:
 def rows(record: Row) -> list[Row]:
     if _is_notice(record):
         return [] if "meta" in record else [NO_POST]
+    if not record.keys() & {"id", "id_str", "text", "full_text", "data"}:
+        return [NO_POST]  # A stream has rarer notices too.
     if "data" not in record or "text" in record:
         return [as_post(record)]
     # These are what the tweets refer to, and never posts of their own.
@@ -103,7 +105,7 @@ def _retweeted(tweet: Row) -> Row:
 def _is_tweet(row: Row) -> bool:
     if "id_str" in row:
         has_parts = isinstance(row.get("entities"), dict) or dig(row, "user.screen_name")
-        return bool(has_parts or V1_KEYS & row.keys() or "truncated" in row)
+        return bool(has_parts or V1_KEYS & row.keys() or "truncated" in row or "full_text" in row)
     return "id" in row and bool((V1_KEYS | V2_KEYS) & row.keys())
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from fac_bert.formats.search import chosen_names
 from fac_bert.formats.stream import Record, Stream
@@ -16,13 +17,14 @@ logger = logging.getLogger(__name__)
 
 NAME = "HXL"
 TAG = re.compile(r"(#[a-z]\w*(?:\+#?[a-z]\w*)*)(?:\(\d+\))?")  # A repeated name has a number.
-# A post may be only a hashtag, so a row of tags has one of the standard's own.
+# A post may be only a hashtag, so a row of tags has one of the standard's own, or an attribute.
 CORE_TAGS = re.compile(
     "#(?:access|activity|adm[1-5]|affected|beneficiary|capacity|cause|channel|contact|country"
     "|crisis|currency|date|delivery|description|event|frequency|geo|group|impact|indicator|inneed"
     "|item|loc|meta|modality|need|operations|org|output|population|reached|region|respondee"
-    r"|sector|service|severity|status|subsector|targeted|value)\b"
+    r"|sector|service|severity|status|subsector|targeted|value|x_\w+)\b|.+\+"
 )
+HEADER_ROWS = 3  # A header may have several rows, and the tags are under the last.
 DETAIL_TAGS = {  # Best first.
     "id": ("#meta+id", "#event+id", "#event+code"),
     "time": ("#date+reported", "#date+received", "#date+posted", "#date+created", "#date"),
@@ -34,24 +36,22 @@ Tags = dict[str, str]  # By their column's name.
 
 
 def recognises(example: Row) -> bool:
-    return bool(tags_of(example))
+    return bool(_tags(example) or _tags({name: name for name in example}))
 
 
-def tags_of(first_row: Row) -> Tags:
-    return _tags(first_row) or _tags({name: name for name in first_row})
-
-
-def without_tags(stream: Stream) -> Stream:
-    """The rows under a row of tags, which sheets that were pasted together have more than once."""
-    tags = stream.first_row()
-    if not _tags(tags):
-        return stream
+def without_tags(stream: Stream) -> tuple[Stream, Tags]:
+    """The rows and the tags, which sheets that were pasted together have more than once."""
+    top = [row for _, _, row in islice(stream.records(), HEADER_ROWS)]
+    # Below the first row, one tag is more likely a post.
+    tagged = next((row for row in top if len(_tags(row)) > (row is not top[0])), None)
+    if tagged is None:
+        return stream, _tags({name: name for name in stream.head.columns})
 
     def records() -> Iterator[Record]:
-        return (record for record in stream.records() if record[2] != tags)
+        return (record for record in stream.records() if record[2] != tagged)
 
     logger.info("%s: skipped the row of HXL tags.", stream.head.name)
-    return replace(stream.remade(records), head=stream.head)
+    return replace(stream.remade(records), head=stream.head), _tags(tagged)
 
 
 def tagged_reader(stream: Stream, options: ReadOptions, tags: Tags) -> Callable[[Row], list[Row]]:

@@ -17,14 +17,17 @@ TITLE = re.compile(r"(?:incident[ _])?title(?: \(\d+\))?", re.IGNORECASE)
 DESCRIPTION = re.compile(r"(?:description|content)(?: \(\d+\))?", re.IGNORECASE)
 UNSTRUCTURED = re.compile("unstructured[ _]description", re.IGNORECASE)
 NOT_QUESTIONS = re.compile(r"survey|contact|categories.*|.*\(utc\)", re.IGNORECASE)
+STATES = ("published", "draft", "archived")
 API_KEYS = {"form_id", "form", "values", "post_content", "allowed_privileges"}
 
 
 def recognises(example: Row) -> bool:
     if "post_date" in example:
-        return "title" in example and "content" in example and bool(API_KEYS & example.keys())
+        is_own = bool(API_KEYS & example.keys()) or example.get("status") in STATES
+        return is_own and "title" in example and "content" in example
     names = by_heading(example).keys()
-    is_export = "post_id" in names and bool(names & {"post_date_(utc)", "created_(utc)"})
+    has_time = bool(names & {"post_date_(utc)", "created_(utc)"})
+    is_export = has_time and ("post_id" in names or {"title", "description"} <= names)
     return (
         is_export
         or "unstructured_description" in names

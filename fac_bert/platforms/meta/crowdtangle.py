@@ -11,9 +11,10 @@ AUTHORS = ("user_name", "page_name", "group_name", "account", "name")
 
 def recognises(example: Row) -> bool:
     names = by_heading(example).keys()
-    has_time = "post_created" in names or {"created", "image_text"} <= names
-    has_own_names = bool(names & {"image_text", "facebook_id", "page_name", "followers_at_posting"})
-    return has_time and (has_own_names or {"user_name", "url"} <= names) and bool(names & {*TEXTS})
+    is_own = bool(names & {"image_text", "facebook_id", "followers_at_posting"})
+    if "post_created" in names:
+        is_own = is_own or bool(names & {"page_name", "group_name", "user_name"})
+    return is_own and bool(names & {"post_created", "created"}) and bool(names & {*TEXTS})
 
 
 def rows(record: Row) -> list[Row]:

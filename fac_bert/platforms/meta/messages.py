@@ -18,7 +18,8 @@ def recognises(example: Row) -> bool:
     first = next(iter(messages), None)
     if not isinstance(first, dict):
         return "participants" in example
-    return recognises(first) or ("senderName" in first and "timestamp" in first)
+    has_own_names = bool(first.keys() & {"sender_name", "senderName", "timestamp_ms"})
+    return recognises(first) or (has_own_names and "participants" in example)
 
 
 def rows(record: Row) -> list[Row]:

@@ -50,7 +50,7 @@ class Entry(NamedTuple):
     text: str
 
 
-def open_chat(name: str, lines: Lines) -> Stream | None:
+def open_chat(name: str, lines: Lines, *, is_named: bool = False) -> Stream | None:
     """None for a file that is no such chat."""
     top = islice(filter(str.strip, lines()), TITLE_LINES + 1)
     if (first := next(filter(None, map(read_stamp, top)), None)) is None:
@@ -60,7 +60,7 @@ def open_chat(name: str, lines: Lines) -> Stream | None:
     # One line with a date may well be a post among others.
     has_others = len(start) > 1 or "\n" in start[0].text
     is_lone = has_others and sum(entry.stamp is not None for entry in start) < 2
-    if is_lone or not any(entry.sender for entry in entries()):
+    if (is_lone and not is_named) or not any(entry.sender for entry in entries()):
         return None
     orders = date_orders(entry.stamp for entry in entries() if entry.stamp and entry.sender)
     counts = Counter[str]()
