@@ -30,7 +30,7 @@ def rows(task: Row) -> list[Row]:
             if "labels" in value:  # Others, such as a note on a span, repeat its offsets.
                 spans.append({key: value.get(key) for key in ("start", "end", "text", "labels")})
         elif chosen := value.get("choices") or [path[-1] for path in value.get("taxonomy") or []]:
-            choices.setdefault(result.get("from_name", "label"), []).extend(chosen)
+            choices.setdefault(str(result.get("from_name", "label")), []).extend(chosen)
     labels = choices.get("label") or [label for each in choices.values() for label in each]
     # Each question has a column too, so that --label-column can choose among several.
     questions = {name: as_cell(each) for name, each in choices.items() if name not in row}

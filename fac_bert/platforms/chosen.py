@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.paths import dig, root_of
+from fac_bert.formats.paths import root_of
 from fac_bert.formats.search import JOINED_COLUMN, chosen_names, plain_name
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Row
-from fac_bert.platforms.columns import ReadOptions, matching_columns
+from fac_bert.platforms.columns import WRAPPERS, ReadOptions, field, matching_columns
 from fac_bert.platforms.posts import joined
 
 logger = logging.getLogger(__name__)
@@ -70,12 +70,14 @@ def _nested_texts(value: Row) -> Iterator[str]:
 
 
 def _is_path(name: str, columns: Sequence[str]) -> bool:
-    return bool(root_of(name, columns)) and not matching_columns(columns, "text", name)
+    return bool(root_of(name, {*columns, *WRAPPERS})) and not matching_columns(
+        columns, "text", name
+    )
 
 
 def _dug(row: Row, paths: Sequence[str]) -> Row:
     """A path that leads nowhere in any row gets no column, and is then reported as missing."""
-    return {path: cell for path in paths if (cell := dig(row, path)) is not None}
+    return {path: cell for path in paths if (cell := field(row, path)) is not None}
 
 
 def _with_cells(stream: Stream, cells: Callable[[Row], Row]) -> Stream:

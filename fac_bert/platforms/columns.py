@@ -42,6 +42,7 @@ DETAIL_NAMES = {  # Best first. Only letters and digits count, so `createdAt` is
     "screen_name user handle sender sender_name from from_user author_name post_author",
     "link": "permalink tweet_url post_url status_url url link post_link",
 }
+WRAPPERS = ("tweet", "post", "data", "payload")  # Whose fields a platform makes the row's own.
 CLOCK = re.compile(r"\d\d?:\d\d")
 
 
@@ -77,7 +78,7 @@ def details(table: Table, role: str, chosen: str | None = None) -> list[Any]:
     Results may join files that name their columns differently, so each row has its own best one.
     """
     if chosen is not None:
-        cells = [dig(row, chosen) for row in table.rows]
+        cells = [field(row, chosen) for row in table.rows]
         is_found = any(cell is not None for cell in cells)
         return cells if is_found else table.cells(table.require(role, chosen))
     return list(map(detail_finder(table.columns, role), table.rows))
@@ -113,6 +114,14 @@ def detail_finder(
         return None
 
     return detail
+
+
+def field(row: Row, path: str) -> Any:
+    """What a path leads to. It may be written as it was in the export, with its wrapper."""
+    wrapper, _, rest = path.partition(".")
+    if (cell := dig(row, path)) is not None or wrapper not in WRAPPERS or wrapper in row:
+        return cell
+    return row.get(f"{wrapper}_{rest}", dig(row, rest))  # Label Studio's `data_label` comes first.
 
 
 def has_details(columns: Sequence[str] | Row) -> bool:

@@ -40,7 +40,7 @@ def _with_replies(item: Row) -> list[Row]:
     replies = item.get("replies")
     if not (isinstance(replies, dict) and _is_thing(replies)):
         return [_post(item)]
-    return [_post(item | {"replies": ""}), *rows(replies)]  # "" is Reddit's own word for none.
+    return [_post(item | {"replies": None}), *rows(replies)]
 
 
 def _post(fields: Row) -> Row:

@@ -116,6 +116,11 @@ def _given_posts(posts: Any, options: ReadOptions) -> Stream | None:
         return None
     if posts and all(isinstance(post, dict) for post in posts):
         return with_chosen_columns(stream_of(table_from_rows("the list", list(posts))), options)
-    if posts and all(str(post).lower().endswith(INPUT_EXTENSIONS) for post in posts):
+    if posts and all(map(_is_file_name, map(str, posts))):
         raise FacBertError("a list of strings is read as posts. Give files as Path objects.")
     return stream_of_texts(posts, options.text_column)
+
+
+def _is_file_name(text: str) -> bool:
+    may_be_a_post = text.lower().endswith((".js", ".zip")) and not os.path.isfile(text)
+    return text.lower().endswith(INPUT_EXTENSIONS) and not may_be_a_post
