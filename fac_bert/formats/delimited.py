@@ -88,7 +88,7 @@ def _first_records(lines: list[str], separator: str) -> tuple[list[str], list[st
         records = csv.reader(lines, delimiter=separator)
         cells = next(records, [])
         below = next(filter(any, records), [])
-    while cells and not cells[-1]:
+    while cells and not cells[-1].strip():
         cells.pop()
     return cells, below
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from fac_bert.formats.stream import Stream
     from fac_bert.formats.table import Lines
 
-UsualNames = Sequence[Sequence[str]]  # Best first. Two names of one group in a file are ambiguous.
+# Best first. Two names of one group in a file are ambiguous. A name on its own must be exact.
+UsualNames = Sequence[list[str] | str]
 Chosen = str | Sequence[str] | None  # What the user named: a column, or several to be joined.
 
 JOINED_COLUMN = "joined_text"
@@ -52,7 +53,8 @@ class Column:
         if self.chosen is not None and self.chosen in names:
             return [self.chosen]
         for group in self.usual_names if self.chosen is None else [[plain_name(self.chosen)]]:
-            if found := [name for name in names if plain_name(name) in group]:
+            is_exact = isinstance(group, str)
+            if found := [n for n in names if (n == group if is_exact else plain_name(n) in group)]:
                 return found
         return []
 

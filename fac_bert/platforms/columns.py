@@ -64,7 +64,7 @@ def usual_names(columns: Sequence[str]) -> dict[str, UsualNames]:
     """A platform's whole text comes before any field of its own, such as `full_text`."""
     if not has_details(columns):
         return USUAL_NAMES
-    return USUAL_NAMES | {"text": [[JOINED_COLUMN], ["text"], *USUAL_NAMES["text"]]}
+    return USUAL_NAMES | {"text": [JOINED_COLUMN, "text", *USUAL_NAMES["text"]]}
 
 
 def table_from_rows(name: str, rows: list[Row]) -> Table:
