@@ -80,6 +80,12 @@ def test_a_post_is_known_however_its_format_stored_it(update, tmp_path, extensio
     assert (tmp_path / f"out{extension}").stat().st_mtime_ns == before.st_mtime_ns
 
 
+def test_more_new_posts_than_are_held_are_read_again(update, monkeypatch):
+    monkeypatch.setattr(stream, "BLOCK_ROWS", 4)  # Each block counts as a full one.
+    update(POSTS[::4])
+    assert texts(update(POSTS))[15:] == texts(post for post in POSTS if post["id"] % 4)
+
+
 def test_without_ids_the_same_words_are_new_at_another_time_or_once_more(update):
     first, later = ({"text": "help", "time": f"2031-02-14 09:0{n}"} for n in (0, 1))
     update([first])

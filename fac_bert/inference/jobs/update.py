@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, repeat
 from pathlib import Path
 
 from fac_bert.formats.appending import extending
-from fac_bert.formats.stream import Stream
+from fac_bert.formats.stream import BLOCK_BYTES, Record, Stream
 from fac_bert.formats.table import Table
 from fac_bert.formats.writers import RowWriter, check_output
 from fac_bert.inference.jobs.bulk import BulkJob
@@ -16,6 +16,8 @@ from fac_bert.inference.jobs.earlier import EarlierResults, has_rows
 from fac_bert.inference.jobs.known import KnownPosts, marks_of
 
 logger = logging.getLogger(__name__)
+
+HELD_BYTES = 8 * BLOCK_BYTES  # So few new posts are kept, which spares reading the export again.
 
 
 def update_results(job: BulkJob, path: Path, *, resume: bool) -> None:
@@ -55,8 +57,15 @@ def update_results(job: BulkJob, path: Path, *, resume: bool) -> None:
 
 def _new_posts(stream: Stream, known: KnownPosts, job: BulkJob) -> Stream:
     known.start_source()
-    is_new = bytearray()
+    is_new, held, size = bytearray(), list[Record](), 0
     for table in stream.blocks():
         marks = marks_of(table, table.texts(job.options.text_column))
-        is_new.extend(known.are_new(marks, remember=True))
-    return replace(stream, count=sum(is_new), records=lambda: compress(stream.records(), is_new))
+        is_new.extend(answers := known.are_new(marks, remember=True))
+        row_size = BLOCK_BYTES // len(table.rows)
+        if (size := size + row_size * sum(answers)) <= HELD_BYTES:
+            held += compress(zip(table.lines, repeat(row_size), table.rows), answers)
+
+    def records() -> Iterable[Record]:
+        return held if size <= HELD_BYTES else compress(stream.records(), is_new)
+
+    return replace(stream, count=sum(is_new), records=records)
