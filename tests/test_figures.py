@@ -215,3 +215,20 @@ def test_the_readmes_headlines_are_those_of_the_records():
             if run["command"] in ("fac-bert demo", "fac-bert train general")
         ),
     )
+
+
+def test_the_figures_of_following_and_updating_are_their_records():
+    both = [record(f"arriving/{name}") for name in ("transformer", "student")]
+    waits, updates = ([each[part] for each in both] for part in ("latency", "update"))
+    memory, kills = both[1]["memory"]["mb_after_posts"].values(), both[1]["kills"]
+    assert_says(
+        "docs/following.md",
+        row(*(f"{each['full_posts_per_second']:,.0f}" for each in waits)),
+        row(*(f"{each['answered_within_a_second']:.0%}" for each in waits)),
+        row(*(f"{each['p99_seconds']:.2f} s" for each in waits)),
+        row(*(f"{each['new']:,} on {each['posts']:,}" for each in updates)),
+        row(*(f"{each['share_of_seconds']:.0%}" for each in updates)),
+        f"between {min(memory)} and {max(memory)} MB",
+    )
+    for each in (kills["update"], kills["follow"]):
+        assert (each["kills"], each["lost"], each["repeated"]) == (10, 0, 0)
