@@ -1,77 +1,80 @@
-"""The lines of a report, each a post with its copies, and the queues that they are in."""
+"""The lines of a report, each a post with its copies."""
 
-import random
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from fac_bert.corpora.language import foreign_languages
 from fac_bert.report.folding import fold_copies
-from fac_bert.report.posts import Post
-from fac_bert.report.urgency import most_urgent_first, urgency_score
-
-READ_FIRST_LINES = 100  # About a quarter of an hour's reading.
-MIN_URGENCY = 0.05  # So that a small or quiet file doesn't fill "Read first" with chatter.
-UNSURE_LINES = 50  # A threshold alone would call half of a real stream unsure.
-MAX_UNSURE_CONFIDENCE = 0.7
-SAMPLED_LINES = 5  # Of each class.
+from fac_bert.report.places.placer import Place
+from fac_bert.report.posts import NEEDS, Post
+from fac_bert.report.timeline import minute_of
+from fac_bert.report.urgency import most_urgent_first
+from fac_bert.report.wording import is_cut_off, is_retweet
 
 
 @dataclass
 class Line:
     posts: list[Post]  # The first stands for them all.
     language: str | None  # If the model wasn't trained on it.
-    urgency: float | None
+    urgency: float | None  # What it is ranked by.
+    is_new: bool  # A fresh copy of an old post is no news,
+    is_asked_again: bool  # but a call for help that is written again still waits for an answer.
+    checksum: int  # Orders lines that look alike once redacted. It never reaches the page.
+    places: list[Place] = field(default_factory=list)
 
     @property
     def lead(self) -> Post:
         return self.posts[0]
 
+    @property
+    def is_call(self) -> bool:
+        return any(post.is_call for post in self.posts)
+
+    @property
+    def needs(self) -> list[str]:
+        """Only a call for help has any: an offer of water is no need."""
+        asked = {need for post in self.posts if post.is_call for need in post.needs}
+        return [need for need in NEEDS if need in asked]
+
+    @property
+    def place_names(self) -> list[str]:
+        """As they are written. A copy that was cut off may have half of one."""
+        whole = [self.lead, *(p for p in self.posts if p.places and not is_cut_off(p.text))]
+        return list({n.lstrip("#").casefold(): n for p in whole for n in p.places}.values())
+
 
 def lines_of(
-    posts: Sequence[Post], urgent: Mapping[str, float], languages: Sequence[str]
+    posts: Sequence[Post],
+    scores: Sequence[float | None],
+    languages: Sequence[str],
+    earlier_texts: frozenset[str],
 ) -> list[Line]:
-    groups = fold_copies([post.text for post in posts], [(p.label, p.status) for p in posts])
+    """`scores` has each post's urgency. `earlier_texts` are no news, whoever posts them again."""
+    order = sorted(range(len(posts)), key=lambda index: by_time(posts[index]))
+    groups = fold_copies(
+        [posts[index].text for index in order],
+        # The same words from two spots on the map are two posts.
+        [(posts[n].label, posts[n].status, posts[n].position) for n in order],
+        [posts[n].place_spans if posts[n].is_call else () for n in order],
+    )
+    groups = sorted(([order[at] for at in group] for group in groups), key=min)
     foreign = foreign_languages([posts[group[0]].text for group in groups], languages)
-    scores = [urgency_score(p.label, p.confidence, p.probabilities, urgent) for p in posts]
-    return [
-        Line(
-            [posts[index] for index in group],
-            language,
-            max((score for index in group if (score := scores[index]) is not None), default=None),
-        )
-        for group, language in zip(groups, foreign, strict=True)
-    ]
+    lines = []
+    for group, language in zip(groups, foreign, strict=True):
+        own = [posts[index] for index in group]
+        urgency = max((score for n in group if (score := scores[n]) is not None), default=None)
+        is_new = all(post.is_new and post.text not in earlier_texts for post in own)
+        is_repeated = any(p.is_new and p.is_call and not is_retweet(p.text) for p in own)
+        checksum = zlib.crc32(f"{own[0].text}{own[0].position}".encode(errors="replace"))
+        lines.append(Line(own, language, urgency, is_new, is_repeated and not is_new, checksum))
+    return lines
+
+
+def by_time(post: Post) -> tuple[bool, int, int]:
+    """A key that sorts the earliest first, and those with no time last."""
+    return (False, minute_of(post.time), post.time.second) if post.time else (True, 0, 0)
 
 
 def ranked(lines: Sequence[Line]) -> list[Line]:
     return [lines[index] for index in most_urgent_first([line.urgency for line in lines])]
-
-
-def queues_of(lines: Sequence[Line], labels: Sequence[str]) -> dict[str, list[int]]:
-    """Each queue's places among the ranked lines."""
-    classes = defaultdict(list)
-    for place, line in enumerate(lines):
-        classes[line.lead.label].append(place)
-    doubts = sorted(
-        (line.lead.confidence, place)
-        for place, line in enumerate(lines)
-        if line.lead.confidence is not None and not line.language
-    )
-    generator = random.Random(0)
-    return {
-        "first": [
-            place
-            for place, line in enumerate(lines[:READ_FIRST_LINES])
-            if (line.urgency or 0) >= MIN_URGENCY
-        ],
-        "unsure": [place for sure, place in doubts[:UNSURE_LINES] if sure < MAX_UNSURE_CONFIDENCE],
-        "foreign": [place for place, line in enumerate(lines) if line.language],
-        # Those with words come before the ones that are only a link.
-        "unread": sorted(classes[None], key=lambda place: lines[place].lead.status == "empty"),
-        "sample": [
-            place
-            for label in labels
-            for place in generator.sample(classes[label], min(SAMPLED_LINES, len(classes[label])))
-        ],
-    }

@@ -1,5 +1,6 @@
 """Posts counted in equal, round steps of time."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,8 +23,8 @@ STEPS = {  # In minutes.
     91 * DAY: "13 weeks",
     728 * DAY: "104 weeks",
 }
-STRAY_SHARE = 0.01  # At either end. One retweet from years ago would squeeze the event into a bar.
-STRAY_STRETCH = 4  # How many times longer the strays must make the axis, to be left off it.
+BULK_SHARE = 0.75  # Of the posts. The shortest time that holds so many is the event.
+STRAY_STRETCH = 4  # How many times longer the others must make the axis, to be left off it.
 EPOCH = datetime(1970, 1, 1)
 
 
@@ -42,6 +43,7 @@ class Timeline:
     first: int
     last: int
     is_utc: bool
+    has_zones: bool  # In any of the times.
 
     @property
     def step_name(self) -> str:
@@ -54,6 +56,9 @@ class Timeline:
     def edge_name(self, minute: int) -> str:
         return spelled(minute, year=self.spans_years, clock=self.edges.step < DAY)
 
+    def is_before(self, time: datetime | None) -> bool:
+        return time is not None and minute_of(time) < self.edges.start
+
     def count(self, times: Iterable[datetime | None]) -> list[int]:
         start, step = self.edges.start, self.edges.step
         bars = Counter((minute_of(time) - start) // step for time in times if time)
@@ -64,16 +69,21 @@ def timeline_of(times: Sequence[datetime | None]) -> Timeline | None:
     minutes = sorted(minute_of(time) for time in times if time)
     if not minutes:
         return None
-    strays = int(STRAY_SHARE * len(minutes))
-    start, end = minutes[strays], minutes[-1 - strays]
-    if minutes[-1] - minutes[0] <= STRAY_STRETCH * max(end - start, DAY):
-        start, end = minutes[0], minutes[-1]
-    else:
-        near = [m for m in minutes if 2 * start - end <= m <= 2 * end - start]
-        start, end = near[0], near[-1]
+    start, end = _bulk(minutes)
     only_dates = all(minute % DAY == 0 for minute in minutes)
     steps = [step for step in STEPS if step >= DAY or not only_dates]
     step = next((step for step in steps if end // step - start // step < MAX_BARS), steps[-1])
     edges = range(start // step * step, end + step + 1, step)
-    is_utc = all(time.tzinfo is UTC for time in times if time)
-    return Timeline(edges, minutes[0], minutes[-1], is_utc)
+    zoned = [time.tzinfo is UTC for time in times if time]
+    return Timeline(edges, minutes[0], minutes[-1], all(zoned), any(zoned))
+
+
+def _bulk(minutes: Sequence[int]) -> tuple[int, int]:
+    """The first and last minute to draw. A few posts of another year would flatten the rest."""
+    count = math.ceil(BULK_SHARE * len(minutes))
+    start, end = min(zip(minutes, minutes[count - 1 :], strict=False), key=lambda p: p[1] - p[0])
+    length = max(end - start, DAY)
+    if minutes[-1] - minutes[0] <= STRAY_STRETCH * length:
+        return minutes[0], minutes[-1]
+    near = [minute for minute in minutes if start - length <= minute <= end + length]
+    return near[0], near[-1]

@@ -67,3 +67,79 @@ def flood(count=400):
 def embedded(html):
     """The data of a report's page."""
     return json.loads(re.search(r'id="data">(.*?)</script>', html, re.DOTALL)[1])
+
+
+def answered(marked, urgency=0.9, label=REQUESTS, **columns):
+    """A row of a model that finds needs and places: "{water|a tanker} to <Corven>, [please]"."""
+    need_spans, place_spans, text = {}, [], ""
+    for need, words, place, other in re.findall(r"\{(\w+)\|(.*?)\}|<(.*?)>|(.)", marked, re.DOTALL):
+        start = len(re.sub(r"[\[\]]", "", text))
+        text += words or place or other
+        if need:
+            need_spans.setdefault(need, []).append([start, start + len(words)])
+        elif place:
+            place_spans.append([start, start + len(place)])
+    row = result(text if "[" in text else f"[{text}]", label, **columns)
+    return row | {
+        "urgency": urgency,
+        "needs": list(need_spans),
+        "need_spans": need_spans,
+        "places": [row["text"][start:end] for start, end in place_spans],
+        "place_spans": place_spans,
+    }
+
+
+def as_in_a_sheet(row):
+    typed = {"needs": ", ".join(row["needs"]), "places": "; ".join(row["places"])}
+    return row | typed
+
+
+TOWNS = {"Léogâne": 5, "#Leogane": 2, "Jacmel": 4, "Petit-Goâve": 3, "Carrefour": 3, "Gressier": 2}
+TOWNS |= {"Grand-Goâve": 1, "Port-au-Prince": 3, "Kenscoff": 1, "Ti Corven": 1, "Miragoâne": 1}
+PLEAS = {
+    "{n} people {{rescue|[trapped under}} the school] at <{n} Rue Teska, {town}>, we hear them": 0.97,
+    "My neighbour in <{town}> is [{{medical|bleeding badly}}], house {n} by the church": 0.9,
+    "{n} families in <{town}> have [{{water|no drinking water}} and {{food|nothing to eat}}]": 0.75,
+    "We are {n} sleeping outside in <{town}>, <Haiti>. [Please send {{shelter|tents}}]": 0.66,
+    "[Our camp needs {{water|water}}] for {n} children, can anyone come": 0.7,
+    "Somewhere in <Haiti> {n} of us still [wait for {{food|food}}]": 0.58,
+}
+TOLLS = [
+    (2, 9, "28 dead"),
+    (7, 15, "41 dead"),
+    (12, 30, "77 dead, 310 injured"),
+    (26, 30, "233 dead"),
+]
+
+
+def quake(count=150):
+    """Thirty hours after an earthquake. The towns are real, and all else is invented."""
+    generator, rows = random.Random(1), []
+
+    def add(marked, hours, urgency, label=REQUESTS):
+        number, author = 1900000000000000000 + len(rows), f"user_{generator.randint(1, 999)}"
+        time = (START + timedelta(minutes=int(60 * hours))).isoformat() + "Z"
+        link = f"https://social.example/{author}/{number}"
+        details = {"id": str(number), "created_at": time, "author": author, "url": link}
+        rows.append(answered(marked, round(urgency, 3), label, **details))
+
+    for _ in range(count):
+        pattern = generator.choice(list(PLEAS))
+        (town,) = generator.choices(list(TOWNS), list(TOWNS.values()))
+        plea, hours = (
+            pattern.format(n=generator.randint(2, 60), town=town),
+            generator.triangular(0, 30, 9),
+        )
+        urgency = PLEAS[pattern] + generator.uniform(-0.05, 0.02)
+        add(plea, hours, urgency)
+        for copy in range(generator.choice([0, 0, 0, 1, 3])):
+            add(f"RT @relay: {plea}", min(30, hours + 0.3 * (copy + 1)), urgency)
+    for first, last, toll in TOLLS:
+        for _ in range(count // 6):
+            hours = generator.triangular(first, last, first)
+            add(f"Officials say [{toll}] after the 7.1 quake in <Haiti>", hours, 0.1, HURT)
+    for _ in range(count):
+        town = generator.choice(["Miami", "Les Cayes", "Saint-Marc", "Jacmel", "Hinche"])
+        offer = f"Our club in <{town}> has [collected {generator.randint(2, 400)} blankets]"
+        add(offer, generator.triangular(0, 30, 14), 0.02, OFFERS)
+    return sorted(rows, key=lambda row: row["created_at"])

@@ -12,12 +12,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("results", nargs="+", metavar="RESULTS", help="what classify --probabilities wrote")
     add("--out", required=True, type=Path, metavar="FILE.html", help="the page to write")
     add("--title", metavar="TEXT", help="the page's heading")
+    add("--since", metavar="TIME|RESULTS", help="mark what is new since then, and read it first")
+    add = parser.add_argument_group("the map").add_argument
+    add("--country", metavar="ISO", help="look for towns only here, as in HT or MZ,ZW")
+    add("--gazetteer", type=Path, metavar="FILE", help="GeoNames' file of a country, for villages")
+    add("--geojson", type=Path, metavar="FILE", help="also write the map's dots, for QGIS or uMap")
     add = parser.add_argument_group("sharing").add_argument
     add(
         "--redact",
         action="store_true",
-        help="remove handles, phone numbers, e-mail addresses and links; "
-        "names and street addresses stay in",
+        help="remove contact details, authors, links, coordinates and house addresses; "
+        "names and towns stay in",
     )
     add("--counts-only", action="store_true", help="a page with no post in it")
     add = parser.add_argument_group("what to read first").add_argument
@@ -26,16 +31,21 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         metavar="LABEL",
-        help="the classes about life and safety (the general model's are preset)",
+        help="rank by these classes, about life and safety (the general model's are preset)",
     )
     add("--priority-model", metavar="DIR", help="rank with this model of priorities instead")
     add("--model", metavar="DIR", help="the model that classified, which knows its languages")
     add("--languages", metavar="CODES", help="flag posts in any other, as in en,es (default: en)")
     reading = parser.add_argument_group("reading the results")
-    for role in ("text", "time"):
-        flags.add_column(reading, role)
+    flags.add_column(reading, "text")
     add = reading.add_argument
-    add("--date-order", choices=["day-first", "month-first"], help="of dates like 03/12/2014")
+    add("--time-column", action="append", metavar="NAME", help="if it has no usual name")
+    add(
+        "--date-order",
+        action="append",
+        choices=["day-first", "month-first"],
+        help="of dates like 03/12/2014: once, or once for each file",
+    )
     add("--prefix", metavar="TEXT", help="as given to classify, if the file has several runs")
     add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from babel.dates import get_month_names
 from dateutil import parser
@@ -45,31 +45,44 @@ class _Words(parser.parserinfo):
 _PARSER = parser.parser(_Words())
 
 
+class DateSpelling(NamedTuple):
+    order: str | None  # If the dates themselves settle it.
+    doubtful: str | None  # A date that could be read either way,
+    separator: str | None  # and what is between its numbers.
+
+
 def read_times(cells: Sequence[Any], date_order: str | None, source: str) -> list[datetime | None]:
     """None for what can't be read. A time with a zone is in UTC, and any other as it is written."""
     if date_order not in (None, *DATE_ORDERS):
         raise FacBertError(f"--date-order is {date_order!r}. Give {' or '.join(DATE_ORDERS)}.")
-    texts = ["" if is_missing(cell) else str(cell).strip() for cell in cells]
-    distinct = [text for text in dict.fromkeys(texts) if len(text) <= MAX_CHARACTERS]
-    day_first = (date_order or _date_order(distinct, source)) == "day-first"
-    times = {text: _read(text, day_first) for text in distinct}
-    return [times.get(text) for text in texts]
+    if date_order is None:
+        date_order, doubtful, _ = date_spelling(cells)
+        if doubtful and not date_order:
+            raise FacBertError(
+                f"{source} doesn't show whether the day or the month is first in {doubtful}. "
+                "Give --date-order day-first or --date-order month-first."
+            )
+    texts = list(map(_text, cells))
+    times = {text: _read(text, date_order == "day-first") for text in set(texts)}
+    return [times[text] for text in texts]
 
 
-def _date_order(texts: Sequence[str], source: str) -> str | None:
-    examples: dict[str, str] = {}
-    for match in filter(None, map(_EITHER_ORDER.search, texts)):
+def date_spelling(cells: Sequence[Any]) -> DateSpelling:
+    examples: dict[str, re.Match[str]] = {}
+    for match in filter(None, map(_EITHER_ORDER.search, map(_text, cells))):
         first, second = int(match[1]), int(match[3])
         if first != second and 0 < min(first, second) <= 12 and max(first, second) <= 31:
             order = "day-first" if first > 12 else "month-first" if second > 12 else "either"
-            examples.setdefault(order, match[0])
+            examples.setdefault(order, match)
     settled = [order for order in DATE_ORDERS if order in examples]
-    if len(settled) == 1 or "either" not in examples:
-        return next(iter(settled), None)
-    raise FacBertError(
-        f"{source} doesn't show whether the day or the month is first in {examples['either']}. "
-        "Give --date-order day-first or --date-order month-first."
-    )
+    if either := examples.get("either"):
+        return DateSpelling(settled[0] if len(settled) == 1 else None, either[0], either[2])
+    return DateSpelling(next(iter(settled), None), None, None)
+
+
+def _text(cell: Any) -> str:
+    text = "" if is_missing(cell) else str(cell).strip()
+    return text if len(text) <= MAX_CHARACTERS else ""
 
 
 def _read(text: str, day_first: bool) -> datetime | None:

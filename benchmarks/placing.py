@@ -1,0 +1,86 @@
+"""How many of the towns that IDRISI gives coordinates for are put on the map, and in the right spot.
+
+    FAC_BERT_DATA=DIR python -m benchmarks.placing [--tuning-only]
+
+The placer is given each event's gold mentions as one file, with no country. Its settings are chosen
+on three events, and the other three are only scored.
+"""
+
+import argparse
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from benchmarks.records import data_folder, save_record
+from fac_bert.report.places.gazetteer import Gazetteer, Town, kilometres
+from fac_bert.report.places.names import key_of, words_of
+from fac_bert.report.places.placer import place_names
+from fac_bert.report.posts import Position
+
+EVENTS = {
+    "tuning": ("greece_wildfires_2018", "hurricane_harvey_2017", "kerala_floods_2018"),
+    "held_out": ("canada_wildfires_2016", "cyclone_idai_2019", "kaikoura_earthquake_2016"),
+}
+RIGHT_KM = 50
+
+
+class Answer(NamedTuple):
+    name: str
+    truth: Position
+    town: Town | None
+    largest_namesake: Town | None
+
+
+def answers_for(event: str) -> list[Answer]:
+    files = sorted((data_folder() / "idrisi" / "LMD" / event).glob("*.jsonl"))
+    lines = [line for file in files for line in file.read_bytes().splitlines()]
+    mentions = [mention for line in lines for mention in json.loads(line)["location_mentions"]]
+    places = place_names([[mention["text"]] for mention in mentions], Gazetteer()).places
+    keys = [key_of(words_of(mention["text"])) for mention in mentions]
+    namesakes = Gazetteer().matches(keys)
+    return [
+        Answer(
+            key,
+            Position(float(mention["osm_json"]["lat"]), float(mention["osm_json"]["lon"])),
+            next((place.town for place in own if place.town), None),
+            max((m.town for m in namesakes.get(key, [])), key=lambda t: t.population, default=None),
+        )
+        for mention, key, own in zip(mentions, keys, places, strict=True)
+        if mention["type"] == "City/town" and "lat" in (mention.get("osm_json") or {})
+    ]
+
+
+def shares(answers: Sequence[Answer], field: str = "town") -> dict[str, Any]:
+    placed = [(town, answer.truth) for answer in answers if (town := getattr(answer, field))]
+    right = sum(kilometres(town.position, truth) <= RIGHT_KM for town, truth in placed)
+    return {
+        "towns": len(answers),
+        "within_50_km": right / len(answers),
+        "right_of_placed": right / len(placed),
+    }
+
+
+def figures(events: Sequence[str]) -> dict[str, Any]:
+    by_event = {event: answers_for(event) for event in events}
+    answers = [answer for own in by_event.values() for answer in own]
+    distinct = [a for own in by_event.values() for a in {a.name: a for a in own}.values()]
+    return {
+        "mentions": shares(answers),
+        "distinct_names": shares(distinct),
+        "mentions_by_largest_namesake": shares(answers, "largest_namesake"),
+        "distinct_names_by_largest_namesake": shares(distinct, "largest_namesake"),
+        "events": {event: shares(own) for event, own in by_event.items()},
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tuning-only", action="store_true", help="print, and write no record")
+    if parser.parse_args().tuning_only:
+        print(json.dumps(figures(EVENTS["tuning"]), indent=1))
+    else:
+        save_record("placing", {part: figures(events) for part, events in EVENTS.items()})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,171 @@
+"""The map's geometry, in the units of its SVG. The page's script only moves the view."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from fac_bert.report.places.gazetteer import EARTH_KM, kilometres
+from fac_bert.report.places.outlines import rings
+from fac_bert.report.places.tallies import Tally
+from fac_bert.report.posts import Position
+
+WIDTH, HEIGHT = 400, 300
+KM_PER_DEGREE = math.radians(EARTH_KM)
+MIN_WIDTH_KM = 120  # The outlines are too coarse for a closer first view.
+MARGIN = 1.35  # Room for the names around the outermost dots.
+EVENT_KM, STRAY_STRETCH = 400, 2.5  # A dot this far from the rest is left outside the first view.
+MAX_DOTS, MAX_NAMED, MAX_CENTRES = 1500, 150, 40
+MIN_RADIUS, MAX_RADIUS = 4.0, 15.0
+LETTER_WIDTH, LINE_HEIGHT = 6.6, 13
+ZOOMS = range(9)  # Each doubles the scale.
+LAND_SHARE = 1.5  # How many views' widths to each side the outlines are drawn in full detail.
+
+
+class Dot(NamedTuple):
+    number: int  # Its index among the dots.
+    tally: Tally
+    x: float
+    y: float
+    radius: float
+    named_from: int | None = None  # The zoom at which its name has room.
+    is_named_left: bool = False
+
+    @property
+    def is_in_view(self) -> bool:
+        return 0 <= self.x <= WIDTH and 0 <= self.y <= HEIGHT
+
+
+class Map(NamedTuple):
+    dots: list[Dot]  # The most calls first.
+    left_off: int
+    land: str  # An SVG path.
+    km_per_unit: float
+    scale_km: float
+
+
+@dataclass(frozen=True)
+class _Projection:
+    """Equirectangular, which is true enough across one event."""
+
+    centre: Position
+    km_per_unit: float
+
+    @property
+    def units(self) -> np.ndarray:
+        """For a degree of longitude, and one of latitude."""
+        return _km_per_degree(self.centre) / self.km_per_unit
+
+    def __call__(self, points: np.ndarray) -> np.ndarray:
+        offsets = points - (self.centre.longitude, self.centre.latitude)
+        offsets[:, 0] -= 360 * round(offsets[:, 0].mean() / 360)
+        return offsets * self.units + (WIDTH / 2, HEIGHT / 2)
+
+
+def map_of(tallies: Sequence[Tally]) -> Map | None:
+    drawn = [(tally, tally.position) for tally in tallies[:MAX_DOTS] if tally.position]
+    if not drawn:
+        return None
+    project = _framing(_event(drawn))
+    most = max(tally.calls[""] for tally, _ in drawn) or 1
+    dots = []
+    for index, (tally, position) in enumerate(drawn):
+        x, y = project(np.array([position[::-1]], float))[0].round(3).tolist()
+        # A dot's area is its number of calls.
+        radius = max(MIN_RADIUS, MAX_RADIUS * math.sqrt(tally.calls[""] / max(most, 8)))
+        dots.append(
+            Dot(index, tally, x, y, round(radius, 1) if tally.calls[""] else MIN_RADIUS - 1)
+        )
+    scale = project.km_per_unit * WIDTH / 4
+    power = 10 ** math.floor(math.log10(scale))
+    round_scale = max(step * power for step in (1, 2, 5) if step * power <= scale)
+    land = "".join(_land(project, dots))
+    return Map(_named(dots), len(tallies) - len(dots), land, project.km_per_unit, round_scale)
+
+
+def _km_per_degree(centre: Position) -> np.ndarray:
+    return KM_PER_DEGREE * np.array([max(0.1, math.cos(math.radians(centre.latitude))), -1])
+
+
+def _event(drawn: Sequence[tuple[Tally, Position]]) -> list[Position]:
+    """The dots to fit into the first view, without the capitals that sent condolences."""
+    weights = [(p, tally.calls[""] + 0.1 * math.sqrt(len(tally.lines))) for tally, p in drawn]
+
+    def pull(centre: Position) -> float:
+        return sum(weight for p, weight in weights if kilometres(centre, p) < EVENT_KM)
+
+    centre = max((position for position, _ in weights[:MAX_CENTRES]), key=pull)
+    distances = sorted((kilometres(centre, p), weight, p) for p, weight in weights)
+    held = np.cumsum([weight for _, weight, _ in distances])
+    bulk = min(distances[int(np.searchsorted(held, 0.8 * held[-1]))][0], 2 * EVENT_KM)
+    return [p for km, _, p in distances if km <= max(MIN_WIDTH_KM, STRAY_STRETCH * bulk)]
+
+
+def _framing(positions: Sequence[Position]) -> _Projection:
+    latitudes = [position.latitude for position in positions]
+    origin = positions[0].longitude
+    longitudes = [
+        (position.longitude - origin + 180) % 360 - 180 + origin for position in positions
+    ]
+    centre = Position(*((max(each) + min(each)) / 2 for each in (latitudes, longitudes)))
+    wide, high = np.abs(np.array([np.ptp(longitudes), np.ptp(latitudes)]) * _km_per_degree(centre))
+    fitting = MARGIN * max(wide / WIDTH, high / HEIGHT)
+    return _Projection(centre, max(float(fitting), MIN_WIDTH_KM / WIDTH))
+
+
+def _land(project: _Projection, dots: Sequence[Dot]) -> Iterator[str]:
+    """The land that zooming out can show, the coarser the further it is from the first view."""
+    middle = np.array([WIDTH / 2, HEIGHT / 2])
+    furthest = max(max(abs(dot.x - middle[0]), abs(dot.y - middle[1]) * 2) for dot in dots)
+    reach = max(2 * LAND_SHARE * WIDTH, 3 * furthest)
+    for ring in map(project, rings()):
+        if (ring.min(0) > middle + reach).any() or (ring.max(0) < middle - reach).any():
+            continue
+        ring = ring.clip(middle - reach, middle + reach)
+        away = np.abs(ring - middle).max(1, keepdims=True)
+        grain = np.where(away < LAND_SHARE * WIDTH, 0.5, 2 ** np.ceil(np.log2(away / 100 + 1)))
+        ring = (ring / grain).round() * grain
+        ring = ring[np.r_[True, np.diff(ring, axis=0).any(1)]]
+        if len(ring) > 3:
+            yield "M" + " ".join(f"{x:g},{y:g}" for x, y in ring.tolist()) + "z"
+
+
+def _named(dots: Sequence[Dot]) -> list[Dot]:
+    """Each town's name shows from the first zoom at which it covers no earlier name or dot."""
+    named = list(dots)
+    towns = [dot.number for dot in dots if dot.tally.place][:MAX_NAMED]
+    for zoom in ZOOMS:
+        taken = [_name_box(named[n], zoom) for n in towns if named[n].named_from is not None]
+        for rank, index in enumerate(towns):
+            dot = named[index]
+            sides = (dot._replace(named_from=zoom, is_named_left=side) for side in (False, True))
+            boxes = [_dot_box(named[n], zoom) for n in towns[:rank] if named[n].tally.calls[""]]
+            for side in sides if dot.named_from is None else ():
+                box = _name_box(side, zoom)
+                is_cut = not zoom and dot.is_in_view and (box[0] < 0 or box[2] > WIDTH)
+                if not (is_cut or any(_overlap(box, other) for other in [*taken, *boxes])):
+                    named[index] = side
+                    taken.append(box)
+                    break
+    return named
+
+
+Box = tuple[float, float, float, float]
+
+
+def _dot_box(dot: Dot, zoom: int) -> Box:
+    x, y = dot.x * 2**zoom, dot.y * 2**zoom
+    return x - dot.radius, y - dot.radius, x + dot.radius, y + dot.radius
+
+
+def _name_box(dot: Dot, zoom: int) -> Box:
+    left, _, right, _ = _dot_box(dot, zoom)
+    width, y = LETTER_WIDTH * (len(dot.tally.name) + 3 * bool(dot.tally.calls[""])), dot.y * 2**zoom
+    start = left - 2 - width if dot.is_named_left else right + 2
+    return start, y - LINE_HEIGHT / 2, start + width, y + LINE_HEIGHT / 2
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]

@@ -1,0 +1,145 @@
+"""The report's HTML: one file that fetches nothing, and reads as a briefing without its script."""
+
+import base64
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from fac_bert import __version__
+from fac_bert.report.contents import Contents
+from fac_bert.report.page import summary
+from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of, digest
+from fac_bert.report.page.map import HEIGHT, WIDTH, map_of
+from fac_bert.report.posts import NEEDS
+from fac_bert.report.queues import queues_of
+from fac_bert.report.timeline import MAX_BARS, STEPS, spelled
+from fac_bert.report.tolls.claims import leading
+from fac_bert.templates import html_template
+
+STYLES = ("base", "briefing", "posts", "overview", "media")
+# They share one scope, and each uses only those before it until the page has started.
+SCRIPTS = ("data", "marks", "filters", "line", "list", "handover", "timeline", "map", "start")
+
+
+def render_page(contents: Contents) -> str:
+    timeline = contents.timeline
+    shows_year = bool(timeline and timeline.spans_years)
+    template = html_template(
+        "fac_bert.report.page",
+        "templates/report.html.jinja",
+        number="{:,}".format,
+        counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+        marked=_marked,
+        spelled=lambda minute, year=shows_year: spelled(minute, year=year),
+        as_copy=copy_of,
+    )
+    style, script = _assets("styles", STYLES, "css"), _assets("scripts", SCRIPTS, "js")
+    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash(style)}"
+    places = summary.places_of(contents)
+    posts = [post for line in contents.lines for post in line.posts]
+    return template.render(
+        {name: value for name, value in vars(contents).items() if name != "lines"},
+        **({} if contents.counts_only else _posts(contents, places, shows_year)),
+        version=__version__,
+        style=Markup(style),
+        script=Markup(script),
+        policy=policy if contents.counts_only else f"{policy}; script-src {_hash(script)}",
+        needs=NEEDS if contents.has_needs else (),
+        table=places,
+        grown_places=summary.grown_places(contents),
+        tolls=summary.tolls_of(contents.claims),
+        leading_claims=leading(contents.claims),
+        last_hour=summary.last_hour(contents),
+        map=map_of(contents.dots),
+        map_size=(WIDTH, HEIGHT),
+        new_lines=sum(line.is_new for line in contents.lines),
+        new_posts=sum(post.is_new for post in posts),
+        asked_again=sum(line.is_asked_again for line in contents.lines),
+        bars=timeline.count(post.time for post in posts) if timeline else [],
+        urgent_bars=_urgent_bars(contents),
+        timeless=sum(post.time is None for post in posts),
+        early=sum(timeline.is_before(post.time) for post in posts) if timeline else 0,
+    )
+
+
+def _urgent_bars(contents: Contents) -> list[int]:
+    if contents.timeline and contents.has_calls:
+        calls = (line for line in contents.lines if line.is_call)
+        return contents.timeline.count(post.time for line in calls for post in line.posts)
+    return [sum(bar) for bar in zip(*(k.bars for k in contents.kinds if k.is_urgent), strict=True)]
+
+
+def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict[str, Any]:
+    cards, timeline = cards_of(contents, places.listed), contents.timeline
+    queues = queues_of(
+        contents.lines,
+        [kind.label for kind in contents.kinds if kind.label is not None],
+        has_calls=contents.has_calls,
+        has_since=bool(contents.since),
+    )
+    by_kind = defaultdict(list)
+    for card in cards:
+        by_kind[card.kind].append(card)
+    data = {
+        "cards": cards,
+        "queues": queues,
+        "kinds": [[kind.name, kind.is_urgent] for kind in contents.kinds],
+        "places": [tally.name for tally in places.listed],
+        "dots": [[tally.name, tally.position, tally.place is None] for tally in contents.dots],
+        "claims": [f"{claim.figure.people:,} {claim.figure.kind}" for claim in contents.claims],
+        "sources": contents.sources,
+        "timeline": timeline and [timeline.edges.start, timeline.edges[-1], timeline.edges.step],
+        "steps": STEPS,
+        "maxBars": MAX_BARS,
+        "zone": " UTC" if timeline and timeline.is_utc else "",
+        "showsYear": shows_year,
+        "showsUrgency": contents.ranked_by != "labels",
+        "hasCalls": contents.has_calls,
+        "isRedacted": contents.redacted,
+    }
+    data["report"] = digest(_as_json(data["queues"]) + _as_json(_lead_keys(cards)))
+    return {
+        "queues": {name: [cards[index] for index in queue] for name, queue in queues.items()},
+        "by_kind": by_kind,
+        "data": Markup(_as_json(data)),
+    }
+
+
+def _lead_keys(cards: Sequence[Card]) -> list[Any]:
+    """What a saved filter depends on, so that it never hides posts of another report."""
+    return [(card.wordings[0].posts[0].key, card.kind, card.places, card.dots) for card in cards]
+
+
+def _as_json(value: object) -> str:
+    """Without "<", no post can end the element that holds the data."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _marked(wording: Wording) -> Markup:
+    """The text with its three kinds of marks, which may overlap. `line.js` does the same."""
+    layers = {"": wording.spans, "need": wording.need_spans, "place": wording.place_spans}
+    edges = {edge for spans in layers.values() for span in spans for edge in span}
+    pieces = []
+    for start, end in pairwise(sorted({0, len(wording.text), *edges})):
+        piece = escape(wording.text[start:end])
+        for name, spans in layers.items():
+            if any(first <= start < last for first, last in spans):
+                opening = f'<span class="{name}">' if name else "<mark>"
+                piece = Markup(f"{opening}{piece}</{'span' if name else 'mark'}>")
+        pieces.append(piece)
+    return Markup().join(pieces)
+
+
+def _assets(folder: str, names: Sequence[str], ending: str) -> str:
+    paths = (files("fac_bert.report.page") / folder / f"{name}.{ending}" for name in names)
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,128 @@
+// The list of lines, its controls, and the briefing's share of it.
+
+const PAGE_LINES = 20;
+const MORE_LINES = 50;
+const TOP_LINES = 3;
+const TOP_CHARACTERS = 300;
+const TYPING_PAUSE_MS = 120;
+
+const form = byId("filters");
+const fields = form.elements;
+let matches = [];
+
+function showMore(count) {
+  const list = byId("list");
+  const start = list.children.length;
+  const added = matches.slice(start, start + count).map((match, at) => lineOf(match, start + at + 1));
+  for (const line of added) list.append(line);
+  const left = matches.length - list.children.length;
+  byId("more").hidden = !left;
+  byId("more").textContent = `Show more (${number(left)} left)`;
+  byId("everywhere").hidden = left > 0 || view.queue === "all";
+  return added;
+}
+
+function showHeading() {
+  const tab = document.querySelector(`[data-queue="${view.queue}"]`);
+  const posts = matches.reduce((sum, match) => sum + match.posts, 0);
+  const tally = posts ? `${counted(posts, "post")} in ${counted(matches.length, "line")}` : "No posts";
+  byId("heading").textContent = tab.firstChild.textContent.trim();
+  byId("tally").replaceChildren(tally, ...filtersInWords().flatMap((words) => [" ", element("bdi", "filter", words)]));
+  byId("clear").hidden = !isFiltered();
+  byId("choose-all").hidden = !matches.length;
+  byId("choose-all").textContent = matches.length > 1 ? `Choose all ${number(matches.length)}` : "Choose it";
+  document.body.classList.toggle("filtered", isFiltered() || view.queue !== "first");
+  for (const each of all("[data-queue]")) each.ariaCurrent = each === tab;
+  for (const each of all("[data-explains]")) each.hidden = each.dataset.explains !== view.queue;
+}
+
+function show() {
+  matches = findMatches();
+  byId("list").replaceChildren();
+  showMore(view.queue === "sample" ? matches.length : PAGE_LINES);
+  showHeading();
+  showTimeline();
+  keepView();
+}
+
+function showFields() {
+  for (const name of ["words", "need", "mark", "kind", "order"]) fields[name].value = view[name] ?? "";
+  for (const name of ["from", "until"]) fields[name].value = view[name] === null ? "" : isoOf(view[name]);
+}
+
+function changeView(change) {
+  view = { ...view, ...change };
+  showFields();
+  show();
+}
+
+// A count opens exactly the posts that it counts, and the list may be out of sight.
+function openPosts(filters) {
+  changeView({ ...NO_FILTERS, ...filters });
+  goToList();
+}
+
+function goToList() {
+  byId("heading").focus({ preventScroll: true });
+  const { top } = byId("heading").getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.6) byId("explorer").scrollIntoView();
+}
+
+// The briefing shows the most urgent lines that no one has yet.
+function showProgress() {
+  const { calls, first } = data.queues;
+  const states = (calls ?? first).map((index) => stateOf(cards[index]));
+  const counts = ["open", ...STATES].map((state) => [state, states.filter((each) => each === state).length]);
+  const queue = calls ? "calls" : "first";
+  byId("progress").replaceChildren(...counts.filter(([, count]) => count).map(([mark, count]) => (
+    button("link", `${number(count)} ${mark}`, () => openPosts({ queue, mark }))
+  )));
+  const order = calls ? new Set([...first.filter((index) => cards[index].isCall), ...calls]) : first;
+  const open = [...order].filter((index) => stateOf(cards[index]) === "open").slice(0, TOP_LINES);
+  byId("top").replaceChildren(...open.map((index) => {
+    const words = element("span", "", cards[index].wordings[0].text.slice(0, TOP_CHARACTERS));
+    words.dir = cards[index].wordings[0].isRightToLeft ? "rtl" : "ltr";
+    return element("li", "", button("", words, () => openPosts({ queue, card: index })));
+  }));
+}
+
+function readField({ name, value }) {
+  if (name === "from" || name === "until") return value ? Date.parse(`${value}Z`) / MINUTE_MS || null : null;
+  if (name === "kind") return value ? Number(value) : null;
+  return value;
+}
+
+function startList() {
+  let typing;
+  form.addEventListener("input", ({ target }) => {
+    // Whoever looks for a place wants every post about it, not those among the first hundred.
+    if (view.queue === "first" && !["order", "mark"].includes(target.name)) view.queue = "all";
+    if (view.card !== null) view.queue = "all";
+    view = { ...view, card: null, [target.name]: readField(target) };
+    keepView();
+    clearTimeout(typing);
+    if (target === fields.words) typing = setTimeout(show, TYPING_PAUSE_MS);
+    else show();
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+  byId("clear").addEventListener("click", () => openPosts({ order: "" }));
+  byId("everywhere").addEventListener("click", () => { changeView({ queue: "all", card: null }); goToList(); });
+  byId("more").addEventListener("click", () => {
+    showMore(MORE_LINES)[0].querySelector("input").focus({ preventScroll: true });
+  });
+  for (const tab of all("[data-queue]")) {
+    tab.addEventListener("click", () => changeView({ ...NO_FILTERS, order: "", queue: tab.dataset.queue }));
+  }
+  for (const count of all("[data-show]")) {
+    const opener = button("opens", null, () => openPosts(JSON.parse(count.dataset.show)));
+    if (count.dataset.label) opener.ariaLabel = count.dataset.label;
+    opener.append(...count.childNodes);
+    count.replaceWith(opener);
+  }
+  // Paper has no "Show more".
+  const showEveryLine = () => showMore(matches.length);
+  addEventListener("beforeprint", showEveryLine);
+  matchMedia("print").addEventListener("change", (media) => media.matches && showEveryLine());
+  changeView({});
+  showProgress();
+}

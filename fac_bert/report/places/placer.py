@@ -1,0 +1,187 @@
+"""The places that each line names: one `Place` for all spellings, on the map if it is a town."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from fac_bert.report.places import namesakes, regions
+from fac_bert.report.places.gazetteer import Gazetteer, Match, Town
+from fac_bert.report.places.names import REGION_WORDS, key_of, without_number, words_of
+from fac_bert.report.places.namesakes import Anchor
+from fac_bert.report.places.parsing import Part, candidate_keys, parse
+from fac_bert.report.posts import Position
+
+MIN_COUNTRY_SHARE = 0.2  # Of the evidence, for a country to be one of the event's.
+MIN_CAPITAL_POPULATION = 15_000  # A smaller town that is named like a province isn't what is meant.
+MIN_KEY_CHARACTERS, MIN_MISSPELLED_CHARACTERS = 3, 6
+MAX_OWN_POSITIONS = 30
+# A name that no gazetteer has is the event's region, if it keeps standing beside different places.
+MIN_REGION_COMPANIONS, MIN_REGION_SHARE = 3, 0.25
+
+Kind = Literal["town", "unplaced", "street", "region", "country"]
+
+
+class Place(NamedTuple):
+    name: str
+    kind: Kind
+    town: Town | None = None
+    is_listed: bool = True  # In a gazetteer, so that its name gives away nothing of a post.
+    has_namesakes: bool = False  # Why it is unplaced.
+
+
+class Placing(NamedTuple):
+    places: list[list[Place]]  # For each list of names.
+    addresses: set[str]  # The parts of the names that are a house or a street, as written.
+
+
+def place_names(
+    named: Sequence[Sequence[str]],
+    gazetteer: Gazetteer,
+    countries: Sequence[str] = (),
+    positions: Sequence[Position] = (),
+) -> Placing:
+    """Towns are looked for only in `countries`, if given."""
+    names = Counter(name for own in named for name in set(own))
+    if not names:
+        return Placing([[] for _ in named], set())
+    matches = gazetteer.matches({key for name in names for key in candidate_keys(name)})
+    alone = {key_of(words_of(name)) for name in names}
+    parts = {name: parse(name, matches.keys(), alone) for name in names}
+    counts: Counter[Part] = Counter()
+    for name, count in names.items():
+        counts.update(dict.fromkeys(parts[name], count))
+    places = _Placer(counts, matches, gazetteer, countries, positions).places()
+    lines = [list(dict.fromkeys(places[p] for name in own for p in parts[name])) for own in named]
+    wide = _unlisted_regions(lines)
+    return Placing(
+        [[p._replace(kind="region") if p in wide else p for p in own] for own in lines],
+        {part.text for part in counts if part.is_address},
+    )
+
+
+@dataclass
+class _Placer:
+    counts: Counter[Part]
+    matches: dict[str, list[Match]]
+    gazetteer: Gazetteer
+    countries: Sequence[str]
+    positions: Sequence[Position]
+
+    def places(self) -> dict[Part, Place]:
+        by_key: Counter[str] = Counter()
+        spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for part, count in self.counts.items():
+            name = without_number(part.text) if part.is_address else part.text
+            spellings[self._group(part)][name] += count
+            by_key[part.key] += count * (not part.is_address)
+        by_key = +by_key
+        towns = {key: found for key in by_key if (found := self._candidates(key))}
+        self.anchors = namesakes.find_anchors(towns, by_key, self._fixed_anchors(by_key))
+        shares = namesakes.country_shares(self.anchors)
+        self.homes = self.countries or [c for c in shares if shares[c] >= MIN_COUNTRY_SHARE]
+        unknown = [k for k in by_key if k not in towns and len(k) >= MIN_MISSPELLED_CHARACTERS]
+        self.misspelled = self.gazetteer.sounding_like(unknown, self.homes[0]) if self.homes else {}
+        known: dict[tuple[str, str | None], Place] = {}
+        for part in self.counts:
+            if (group := (self._group(part), part.within)) not in known:
+                known[group] = self._place(part, _best_spelling(spellings[group[0]]))
+        return {part: known[self._group(part), part.within] for part in self.counts}
+
+    def _group(self, part: Part) -> str:
+        if part.is_address:
+            return f"street {key_of(words_of(without_number(part.text)))}"
+        return f"{part.key} {REGION_WORDS.isdisjoint(words_of(part.text))}"
+
+    def _candidates(self, key: str) -> list[Match]:
+        if key in regions.countries() or len(key) < MIN_KEY_CHARACTERS:
+            return []
+        found = self.matches.get(key, [])
+        if provinces := regions.provinces().get(key):
+            # "Esmeraldas" is a province and its capital, but "Texas" is no village in Australia.
+            found = [m for m in found if _may_be_capital(m.town, provinces)]
+        return [m for m in found if m.town.country in self.countries or not self.countries]
+
+    def _fixed_anchors(self, counts: Counter[str]) -> list[Anchor]:
+        anchors = [Anchor("", 3.0, code) for code in self.gazetteer.own_countries]
+        for key, count in counts.most_common():
+            weight = namesakes.weight_of(count)
+            if code := regions.countries().get(key):
+                anchors += [Anchor(key, weight, code)] * code.isalpha()
+            elif provinces := regions.provinces().get(key):
+                share = weight / len(provinces) / (1 + (len(key) < MIN_KEY_CHARACTERS))
+                anchors += [Anchor(key, share, c, None, code) for c, code in provinces.items()]
+        sampled = self.positions[:: 1 + len(self.positions) // MAX_OWN_POSITIONS]
+        return anchors[: namesakes.MAX_ANCHORS] + [Anchor("", 1.0, None, p) for p in sampled]
+
+    def _place(self, part: Part, name: str) -> Place:
+        if part.is_address:
+            return Place(name, "street", is_listed=False)
+        if code := regions.countries().get(part.key):
+            return Place(regions.country_name(code), "country")
+        is_region = not REGION_WORDS.isdisjoint(words_of(part.text))
+        found = self._candidates(part.key) if part.key in self.matches or not is_region else []
+        provinces = regions.provinces().get(key_of(_without_region_words(part.text)), {})
+        if homes := set(provinces).intersection(self.homes):
+            found = [match for match in found if match.town.country in homes]
+        elif not (found or provinces):
+            found = self.misspelled.get(part.key, [])
+        inside = list(_within(found, part.within))
+        # The post says "Paris, Texas". With no such town, another Paris is no answer.
+        found = inside if part.within else found
+        if found:
+            is_sure = bool(inside or self.countries) and part.key in self.matches
+            if town := namesakes.choose(part.key, found, self.anchors, is_vouched_for=is_sure):
+                return Place(town.name, "town", town)
+        if is_region or homes or (provinces and not self.homes):
+            return Place(name, "region", is_listed=bool(provinces))
+        return Place(name, "unplaced", is_listed=False, has_namesakes=bool(found))
+
+
+def _without_region_words(name: str) -> list[str]:
+    return [word for word in words_of(name) if word not in (*REGION_WORDS, "of", "de", "the")]
+
+
+def _may_be_capital(town: Town, provinces: dict[str, str]) -> bool:
+    if town.country == "US" and "US" in provinces:
+        return town.province in (provinces["US"], "DC") and town.population >= 500_000
+    return town.country not in provinces or town.population >= MIN_CAPITAL_POPULATION
+
+
+def _within(matches: Iterable[Match], key: str | None) -> Iterable[Match]:
+    """Those that may be in the country or province of that key."""
+    provinces = regions.provinces().get(key or "", {})
+    for match in matches:
+        country = match.town.country
+        # Only in the US are GeoNames' codes for provinces those of ISO.
+        is_in_province = country in provinces and (
+            country != "US" or match.town.province == provinces[country]
+        )
+        if is_in_province or country == regions.countries().get(key or ""):
+            yield match
+
+
+def _best_spelling(spellings: Counter[str]) -> str:
+    """The commonest of those that are written with care."""
+    return max(spellings, key=lambda s: (not (s.islower() or s.isupper()), " " in s, spellings[s]))
+
+
+def _unlisted_regions(lines: Sequence[Sequence[Place]]) -> set[Place]:
+    counts: Counter[Place] = Counter()
+    accompanied: Counter[Place] = Counter()
+    companions: defaultdict[Place, set[Place]] = defaultdict(set)
+    for own in lines:
+        local = [place for place in own if place.kind in ("town", "unplaced")]
+        for place in local:
+            counts[place] += 1
+            accompanied[place] += len(local) > 1
+            companions[place].update(local[: MIN_REGION_COMPANIONS + 1])
+    least = MIN_REGION_SHARE * sum(map(bool, lines))
+    return {
+        place
+        for place, count in counts.items()
+        if place.kind == "unplaced"
+        and count >= least
+        and 2 * accompanied[place] > count
+        and len(companions[place]) > MIN_REGION_COMPANIONS
+    }

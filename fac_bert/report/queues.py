@@ -1,0 +1,56 @@
+"""The lists that a report's lines are read in."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+from fac_bert.report.lines import Line
+
+READ_FIRST_LINES = 100  # About a quarter of an hour's reading. Calls for help are never left out.
+MIN_URGENCY = 0.05  # So that a small or quiet file doesn't fill "Read first" with chatter.
+UNSURE_LINES = 50  # A threshold alone would call half of a real stream unsure.
+MAX_UNSURE_CONFIDENCE = 0.7
+SAMPLED_LINES = 5  # Of each class.
+
+
+def queues_of(
+    lines: Sequence[Line], labels: Sequence[str], *, has_calls: bool, has_since: bool
+) -> dict[str, list[int]]:
+    """Each queue's indices among the ranked lines."""
+    classes = defaultdict(list)
+    for index, line in enumerate(lines):
+        classes[line.lead.label].append(index)
+    doubts = sorted(
+        (line.lead.confidence, index)
+        for index, line in enumerate(lines)
+        if line.lead.confidence is not None and not line.language
+    )
+    generator = random.Random(0)
+    queues = {"first": _read_first(lines, has_since)}
+    if has_calls:
+        queues["calls"] = [index for index, line in enumerate(lines) if line.is_call]
+    if has_since:
+        queues["new"] = [index for index, line in enumerate(lines) if line.is_new]
+    return queues | {
+        "unsure": [index for sure, index in doubts[:UNSURE_LINES] if sure < MAX_UNSURE_CONFIDENCE],
+        "foreign": [index for index, line in enumerate(lines) if line.language],
+        # Those with words come before the ones that are only a link.
+        "unread": sorted(classes[None], key=lambda index: lines[index].lead.status == "empty"),
+        "sample": [
+            index
+            for label in labels
+            for index in generator.sample(classes[label], min(SAMPLED_LINES, len(classes[label])))
+        ],
+    }
+
+
+def _read_first(lines: Sequence[Line], has_since: bool) -> list[int]:
+    among = [
+        n for n, line in enumerate(lines) if line.is_new or line.is_asked_again or not has_since
+    ]
+    return [
+        index
+        for rank, index in enumerate(among)
+        if lines[index].is_call
+        or (rank < READ_FIRST_LINES and (lines[index].urgency or 0) >= MIN_URGENCY)
+    ]

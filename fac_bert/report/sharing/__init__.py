@@ -1,0 +1,1 @@
+"""What is taken out of a report before it leaves the team."""

@@ -1,0 +1,1 @@
+"""Figures of dead, injured and missing, as the posts claim them."""

@@ -1,0 +1,95 @@
+"""The words of a toll, in plain letters.
+
+English and Spanish are the fullest. French, Portuguese, Italian, German, Indonesian, Turkish,
+Tagalog, Arabic and Hindi have their commonest forms.
+"""
+
+
+def _listed(text: str) -> frozenset[str]:
+    return frozenset(" ".join(entry.split()) for entry in text.split(","))
+
+
+def _kinds(**entries: str) -> dict[str, str]:
+    return {word: kind for kind, text in entries.items() for word in _listed(text)}
+
+
+STATES = _kinds(  # After the number.
+    dead="""dead, killed, died, die, dies, death, deaths, fatality, fatalities, drowned, perished,
+    lives lost, lost their lives, bodies, muerto, muertos, muertas, muertes, fallecido, fallecidos,
+    fallecida, muerta, fallecidas, fallecieron, murieron, victimas mortales, victimas fatales,
+    decesos, mort, morts,
+    mortes, deces, tues, mortos, morti, tote, tewas, meninggal, olu, oldu, hayatini kaybetti, patay,
+    nasawi, قتيل, قتيلا, قتلى, की मौत""",
+    injured="""injured, injuries, wounded, hurt, herido, heridos, heridas, lesionados, blesse,
+    blesses, blessees, feridos, feridas, feriti, verletzte, luka, terluka, yarali, sugatan, جريح,
+    جريحا, جرحى, مصابا, घायल""",
+    missing="""missing, unaccounted, desaparecido, desaparecidos, desaparecidas, disparu, disparus,
+    disparues, dispersi, vermisste, hilang, kayip, nawawala, مفقود, مفقودا, लापता""",
+)
+VERBS = _kinds(  # Before it.
+    dead="""kill, kills, killed, killing, drowns, mata, mata a, mato a, matou, mueren, murieron,
+    fallecen, fallecieron, muerte de, fallecimiento de, deaths of, tue, menewaskan, tewaskan, مقتل""",
+    injured="injures, injured, injuring, wounds, wounded, wounding, hiere a, اصابة",
+)
+TOLLS = _kinds(
+    dead="""toll, death toll, deathtoll, death count, number of dead, number of deaths, body count,
+    cifra de muertos, cifra de fallecidos, numero de muertos, numero de fallecidos,
+    numero de mortos""",
+    injured="injury toll, number of injured, cifra de heridos, numero de heridos",
+    missing="number of missing, cifra de desaparecidos, numero de desaparecidos",
+)
+RISING = frozenset(
+    f"{verb} {to}"
+    for verbs, to in [
+        ("rise rises rose risen climb climbs climbed jumps soars increases increased up", "to"),
+        ("falls fell drops dropped revised down", "to"),
+        ("sube suben subio asciende ascienden ascendio eleva elevan aumenta aumentan llega", "a"),
+        ("monte passe", "a"),
+        ("sobe", "para"),
+    ]
+    for verb in verbs.split()
+) | _listed("ya son, son ya, suman")
+STANDING = RISING | _listed(
+    """to, at, is, now, reaches, reached, hits, tops, passes, nears, crosses, exceeds, surpasses,
+    rises, climbs, es de, supera los"""
+)
+QUALIFIERS = _listed(
+    """at least, at the least, atleast, least, over, above, past, more than, nearly, almost, about,
+    around, some, up to, another, al menos, por lo menos, mas de, casi, unos, au moins, plus de,
+    pelo menos, mais de, sedikitnya"""
+)
+PEOPLE = _listed(
+    """people, person, persons, ppl, others, children, kids, child, women, men, residents,
+    villagers, civilians, tourists, workers, students, firefighters, passengers, personas, persona,
+    ninos, personnes, pessoas, persone, menschen, orang, warga, korban, kisi, katao, लोगों, लोग"""
+)
+FILLERS = PEOPLE | _listed(
+    """have, has, had, been, are, is, were, was, now, still, already, more, other, confirmed,
+    reported, reportedly, feared, found, presumed, believed, known, to, remain, remains, seriously,
+    badly, critically, so far, left, los, las, el, la, numero, cifra, de, han, resultaron,
+    siguen, portes, sont, ont, ete, ang, na"""
+)
+NUMBERS = {
+    word: number
+    for numbers in (
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+        "sixteen seventeen eighteen nineteen twenty",
+        "- dos tres cuatro cinco seis siete ocho nueve diez",
+    )
+    for number, word in enumerate(numbers.split(), 1)
+    if word != "-"
+}
+MULTIPLES = {"hundred": 100, "k": 1000, "thousand": 1000, "mil": 1000}
+NOT_PEOPLE = _listed(
+    """magnitude, mag, richter, grados, percent, per cent, km, miles, mph, kph, feet, ft, meters,
+    am, pm, a.m, p.m, minutes, min, hours, hour, hrs, horas, days, day, dias, weeks, months, years,
+    year, yr, yrs, yo, anos, million, millones, billion, dollars, homes, houses, casas, birds, fish,
+    cattle, cows, sheep, pigs, horses, chickens, animals, dogs, dog, cats, cat, pets, trees, perros,
+    animales, calls, jobs"""
+)
+NOT_COUNTING = _listed(
+    """magnitude, magnitud, mag, category, cat, signal, day, age, aged, no, not, every, any,
+    loved, which, this, hundred and, january, february, march, april, june, july, august,
+    september, october, november, december, jan, feb, apr, aug, sept, oct, nov, dec"""
+)
+DATING = _listed("in, since, of, en, de, del, desde, em, depuis")

@@ -1,0 +1,132 @@
+"""What a post says, apart from the retweet marks, links and tags that its copies put around it."""
+
+import re
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fac_bert.denials import denying_places
+from processing_fac_bert import LEFT_OUT, Span, Word, split_words
+
+MIN_BODY_WORDS = 3  # With fewer, the tags and links around them are what the post says.
+MIN_CUT_WORDS = 5
+# A feed cuts a post at about 100. In a short one, three dots are the writer's.
+MIN_DOTTED_CHARACTERS = 60
+# A tag after one of these is part of the sentence.
+LEADING_WORDS = frozenset(
+    "in at near to from of on by for and or the a an is are need needs no en de sa à".split()
+)
+# These say that the link is where, or who, the post is about.
+POINTING_WORDS = frozenset(
+    "here location pin address seen aquí aqui acá ubicación localização ici isit dito konum".split()
+)
+
+# The parts of a tag that are the same for any place or person.
+_GENERIC = re.compile(
+    r"breaking|news|latest|update[sd]?|alerts?|urgente?|emergency|please|pls|help|sos|retweet|share"
+    r"|pray(?:ers|ing)?(?:for|4)?|staysafe|relief|disaster|weather|video|photo|flood(?:s|ing)?"
+    r"|(?:earth)?quakes?|(?:super)?typhoon|hurricane|cyclone|storms?|(?:wild)?fires?|tsunami"
+    r"|terremoto|sismo|noticias|ayuda|séisme|deprem|gempa|banjir|(?:19|20)\d\d$|_"
+)
+_RETWEET = re.compile(r"\s*(?:(?:RT|MT):? *@\w+(?:@[\w.-]+)?:?\s*)+", re.IGNORECASE)
+_CUT_OFF = re.compile(r"(…|\.\.\.)\s*(?:https?:\S*\s*)?$")
+# A link to a spot on a map, or to a phone number.
+_PIN = re.compile(
+    r"\d\.\d+(?:,|%2C|/|&\w+=)[+ ]?-?\d+\.\d|[/.]maps?[./?]|openstreetmap|osm\.org|waze\.|w3w\.co"
+    r"|what3words|plus\.codes|wa\.me/",
+    re.IGNORECASE,
+)
+
+
+class Wording(NamedTuple):
+    words: tuple[str, ...]
+    tags: frozenset[str]  # The hashtags and mentions at either end, which may name something.
+    pins: tuple[str, ...]  # The links that are part of what it says.
+    is_cut_off: bool  # Then its last word or tag may be half of one.
+
+
+def is_retweet(text: str) -> bool:
+    return bool(_RETWEET.match(text))
+
+
+def is_cut_off(text: str) -> bool:
+    cut = _CUT_OFF.search(text) if "…" in text or "..." in text else None
+    return cut is not None and (cut[1] == "…" or cut.start() >= MIN_DOTTED_CHARACTERS)
+
+
+def wording_of(text: str, kept: Sequence[Span] = ()) -> Wording:
+    """A tag in one of the `kept` spans counts as a word."""
+    words, links = _words_and_links(text)
+    readings = [word.reading for word in words]
+    body = _body(words, kept)
+    edges = readings[: body.start] + readings[body.stop :]
+    tags = {tag if tag[0] == "@" else _GENERIC.sub("", tag[1:]) for tag in edges}
+    said = tuple(sys.intern(reading.lstrip("#")) for reading in readings[body.start : body.stop])
+    is_about_link = len(said) < MIN_BODY_WORDS or not POINTING_WORDS.isdisjoint(said)
+    return Wording(
+        said or (text,),
+        frozenset(tag for tag in tags if len(tag) > 1),
+        tuple(link for link in links if is_about_link or _PIN.search(link)),
+        len(said) >= MIN_CUT_WORDS and is_cut_off(text),
+    )
+
+
+def added_words(text: str, copies: Sequence[str]) -> list[str]:
+    """The tags that the copies have and the text hasn't, as they spell them."""
+    known = {word.reading.lstrip("#") for word in split_words(text)}
+    added = []
+    for copy in copies:
+        for word in split_words(copy):
+            is_half = copy.startswith(("…", "..."), word.end)
+            if not (word.is_punctuation or is_half) and word.reading.lstrip("#") not in known:
+                known.add(word.reading.lstrip("#"))
+                added.append(copy[word.start : word.end])
+    return added
+
+
+def _words_and_links(text: str) -> tuple[list[Word], list[str]]:
+    """Unlike the model's words, these have the mentions: "@ana is trapped" names a person."""
+    words = [
+        word._replace(reading=_sign(text, word) or word.reading.replace("\u2019", "'"))
+        for word in split_words(text)
+        if not word.is_punctuation or _sign(text, word)
+    ]
+    links, retweet = [], _RETWEET.match(text)
+    for found in LEFT_OUT.finditer(text, retweet.end() if retweet else 0):
+        if found[0][0] == "@":
+            words.append(Word(*found.span(), found[0].lower().rstrip(":"), False))
+        elif "/" in found[0] or found[0].lower().startswith("www."):
+            links.append(found[0])
+    words.sort()
+    # "via @gazette" credits a source, as a retweet mark does.
+    for at in reversed(range(len(words) - 1)):
+        if words[at].reading in ("via", "vía") and words[at + 1].reading[0] == "@":
+            del words[at : at + 2]
+            break
+    return words, links
+
+
+def _sign(text: str, word: Word) -> str:
+    """The punctuation that changes what is said: a question mark, or a number's minus."""
+    if not word.is_punctuation:
+        return ""
+    if "?" in word.reading:
+        return "?"
+    return "-" if word.reading == "-" and text[word.end : word.end + 1].isdigit() else ""
+
+
+def _body(words: Sequence[Word], kept: Sequence[Span]) -> range:
+    """Without the tags at either end, with which one headline is posted a hundred times."""
+    if not words or not any(words[end].reading[0] in "#@" for end in (0, -1)):
+        return range(len(words))
+    denials = denying_places([word.reading.lstrip("#") for word in words])
+    body = [
+        at
+        for at, word in enumerate(words)
+        if word.reading[0] not in "#@"
+        or word.reading[1:].isdecimal()
+        or at in denials
+        or (at and words[at - 1].reading in LEADING_WORDS)
+        or any(start < word.end and word.start < end for start, end in kept)
+    ]
+    return range(body[0], body[-1] + 1) if len(body) >= MIN_BODY_WORDS else range(len(words))
