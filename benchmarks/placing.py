@@ -1,4 +1,4 @@
-"""How many of the towns that IDRISI gives coordinates for are put on the map, and in the right spot.
+"""How many of the towns that IDRISI gives coordinates for are placed, and in the right spot.
 
     FAC_BERT_DATA=DIR python -m benchmarks.placing [--tuning-only]
 

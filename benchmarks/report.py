@@ -1,9 +1,10 @@
 """The report's time, size and time until it is usable in Chromium, and how they grow.
 
-    python -m benchmarks.report results.csv
+    FAC_BERT_DATA=DIR python -m benchmarks.report [RESULTS]
 
-Give it what `classify --probabilities` wrote. The larger input repeats those posts with their
-rarer words respelled each time, so that it has that many times the distinct posts and lines.
+Without results, the Hagupit stream is labelled by `benchmarks/keywords.py`. The larger input
+repeats the posts with their rarer words respelled each time, so that it has that many times the
+distinct posts, lines and names of places.
 """
 
 import argparse
@@ -23,8 +24,11 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks import keywords
+from benchmarks.records import data_folder
 from benchmarks.speed.machine import describe
 from fac_bert.corpora.sources import read_tables
+from fac_bert.formats.headers import is_id_column
 from fac_bert.formats.table import Table
 from fac_bert.formats.writers import write_table
 from fac_bert.platforms.columns import ReadOptions
@@ -42,7 +46,7 @@ def multiplied(table: Table, times: int) -> Table:
     column, texts = table.require("text", None), table.texts(None)
     counts = Counter(word for text in texts for word in WORD.findall(text.lower()))
     kept = {word for word, _ in counts.most_common(KEPT_WORDS)}
-    rows = list(table.rows)
+    rows, ids = list(table.rows), list(filter(is_id_column, table.columns))
     for shift in range(1, times):
         moved = string.ascii_lowercase[shift:] + string.ascii_lowercase[:shift]
         cipher = str.maketrans(string.ascii_letters, moved + moved.upper())
@@ -51,11 +55,22 @@ def multiplied(table: Table, times: int) -> Table:
             for word in WORD.finditer(text):
                 if word[0].lower() not in kept:
                     letters[word.start() : word.end()] = word[0].translate(cipher)
-            new, spans = "".join(letters), row["rationale_spans"]
-            spans = json.loads(spans) if isinstance(spans, str) else spans
-            snippets = " … ".join(new[start:end] for start, end in spans)
-            rows.append(row | {column: new, "rationale_text": snippets})
+            new = "".join(letters)
+            changed = {
+                column: new,
+                "rationale_text": " … ".join(marked(new, row["rationale_spans"])),
+            }
+            if row.get("place_spans"):
+                changed["places"] = "; ".join(marked(new, row["place_spans"]))
+            # With the same id, a post that has no rare word would be counted once.
+            rows.append(row | changed | {name: f"{row[name]}{shift}" for name in ids})
     return replace(table, rows=rows, lines=())
+
+
+def marked(text: str, spans: Any) -> list[str]:
+    return [
+        text[start:end] for start, end in (json.loads(spans) if isinstance(spans, str) else spans)
+    ]
 
 
 def timed_report(results: Path, out: Path, *flags: str) -> dict[str, Any]:
@@ -83,7 +98,7 @@ def in_chromium(report: Path) -> dict[str, Any]:
         page.get_by_role("searchbox").fill("water")
         page.locator("#tally", has_text="water").wait_for()
         searched = time.perf_counter()
-        counts = page.locator("tfoot td:not(.trend)").all_inner_texts()
+        counts = page.locator("#counts tfoot td").all_inner_texts()[-2:]
     posts, lines = (int(count.replace(",", "")) for count in counts)
     return {
         "posts": posts,
@@ -95,13 +110,20 @@ def in_chromium(report: Path) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path)
+    parser.add_argument("results", type=Path, nargs="?", help="what classify --probabilities wrote")
     parser.add_argument("--times", type=int, default=10, choices=range(1, 27), metavar="N")
     parser.add_argument("--out", type=Path, default=Path("results/triage/report.json"))
     flags = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
+        labels = "a model" if flags.results else "keywords"
+        if flags.results is None:
+            flags.results = Path(work, "results.csv")
+            keywords.classify(
+                data_folder() / "streams" / "hagupit_2014-12-03_04.csv.gz", flags.results
+            )
         page, larger = Path(work, "report.html"), Path(work, f"larger{flags.results.suffix}")
-        record = {
+        record: dict[str, Any] = {
+            "labelled_by": labels,
             "plain": timed_report(flags.results, page),
             "redacted": timed_report(flags.results, page, "--redact"),
         }

@@ -69,7 +69,7 @@ def _search(options: ReadOptions, platforms: Sequence[Platform]) -> Search:
         return any(platform.recognises(value) for platform in platforms)
 
     def is_first_row(row: Row) -> bool:
-        if format_ in known.PLATFORMS and len(row) > 1:
+        if _is_read(row) or (format_ in known.PLATFORMS and len(row) > 1):
             return True
         return is_record(row) or (format_ != known.RAW and hxl.recognises(row))
 

@@ -104,7 +104,7 @@ def _tell(path: Path, contents: Contents, *, wants_map: bool) -> None:
     if contents.redacted and not contents.counts_only:
         logger.warning(
             "--redact removes contact details, coordinates and the addresses that it finds. It "
-            "leaves names in, and may miss an address: to share outside the team, use --counts-only."
+            "leaves names in, and may miss an address. Outside the team, use --counts-only."
         )
     counts = [f"{contents.total.posts:,} posts", f"{len(contents.lines):,} without copies"]
     if contents.has_calls:

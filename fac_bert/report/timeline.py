@@ -82,8 +82,8 @@ def _bulk(minutes: Sequence[int]) -> tuple[int, int]:
     """The first and last minute to draw. A few posts of another year would flatten the rest."""
     count = math.ceil(BULK_SHARE * len(minutes))
     start, end = min(zip(minutes, minutes[count - 1 :], strict=False), key=lambda p: p[1] - p[0])
-    length = max(end - start, DAY)
-    if minutes[-1] - minutes[0] <= STRAY_STRETCH * length:
+    if minutes[-1] - minutes[0] <= STRAY_STRETCH * max(end - start, DAY):
         return minutes[0], minutes[-1]
-    near = [minute for minute in minutes if start - length <= minute <= end + length]
+    margin = max(end - start, 3 * HOUR)
+    near = [minute for minute in minutes if start - margin <= minute <= end + margin]
     return near[0], near[-1]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fac_bert.denials import denying_places
+from fac_bert.report.vocabulary import listed
 from processing_fac_bert import LEFT_OUT, Span, Word, split_words
 
 MIN_BODY_WORDS = 3  # With fewer, the tags and links around them are what the post says.
@@ -13,12 +14,14 @@ MIN_CUT_WORDS = 5
 # A feed cuts a post at about 100. In a short one, three dots are the writer's.
 MIN_DOTTED_CHARACTERS = 60
 # A tag after one of these is part of the sentence.
-LEADING_WORDS = frozenset(
-    "in at near to from of on by for and or the a an is are need needs no en de sa à".split()
+LEADING_WORDS = listed(
+    """in, at, near, to, from, of, on, by, for, and, or, the, a, an, is, are, need, needs, no, en,
+    de, sa, à"""
 )
 # These say that the link is where, or who, the post is about.
-POINTING_WORDS = frozenset(
-    "here location pin address seen aquí aqui acá ubicación localização ici isit dito konum".split()
+POINTING_WORDS = listed(
+    """here, location, pin, address, seen, aquí, aqui, acá, ubicación, localização, ici, isit,
+    dito, konum"""
 )
 
 # The parts of a tag that are the same for any place or person.

@@ -1,6 +1,5 @@
 """Invented results, as `classify --probabilities` writes them."""
 
-import json
 import random
 import re
 from datetime import datetime, timedelta
@@ -64,11 +63,6 @@ def flood(count=400):
     return rows[:count]
 
 
-def embedded(html):
-    """The data of a report's page."""
-    return json.loads(re.search(r'id="data">(.*?)</script>', html, re.DOTALL)[1])
-
-
 def answered(marked, urgency=0.9, label=REQUESTS, **columns):
     """A row of a model that finds needs and places: "{water|a tanker} to <Corven>, [please]"."""
     need_spans, place_spans, text = {}, [], ""
@@ -90,14 +84,13 @@ def answered(marked, urgency=0.9, label=REQUESTS, **columns):
 
 
 def as_in_a_sheet(row):
-    typed = {"needs": ", ".join(row["needs"]), "places": "; ".join(row["places"])}
-    return row | typed
+    return row | {"needs": ", ".join(row["needs"]), "places": "; ".join(row["places"])}
 
 
 TOWNS = {"Léogâne": 5, "#Leogane": 2, "Jacmel": 4, "Petit-Goâve": 3, "Carrefour": 3, "Gressier": 2}
 TOWNS |= {"Grand-Goâve": 1, "Port-au-Prince": 3, "Kenscoff": 1, "Ti Corven": 1, "Miragoâne": 1}
 PLEAS = {
-    "{n} people {{rescue|[trapped under}} the school] at <{n} Rue Teska, {town}>, we hear them": 0.97,
+    "{n} people [{{rescue|trapped}} under the school] at <{n} Rue Teska, {town}>": 0.97,
     "My neighbour in <{town}> is [{{medical|bleeding badly}}], house {n} by the church": 0.9,
     "{n} families in <{town}> have [{{water|no drinking water}} and {{food|nothing to eat}}]": 0.75,
     "We are {n} sleeping outside in <{town}>, <Haiti>. [Please send {{shelter|tents}}]": 0.66,

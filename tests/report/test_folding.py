@@ -1,9 +1,13 @@
+import string
+from itertools import islice, product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fac_bert.denials import NEGATIONS, REFUTATIONS
-from fac_bert.report.folding import added_words, fold_copies
+from fac_bert.report.folding import fold_copies
+from fac_bert.report.wording import added_words
 
 POST = "3 dead and 5 hurt in Corven after the old footbridge by the market came down, police say"
 
@@ -14,7 +18,10 @@ POST = "3 dead and 5 hurt in Corven after the old footbridge by the market came 
         f"RT @river_desk: {POST} https://example.org/a",
         POST.upper(),
         f"#News {POST} #a #b #c #d #e #f #49ers #g #h",
-        f"{POST} via Gazette",
+        f"{POST} via @gazette",
+        f"@mayor {POST} #TeskaFloods",
+        f"RT @river_desk: {POST[:50]}…",
+        f"{POST[:-8]}... https://example.org/b",
         f"RT @river_desk: {POST[:-8]}…",
     ],
 )
@@ -33,9 +40,15 @@ def test_a_retweet_or_near_copy_is_folded(copy):
         f"FALSE: {POST}",
         f"{POST} #hoax",
         f"{POST} in #Garrow",
+        f"{POST}, mum trapped",
+        f"{POST}?",
+        f"{POST} #12",
+        POST.replace("old", "new"),
+        POST.replace("police", "@police"),
+        POST.replace("3 dead and 5 hurt", "5 hurt and 3 dead"),
     ],
 )
-def test_another_number_place_or_a_denial_keeps_its_own_line(other):
+def test_one_different_word_keeps_its_own_line(other):
     assert fold_copies([POST] * 9 + [other]) == [list(range(9)), [9]]
 
 
@@ -43,28 +56,59 @@ def is_kept_apart(other):
     return fold_copies([POST] * 9 + [other]) == [list(range(9)), [9]]
 
 
-@pytest.mark.parametrize("form", ["{denial}: {post}", "{post}. {denial}!", "{post} #{tag}"])
-def test_whatever_a_model_takes_for_a_denial_keeps_its_own_line(form):
+def test_a_tag_that_a_model_takes_for_a_denial_keeps_its_own_line():
     for denial in NEGATIONS + REFUTATIONS:
-        for spelling in (denial, denial.upper().replace("'", "\u2019")):
-            other = form.format(post=POST, denial=spelling, tag=spelling.replace(" ", ""))
-            assert is_kept_apart(other), other
+        assert is_kept_apart(f"{POST} #{denial.upper().replace(' ', '')}"), denial
+
+
+@pytest.mark.parametrize("tag", ["#alarm", "#Nottingham"])
+def test_part_of_a_denial_is_no_denial(tag):
+    assert not is_kept_apart(f"{POST} {tag}")
 
 
 @pytest.mark.parametrize(
-    "denial",
+    ("pattern", "one", "other"),
     [
-        *("non", "não", "ne", "pas", "nicht", "kein", "keine", "hindi", "wala"),
-        *("shan't", "mightn\u2019t", "faker", "#FakeVideo", "is #safe"),
+        ("Family trapped on the roof on {} Street, please send a boat", "Mill", "Canal"),
+        ("Tap water in Corven is {} to drink, the council said", "safe", "unsafe"),
+        ("Evacuation order has been {} for the lower Teska valley", "issued", "lifted"),
+        ("Trapped on our roof with kids, please send a boat {}", "#Corven", "#Garrow"),
+        ("Trapped on our roof with kids, please send a boat {}", "#CorvenFlood", "#GarrowFlood"),
+        ("{} is trapped on the roof, please send a boat", "@ana", "@mila"),
+        ("Evacuees are being moved from {} tonight", "Corven to Garrow", "Garrow to Corven"),
+        ("Trapped, send a boat https://maps.example/?q={}", "45.1,15.2", "46.9,16.7"),
+        ("We are trapped here, send a boat https://short.example/{}", "a1", "b2"),
+        ("The boat should come to latitude {} by the pier", "-1.5", "1.5"),
+        ("The road to the clinic is open {}", "✅", "❌"),
+        ("屋顶上有人被困，在{}街", "东", "西"),  # noqa: RUF001
     ],
 )
-def test_so_do_other_languages_denials_and_other_forms_of_english_ones(denial):
-    assert is_kept_apart(f"{POST} {denial}")
+def test_posts_that_differ_in_one_thing_stay_apart_however_often_one_is_sent(pattern, one, other):
+    texts = [pattern.format(one)] * 9 + [pattern.format(other), pattern.format("")]
+    assert fold_copies(texts)[:2] == [list(range(9)), [9]]
 
 
-@pytest.mark.parametrize("words", ["stay safe", "is", "so far", "true", "#alarm", "#Nottingham"])
-def test_part_of_a_denial_is_no_denial(words):
-    assert not is_kept_apart(f"{POST} {words}")
+def test_many_pleas_that_differ_in_a_name_have_a_line_each():
+    names = map("".join, islice(product(string.ascii_lowercase, repeat=3), 2000))
+    texts = [
+        f"Missing since last night: my sister Z{name}, please help us find her" for name in names
+    ]
+    assert len(fold_copies(texts)) == 2000
+
+
+def test_a_tag_that_is_the_place_of_a_call_is_a_word():
+    texts = [POST, f"{POST} #Garrow"]
+    assert fold_copies(texts) == [[0, 1]]
+    assert fold_copies(texts, kept=[[], [(len(POST) + 2, len(POST) + 8)]]) == [[0], [1]]
+
+
+def test_a_cut_copy_that_could_be_either_of_two_posts_joins_neither():
+    assert fold_copies([f"{POST} Mill", f"{POST} Canal", f"{POST}…"]) == [[0], [1], [2]]
+    assert fold_copies([f"{POST} Mill", f"{POST} Canal", f"{POST} Ca…"]) == [[0], [1, 2]]
+
+
+def test_a_writers_own_dots_are_no_cut():
+    assert len(fold_copies(["the river is over the...", "the river is over the worst of it"])) == 2
 
 
 def test_a_copy_that_is_cut_off_inside_a_denial_is_folded():
@@ -76,26 +120,14 @@ def test_another_label_keeps_its_own_line():
     assert fold_copies([POST] * 3, ["hurt", "damage", "hurt"]) == [[0, 2], [1]]
 
 
-def test_a_copys_copy_is_not_folded_into_a_post_that_it_doesnt_resemble():
-    words = [f"{a}{b}x" for a in "bcdfg" for b in "aeiou"]
-    texts = [" ".join(words[start : start + 10]) for start in range(15)]
-    assert all(max(line) - min(line) <= 2 for line in fold_copies(texts))
-
-
-def test_a_headline_takes_in_a_few_words_only_once_it_is_widely_repeated():
-    headline, sourced = "storm threatens the coast", "Gazette latest: storm threatens the coast"
-    assert len(fold_copies([headline, sourced])) == 2
-    assert len(fold_copies([headline] * 5 + [sourced])) == 1
-
-
 def test_posts_without_words_fold_only_when_they_are_the_same():
     texts = ["https://example.org/a", "https://example.org/b", "https://example.org/a", ""]
     assert fold_copies(texts) == [[0, 2], [1], [3]]
 
 
-def test_the_commonest_whole_text_stands_for_its_line():
+def test_the_earliest_whole_post_that_is_no_retweet_stands_for_its_line():
     cut = f"RT @river_desk: {POST[:-8]}…"
-    assert fold_copies([cut, cut, cut, f"{POST} #a", POST, POST])[0][0] == 4
+    assert fold_copies([cut, cut, cut, f"RT @desk: {POST}", POST, POST])[0][0] == 4
 
 
 def test_what_copies_add_is_named_once():

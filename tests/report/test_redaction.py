@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fac_bert.report.redaction import redact
+from fac_bert.report.sharing.redaction import redact
 
 PRIVATE = {
     "[phone]": [
@@ -27,6 +27,11 @@ PRIVATE = {
     "[link]": [
         *("https://twitter.com/ana_lee/status/1", "social.example/@ana", "t.me/ana_lee"),
         *("wa.me/639175550142", "www.example.org/?mail=ana%40example.org", "http://ana.exam"),
+        *("teskahelp.com", "ana.bsky.social", "TESKAHELP.ORG", "aide-teska.ht", "ana.example"),
+    ],
+    "[position]": [
+        *("27.7172, 85.3240", "11.2430°N 125.0040°E", "-0.95,-80.73", "18°30'40\"N 72°38'W"),
+        *("///index.home.raft", "77C9G968+CJ", "18.51110"),
     ],
 }
 CASES = [(text, placeholder) for placeholder, texts in PRIVATE.items() for text in texts]
@@ -45,6 +50,10 @@ def test_a_way_to_reach_someone_is_removed(private, placeholder):
         ("RT @350: roof gone", "RT [handle]: roof gone"),
         (r"roof gone\nana@example.org", r"roof gone\n[email]"),
         ("call 555014", "call [phone]"),
+        ("Call Ana on 654321", "Call Ana on [phone]"),
+        ("ring my sister at 65 43 21", "ring my sister at [phone]"),
+        ("llamen a Ana al 654321", "llamen a Ana al [phone]"),
+        ("her number is 65432", "her number is [phone]"),
         ("tel:5550142, 14/03/2031", "tel:[phone], 14/03/2031"),
         ("since 14/03/2031 0917 555 0142", "since 14/03/2031 [phone]"),
         ("请联系ana@example.org我们被困", "请联系[email]我们被困"),
@@ -60,8 +69,8 @@ def test_what_touches_it_is_kept(text, expected):
     [
         "12 dead, 4,500,000 affected and 1 200 000 without power, 250000 homes",
         "trapped@12 Elm St since 2031-03-14 10:30:15, boat due @5pm on 15.03.2031",
-        "we are at 27.7172, 85.3240 and they at 11.2430°N 125.0040°E",
-        "shelter @ Corven school, maps at example.org",
+        "a 7.8, then 6.1 and 5.45 quake.It broke the pier.Water rising, e.g. by the U.S. base",
+        "shelter @ Corven school, see map.png",
         "call 112 or 911, winds of 140-150 km/h, worst since 2013-2014",
     ],
 )

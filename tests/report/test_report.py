@@ -2,12 +2,12 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import chain
 
 import pytest
 
-from fac_bert.formats.writers import EXTENSIONS, write_table
-from fac_bert.platforms.columns import table_from_rows
-from fac_bert.report import run as report_module
+from fac_bert.formats.writers import EXTENSIONS
+from fac_bert.report import contents
 from tests import toy
 from tests.report.invented import (
     DAMAGE,
@@ -15,42 +15,22 @@ from tests.report.invented import (
     IRRELEVANT,
     LABELS,
     REQUESTS,
-    embedded,
+    answered,
+    as_in_a_sheet,
     flood,
+    quake,
     result,
     unread,
 )
+from tests.report.pages import cards, copies, embedded, queue, section, wordings, words
 
 SPANISH = "El río ya entró en la casa y [mi abuela no puede salir]"
-
-
-@pytest.fixture
-def report(tmp_path, command):
-    """Runs the command on these rows, and returns the page and what was said."""
-
-    def run(rows, *flags, name="results.jsonl", fails=False):
-        write_table(table_from_rows(name, rows), tmp_path / name)
-        out = tmp_path / "report.html"
-        status, _, errors = command("report", tmp_path / name, "--out", out, *flags)
-        assert bool(status) == fails, errors
-        return None if fails else out.read_text(encoding="utf-8"), errors
-
-    return run
-
-
-def queue(html, name):
-    data = embedded(html)
-    return [data["cards"][place][-1][0][0] for place in data["queues"][name]]
-
-
-def wordings(html):
-    return [wording for card in embedded(html)["cards"] for wording in card[-1]]
 
 
 def test_every_post_is_in_the_page_and_counted_once(report):
     rows = [*flood(), unread("", "empty"), unread("ᓄᓇᕗᑦ", "unreadable"), result(SPANISH)]
     html, _ = report(rows)
-    assert sum(posts for _, _, posts, *_ in wordings(html)) == 403
+    assert len(copies(html)) == 403
     assert {text for text, *_ in wordings(html)} == {row["text"] for row in rows}
     assert "<td>403</td>" in html
     assert "3 posts with no readable time" in html
@@ -63,8 +43,102 @@ def test_every_format_gives_the_same_page(report, extension):
     odd = ["=1+1 [roof gone]", "'=2 [pier gone]", "[=roof(gone)]", "🌊🌊 [footbridge]\r\ngone"]
     rows = [*flood(30), *(result(text, **time) for text in odd), unread("=)", "empty", **time)]
     html, errors = report(rows, name=f"results{extension}")
-    assert embedded(html)["cards"] == embedded(report(rows)[0])["cards"]
+    assert without_rows(html) == without_rows(report(rows)[0])
     assert "warning" not in errors
+
+
+def without_rows(html):
+    lines = cards(html)
+    for wording in (wording for line in lines for wording in line.wordings):
+        wording.posts[:] = [copy._replace(row=None) for copy in wording.posts]
+    return lines
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS)
+def test_every_format_gives_the_same_needs_and_places(report, extension):
+    rows = quake(12)
+    written = rows if extension in (".jsonl", ".parquet") else list(map(as_in_a_sheet, rows))
+    own = ("id", "created_at", "author", "url", "text")
+    prefixed = [{name if name in own else f"m_{name}": v for name, v in r.items()} for r in written]
+    lines = without_rows(report(prefixed, name=f"results{extension}")[0])
+    by_text = {line.wordings[0].text: line for line in lines}
+    for row in (row for row in rows if not row["text"].startswith("RT")):
+        line = by_text[row["text"]]
+        assert set(line.needs) == set(row["needs"])
+        assert line.wordings[0].need_spans == sorted(chain(*row["need_spans"].values()))
+        assert line.wordings[0].place_spans == row["place_spans"]
+        assert line.where == "; ".join(name.lstrip("#") for name in row["places"])
+
+
+def test_read_first_goes_by_urgency_and_a_call_is_above_a_half(report):
+    rows = [
+        answered("all four hikers were found alive", 0.01, confidence=0.99),
+        answered("we could use {food|rice}", 0.51),
+        answered("we have {water|water} to give", 0.5),
+        answered("{rescue|stuck} in the cellar", 0.98, IRRELEVANT),
+    ]
+    html, errors = report(rows)
+    assert queue(html, "first") == [rows[n]["text"] for n in (3, 1, 2)]
+    assert queue(html, "calls") == [rows[n]["text"] for n in (3, 1)]
+    assert "Rescue 1 Medical 0 Water 0 Food 1" in words(section(html, "briefing"))
+    assert "warning" not in errors
+    assert queue(report(rows, "--urgent", REQUESTS)[0], "first")[0] == rows[0]["text"]
+
+
+def test_read_first_leaves_out_no_call_for_help(report):
+    html, _ = report([answered(f"we are in house {n}, send a boat") for n in range(130)])
+    assert len(queue(html, "first")) == 130
+
+
+def test_an_inputs_own_columns_are_not_taken_for_the_models(report):
+    html, _ = report([result("[need tarps]", urgency="high", needs="tarps", places="two")])
+    assert "calls" not in embedded(html)["queues"]
+
+
+def test_results_of_an_older_model_rank_below_calls_and_are_named(report):
+    files = {
+        "a.jsonl": [result("[need tarps]", confidence=0.99)],
+        "b.jsonl": [answered("help", 0.6)],
+    }
+    html, errors = report(files)
+    assert queue(html, "first") == ["help", "need tarps"]
+    assert "1 post(s) have no urgency" in html
+    assert "1 post(s) have no urgency" in errors
+
+
+@pytest.mark.parametrize(
+    ("extension", "where"),
+    [(".csv", "row 3"), (".xlsx", "row 3"), (".jsonl", "file line 2"), (".parquet", "row 2")],
+)
+def test_a_line_leads_back_to_its_post(report, extension, where):
+    post = {"id": "a17", "author": "ana", "url": "https://social.example/a17"}
+    rows = [
+        result("a [footbridge]\nis gone", DAMAGE, created_at="2031-03-14 07:00"),
+        result("[need tarps] here in the school", created_at="2031-03-14 08:05", **post),
+    ]
+    html, _ = report(rows, name=f"results{extension}")
+    assert f"14 Mar, 08:05 ana id a17 {where} Original" in words(html)
+    assert 'href="https://social.example/a17"' in html
+
+
+@pytest.mark.parametrize(
+    "link", ["javascript:alert(1)", "data:text/html,x", "//social.example/1", "http://", "at://a/b"]
+)
+def test_only_web_links_are_links(report, link):
+    html, _ = report([result("[3 dead] at the mill", url=link)])
+    assert [copy.link for copy in copies(html)] == [None]
+    assert ">Original</a>" not in html
+
+
+@pytest.mark.parametrize("other", ["message", "notes"])
+def test_the_text_is_the_one_that_was_classified(report, other):
+    row = result("Nou [bezwen dlo] nan lekol la")
+    row = {other: "The school has run out of drinking water", "original": row.pop("text")} | row
+    html, errors = report([row], name="results.csv")
+    assert queue(html, "first") == ["Nou bezwen dlo nan lekol la"]
+    assert "without highlights" not in errors
+    html, _ = report([row], "--text-column", other)
+    assert "labels may belong to another text" in html
 
 
 def test_read_first_goes_by_urgent_probability_whatever_the_label(report):
@@ -95,23 +169,11 @@ def test_the_priority_model_ranks_each_line_once(report, monkeypatch):
         asked.extend(texts)
         return [0.9 if "dam" in text else 0.2 for text in texts]
 
-    monkeypatch.setattr(report_module, "priority_scores", scores)
+    monkeypatch.setattr(contents, "priority_scores", scores)
     rows = [result("[need tarps]")] * 3 + [result("[dam cracked]", DAMAGE)]
     html, _ = report(rows, "--priority-model", "priorities")
     assert queue(html, "first") == ["dam cracked", "need tarps"]
     assert len(asked) == 2
-
-
-def test_the_priority_model_sees_a_plea_that_a_copy_adds(report, monkeypatch):
-    def scores(model, texts):
-        return [0.9 if "trapped" in text else 0.01 for text in texts]
-
-    monkeypatch.setattr(report_module, "priority_scores", scores)
-    headline = "[river bursts its banks] overnight"
-    rows = [result(headline)] * 5 + [result(f"{headline}, mum trapped")]
-    html, _ = report(rows, "--priority-model", "priorities")
-    assert queue(html, "first") == ["river bursts its banks overnight"]
-    assert "Copies add: <bdi>mum, trapped" in html
 
 
 def test_the_unsure_queue_is_short_and_the_sample_has_every_class(report):
@@ -131,34 +193,12 @@ def test_another_language_has_its_queue_unless_the_model_knows_it(report, model_
     assert queue(report(rows, "--model", config.parent)[0], "foreign") == [rows[1]["text"]]
 
 
-def test_redaction_covers_the_whole_file_and_says_what_it_leaves(report):
-    text = "Ana Lee at 4 Elm St is [trapped, call 0917 555 0142] or write to secret@example.org"
-    rows = [
-        result(text, author="secret_author", id="1900000000000000001"),
-        result(f"RT @secret_desk: {text} https://example.org/secret #a"),
-        result(f"{text} #09175550142"),
-        unread("@secret_friend", "empty"),
-    ]
-    html, errors = report(rows, "--redact", "--title", "For @secret", name="@secret.csv")
-    assert not [found for found in ("secret", "0142", "19000000") if found in html]
-    assert "Ana Lee at 4 Elm St is <mark>trapped, call [phone]</mark> or write to [email]" in html
-    assert "names and street addresses" in errors
-    assert "Names and street addresses" in html
-
-
-def test_counts_only_has_no_word_of_any_post(report):
-    html, _ = report(flood(), "--counts-only", name="Corven.jsonl")
-    assert not [found for found in ("Corven", "trapped", "river_desk", "<script") if found in html]
-    assert "<td>400</td>" in html
-    assert "Posts per hour" in html
-
-
 def test_several_files_and_a_prefix_are_read(tmp_path, command):
     first = toy.write_jsonl(tmp_path / "a.jsonl", [result("[need tarps]")])
     row = {name if name == "text" else f"m_{name}": v for name, v in result("[need tarps]").items()}
     second = toy.write_jsonl(tmp_path / "b.jsonl", [{"status": "open"} | row])
     assert command("report", first, second, "--out", tmp_path / "r.html")[0] == 0
-    assert [posts for _, _, posts, *_ in wordings((tmp_path / "r.html").read_text())] == [2]
+    assert [len(each.posts) for each in wordings((tmp_path / "r.html").read_text())] == [2]
 
 
 @pytest.mark.parametrize("change", [{"text": "sorry, we need tarps"}, {"rationale_spans": "[[4"}])
@@ -181,6 +221,15 @@ def test_unreadable_times_are_counted_and_named(report):
         ({"status": "done"}, [], "status is 'done'"),
         ({"predicted_label": None}, [], "predicted_label is None"),
         ({"created_at": "03/12/2014"}, [], "--date-order"),
+        ({"urgency": "high"}, [], "urgency is 'high'"),
+        ({"needs": "water, fuel"}, [], "The needs are rescue"),
+        ({}, ["--country", "Haiti"], "ISO 3166"),
+        ({}, ["--geojson", "map.kml"], ".geojson"),
+        ({}, ["--gazetteer", "missing.zip"], "missing.zip"),
+        ({}, ["--since", "yesterday"], "neither a file nor a time"),
+        ({}, ["--since", "missing.csv"], "not found"),
+        ({}, ["--since", "2031-03-14 18:00"], "no post has one"),
+        ({"created_at": "2031-03-14 08:00"}, ["--since", "2031-03-14 18:00Z"], "time zone"),
         ({}, ["--urgent", "floods"], REQUESTS),
         ({}, ["--time-column", "when"], "--time-column"),
         ({}, ["--prefix", "m_"], "fac-bert classify"),

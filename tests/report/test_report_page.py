@@ -18,7 +18,15 @@ ROWS = [
     *(result(MISSING + end, confidence=0.997, **TIME) for end in ("", "", " #Quéril")),
     result("El río ya entró en la casa y [mi abuela no puede salir]", IRRELEVANT, 0.99, **TIME),
     unread("x" * 30_000 + " end", "too_long", **TIME),
-    *flood(600),
+    *(
+        result(text, DAMAGE, **TIME)
+        for text in ("[Łódź] and Diyarbakır", "[lovely] day", "to [Ely]!")
+    ),  # noqa: RUF001
+    *flood(300),
+    *(
+        result(f"[looking back], part {n}", DAMAGE, created_at=f"2033-03-{n} 10:00")
+        for n in range(10, 30)
+    ),
 ]
 
 
@@ -41,7 +49,7 @@ def texts(page):
 
 
 def test_it_opens_on_read_first_with_whole_posts_that_are_never_markup(opened):
-    expect(opened.get_by_role("heading", level=2).first).to_have_text("Read first")
+    expect(opened.locator("#heading")).to_have_text("Read first")
     assert texts(opened).first.text_content() == ROWS[0]["text"]
     assert texts(opened).first.locator("*").all_text_contents() == ["people trapped"]
     assert opened.locator("img").count() == 0
@@ -57,6 +65,7 @@ def test_a_line_names_what_its_copies_add_and_opens_them(opened):
     expect(line).to_contain_text("Copies add: #Quéril")
     line.get_by_role("button", name="3 posts").click()
     expect(line.locator(".wordings .text")).to_have_text([ROWS[4]["text"]])
+    expect(line.locator(".wordings .facts")).to_contain_text(["file line 4", "file line 5"])
 
 
 def test_search_looks_in_every_queue_and_folded_copy(opened):
@@ -68,11 +77,31 @@ def test_search_looks_in_every_queue_and_folded_copy(opened):
     expect(opened.get_by_role("status")).to_contain_text("No posts")
 
 
+def test_plain_letters_find_any_and_quotes_find_whole_words(opened):
+    for words, row in {"lodz diyarbakir": 7, '"ely"': 9, "ovel": 8}.items():
+        opened.get_by_role("searchbox").fill(words)
+        expect(texts(opened)).to_have_text([ROWS[row]["text"]])
+
+
+def test_the_timeline_fits_the_bulk_counts_the_rest_and_zooms(opened):
+    timeline = opened.locator("#timeline")
+    expect(timeline.get_by_role("heading")).to_have_text("Posts per hour")
+    timeline.get_by_role("button", name="14 Mar 2031, 20:00").click()
+    timeline.get_by_role("button", name="Zoom in").click()
+    expect(timeline.get_by_role("heading")).to_have_text("Posts per minute")
+    timeline.get_by_role("button", name="20:11").click()
+    expect(texts(opened).first).to_contain_text("people trapped")
+    timeline.get_by_role("button", name="Zoom out").click()
+    timeline.get_by_role("button", name="20 later posts").click()
+    expect(opened.get_by_role("status")).to_contain_text("20 posts in 20 lines")
+    expect(timeline.locator(".axis").first).to_contain_text("2033")
+
+
 def test_a_class_and_a_bar_select_exactly_their_posts(opened):
     damage = [row["created_at"][:13] for row in ROWS if row["predicted_label"] == DAMAGE]
-    opened.get_by_role("button", name="Damage").click()
+    opened.get_by_role("button", name="Damage", exact=True).click()
     expect(opened.get_by_role("status")).to_contain_text(f"{len(damage)} posts in")
-    opened.locator("#timeline rect", has_text="14 Mar, 22:00").click()
+    opened.locator("#timeline rect", has_text="14 Mar 2031, 22:00").click()
     count = Counter(damage)["2031-03-14 22"]
     assert opened.get_by_role("status").inner_text().startswith(f"{count} post")
     opened.get_by_role("button", name="Clear filters").click()
@@ -89,6 +118,7 @@ def test_showing_more_reaches_every_post(opened):
 
 
 def test_lines_can_be_ordered_by_their_copies(opened):
+    opened.get_by_role("button", name="Filters", exact=True).click()
     opened.get_by_label("Order").select_option("copies")
     counts = [int(count.split()[0]) for count in opened.locator("#list .copies").all_inner_texts()]
     assert counts == sorted(counts, reverse=True)
@@ -96,10 +126,11 @@ def test_lines_can_be_ordered_by_their_copies(opened):
 
 
 def test_the_keyboard_reaches_the_queues(opened):
-    for key in ("Tab", "Tab", "Tab", "Enter"):
+    opened.locator("[data-queue=first]").focus()
+    for key in ("Tab", "Tab", "Enter"):
         opened.keyboard.press(key)
     expect(opened.locator("#heading")).to_have_text("Other languages")
-    expect(texts(opened)).to_have_text([ROWS[1]["text"], ROWS[5]["text"]])
+    expect(texts(opened)).to_contain_text([ROWS[1]["text"], ROWS[5]["text"]])
 
 
 def test_highlights_and_urgency_show_without_colour(opened):
@@ -111,7 +142,7 @@ def test_highlights_and_urgency_show_without_colour(opened):
 def test_a_phone_never_scrolls_sideways(new_page, address):
     page = new_page(viewport={"width": 320, "height": 700})
     page.goto(address)
-    expect(texts(page).first).to_be_in_viewport()
+    expect(page.locator("#briefing")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Filters", exact=True).click()
     expect(page.get_by_label("Order")).to_be_visible()
     for tab in page.locator("[data-queue]").all():
@@ -124,19 +155,29 @@ def test_without_javascript_it_is_a_briefing(new_page, address):
     page.goto(address)
     assert page.locator(".text:visible").first.text_content() == ROWS[0]["text"]
     headings = page.locator("h2:visible").all_inner_texts()
-    assert headings[:4] == ["Read first", "Counts by class", "Posts per hour", "Unsure"]
+    assert headings[3:8] == [
+        "Read first",
+        "Reported tolls",
+        "Posts per hour",
+        "Counts by class",
+        "Unsure",
+    ]
     assert page.locator("input:visible, button:visible").count() == 0
 
 
-def test_print_gives_the_briefing_or_else_what_was_searched(opened):
+def test_print_has_every_line_of_the_list_and_after_a_search_nothing_else(opened):
     opened.emulate_media(media="print")
-    expect(opened.locator("#read-first")).to_be_visible()
+    expect(opened.locator(".text:visible")).to_have_count(100)
     expect(opened.locator("#counts")).to_be_visible()
-    expect(opened.locator("#explorer")).to_be_hidden()
     opened.emulate_media(media="screen")
-    opened.get_by_role("searchbox").fill("abuela")
+    opened.get_by_role("searchbox").fill("footbridge")
+    expect(opened.get_by_role("status")).to_contain_text("footbridge")
+    expect(texts(opened)).to_have_count(20)
     opened.emulate_media(media="print")
-    expect(opened.locator(".text:visible")).to_have_text([ROWS[5]["text"]])
+    wanted = {row["text"].split(": ")[-1] for row in ROWS if "footbridge" in row["text"]}
+    assert len(wanted) > 20
+    expect(opened.locator(".text:visible")).to_have_count(len(wanted))
+    expect(opened.locator("#counts")).to_be_hidden()
 
 
 def test_results_with_no_label_and_no_time_still_make_a_page(page, tmp_path):

@@ -14,12 +14,14 @@ from fac_bert.report.posts import Position
 
 WIDTH, HEIGHT = 400, 300
 KM_PER_DEGREE = math.radians(EARTH_KM)
-MIN_WIDTH_KM = 120  # The outlines are too coarse for a closer first view.
+MIN_WIDTH_KM = 100  # The outlines are too coarse for a closer first view.
 MARGIN = 1.35  # Room for the names around the outermost dots.
 EVENT_KM, STRAY_STRETCH = 400, 2.5  # A dot this far from the rest is left outside the first view.
+BULK_SHARE = 0.8
 MAX_DOTS, MAX_NAMED, MAX_CENTRES = 1500, 150, 40
 MIN_RADIUS, MAX_RADIUS = 4.0, 15.0
-LETTER_WIDTH, LINE_HEIGHT = 6.6, 13
+LETTER_WIDTH, LINE_HEIGHT = 6.6, 12
+SIDES = ("right", "left", "above", "below")
 ZOOMS = range(9)  # Each doubles the scale.
 LAND_SHARE = 1.5  # How many views' widths to each side the outlines are drawn in full detail.
 
@@ -31,7 +33,18 @@ class Dot(NamedTuple):
     y: float
     radius: float
     named_from: int | None = None  # The zoom at which its name has room.
-    is_named_left: bool = False
+    side: str = "right"  # Of its name.
+
+    @property
+    def name_offset(self) -> tuple[float, float, str]:
+        """Where the name's baseline is from the dot, and which end of the name is there."""
+        gap = self.radius + 2
+        return {
+            "right": (gap, 4, "start"),
+            "left": (-gap, 4, "end"),
+            "above": (0, -gap - 1, "middle"),
+            "below": (0, gap + LINE_HEIGHT - 4, "middle"),
+        }[self.side]
 
     @property
     def is_in_view(self) -> bool:
@@ -91,15 +104,16 @@ def _km_per_degree(centre: Position) -> np.ndarray:
 
 def _event(drawn: Sequence[tuple[Tally, Position]]) -> list[Position]:
     """The dots to fit into the first view, without the capitals that sent condolences."""
-    weights = [(p, tally.calls[""] + 0.1 * math.sqrt(len(tally.lines))) for tally, p in drawn]
+    called = [(position, float(tally.calls[""])) for tally, position in drawn if tally.calls[""]]
+    weights = called or [(position, math.sqrt(len(tally.lines))) for tally, position in drawn]
 
     def pull(centre: Position) -> float:
         return sum(weight for p, weight in weights if kilometres(centre, p) < EVENT_KM)
 
     centre = max((position for position, _ in weights[:MAX_CENTRES]), key=pull)
     distances = sorted((kilometres(centre, p), weight, p) for p, weight in weights)
-    held = np.cumsum([weight for _, weight, _ in distances])
-    bulk = min(distances[int(np.searchsorted(held, 0.8 * held[-1]))][0], 2 * EVENT_KM)
+    held = np.cumsum([weight for km, weight, _ in distances if km < 2 * EVENT_KM])
+    bulk = distances[int(np.searchsorted(held, BULK_SHARE * held[-1]))][0]
     return [p for km, _, p in distances if km <= max(MIN_WIDTH_KM, STRAY_STRETCH * bulk)]
 
 
@@ -133,22 +147,20 @@ def _land(project: _Projection, dots: Sequence[Dot]) -> Iterator[str]:
 
 
 def _named(dots: Sequence[Dot]) -> list[Dot]:
-    """Each town's name shows from the first zoom at which it covers no earlier name or dot."""
+    """Each town's name shows from the first zoom at which it covers no name and no larger dot."""
     named = list(dots)
     towns = [dot.number for dot in dots if dot.tally.place][:MAX_NAMED]
     for zoom in ZOOMS:
         taken = [_name_box(named[n], zoom) for n in towns if named[n].named_from is not None]
+        called = [_dot_box(dots[n], zoom) for n in towns if dots[n].tally.calls[""]]
         for rank, index in enumerate(towns):
-            dot = named[index]
-            sides = (dot._replace(named_from=zoom, is_named_left=side) for side in (False, True))
-            boxes = [_dot_box(named[n], zoom) for n in towns[:rank] if named[n].tally.calls[""]]
-            for side in sides if dot.named_from is None else ():
-                box = _name_box(side, zoom)
-                is_cut = not zoom and dot.is_in_view and (box[0] < 0 or box[2] > WIDTH)
-                if not (is_cut or any(_overlap(box, other) for other in [*taken, *boxes])):
-                    named[index] = side
-                    taken.append(box)
-                    break
+            if named[index].named_from is not None:
+                continue
+            sides = [dots[index]._replace(named_from=zoom, side=side) for side in SIDES]
+            free = [dot for dot in sides if _has_room(dot, zoom, [*taken, *called[:rank]])]
+            if free:
+                named[index] = next((dot for dot in free if _has_room(dot, zoom, called)), free[0])
+                taken.append(_name_box(named[index], zoom))
     return named
 
 
@@ -161,10 +173,17 @@ def _dot_box(dot: Dot, zoom: int) -> Box:
 
 
 def _name_box(dot: Dot, zoom: int) -> Box:
-    left, _, right, _ = _dot_box(dot, zoom)
-    width, y = LETTER_WIDTH * (len(dot.tally.name) + 3 * bool(dot.tally.calls[""])), dot.y * 2**zoom
-    start = left - 2 - width if dot.is_named_left else right + 2
-    return start, y - LINE_HEIGHT / 2, start + width, y + LINE_HEIGHT / 2
+    right, down, anchor = dot.name_offset
+    width = LETTER_WIDTH * (len(dot.tally.name) + 3 * bool(dot.tally.calls[""]))
+    left = dot.x * 2**zoom + right - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+    bottom = dot.y * 2**zoom + down + 2
+    return left, bottom - LINE_HEIGHT, left + width, bottom
+
+
+def _has_room(dot: Dot, zoom: int, others: Sequence[Box]) -> bool:
+    box = _name_box(dot, zoom)
+    is_cut = not zoom and dot.is_in_view and (box[0] < 0 or box[2] > WIDTH)
+    return not (is_cut or any(_overlap(box, other) for other in others))
 
 
 def _overlap(a: Box, b: Box) -> bool:

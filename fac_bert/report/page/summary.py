@@ -10,6 +10,7 @@ from fac_bert.report.timeline import HOUR, minute_of
 from fac_bert.report.tolls.claims import KINDS, Claim, leading
 
 MAX_ROWS = 300  # Of local places. More would slow the page, and no one reads so far.
+SHOWN_LOCAL, SHOWN_WIDE = 10, 2
 MAX_UNPLACED = 300
 SHOWN_CLAIMS = 5  # Of each kind, until the reader asks for all.
 
@@ -19,6 +20,7 @@ class Places(NamedTuple):
 
     listed: list[Tally]
     rows: list[int]  # Of the table, which has only places that calls for help name.
+    extra: set[int]  # The rows that wait until the reader asks for all.
     unplaced: list[int]
     most: int  # Calls for one need in one local place.
 
@@ -32,6 +34,7 @@ class Toll(NamedTuple):
 def places_of(contents: Contents) -> Places:
     called = [tally for tally in contents.places if tally.calls[""]]
     local = [tally for tally in called if tally.is_local]
+    wide = [tally for tally in called if tally.place and not tally.is_local]
     rows = local[:MAX_ROWS]
     if len(local) > MAX_ROWS:
         rest = Tally(f"{len(local) - MAX_ROWS:,} more places")
@@ -45,6 +48,7 @@ def places_of(contents: Contents) -> Places:
     return Places(
         list(listed.values()),
         list(range(len(rows))),
+        {indices[id(tally)] for tally in [*local[SHOWN_LOCAL:MAX_ROWS], *wide[SHOWN_WIDE:]]},
         [indices[id(tally)] for tally in unplaced],
         max([1, *(tally.calls[need] for tally in local for need in NEEDS)]),
     )
@@ -52,7 +56,7 @@ def places_of(contents: Contents) -> Places:
 
 def grown_places(contents: Contents) -> list[Tally]:
     grown = [tally for tally in contents.places if tally.is_local and tally.new_calls[""]]
-    return sorted(grown, key=lambda tally: -tally.new_calls[""])[:3]
+    return sorted(grown, key=lambda tally: -tally.new_calls[""])[:2]
 
 
 def tolls_of(claims: Sequence[Claim]) -> dict[str, list[Toll]]:

@@ -7,31 +7,35 @@ from functools import lru_cache
 import regex
 from anyascii import anyascii
 
+from fac_bert.report.vocabulary import listed
+
 # Those that come after a street's name, and those that come before it. All are in plain letters.
-PLAIN_STREET_ENDINGS = frozenset(
-    "street st road rd avenue ave lane ln drive dr boulevard blvd ct sokak caddesi".split()
+PLAIN_STREET_ENDINGS = listed(
+    "street, st, road, rd, avenue, ave, lane, ln, drive, dr, boulevard, blvd, ct, sokak, caddesi"
 )
-STREET_ENDINGS = PLAIN_STREET_ENDINGS | frozenset(
-    """av court terrace crescent close way place pl circle cir trail highway hwy parkway pkwy alley
-    square sq marg gali sokagi sok sk cadde cad cd strasse str weg""".split()
+STREET_ENDINGS = PLAIN_STREET_ENDINGS | listed(
+    """av, court, terrace, crescent, close, way, place, pl, circle, cir, trail, highway, hwy,
+    parkway, pkwy, alley, square, sq, marg, gali, sokagi, sok, sk, cadde, cad, cd, strasse, str,
+    weg"""
 )
-STREET_OPENINGS = frozenset(
-    """rue ruelle riyel ri impasse enpas route wout avenue chemin boulevard allee calle avenida
-    carrera pasaje callejon jiron rua travessa viale jalan jl kalye شارع""".split()
+STREET_OPENINGS = listed(
+    """rue, ruelle, riyel, ri, impasse, enpas, route, wout, avenue, chemin, boulevard, allee,
+    calle, avenida, carrera, pasaje, callejon, jiron, rua, travessa, viale, jalan, jl, kalye,
+    شارع"""
 )
-DWELLINGS = frozenset(
-    """apt apartment apartments apts flat suite unit floor house block blk lot no nr piso casa
-    appt daire kat""".split()
+DWELLINGS = listed(
+    """apt, apartment, apartments, apts, flat, suite, unit, floor, house, block, blk, lot, no, nr,
+    piso, casa, appt, daire, kat"""
 )
-REGION_WORDS = frozenset(
-    """province provincia region county district state department departement departamento
-    prefecture governorate oblast valley coast""".split()
+REGION_WORDS = listed(
+    """province, provincia, region, county, district, state, department, departement,
+    departamento, prefecture, governorate, oblast, valley, coast"""
 )
 # "The village of Corven" and "downtown Corven" are Corven.
-TOWN_WORDS = frozenset(
-    """the of de du city town village municipality downtown central greater area near north south
-    east west northern southern eastern western ciudad canton centro ville commune zone vil barangay
-    brgy taluk panchayat""".split()
+TOWN_WORDS = listed(
+    """the, of, de, du, city, town, village, municipality, downtown, central, greater, metro,
+    area, near, north, south, east, west, northern, southern, eastern, western, ciudad, canton,
+    centro, ville, commune, zone, vil, barangay, brgy, taluk, panchayat"""
 )
 _ABBREVIATIONS = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount", "sta": "santa"}
 
@@ -41,7 +45,7 @@ _ODD_LATIN = regex.compile(r"[\p{Latin}--\p{ASCII}]", regex.V1)
 _CAPITAL_INSIDE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
 _PART = re.compile(r"[^,;/|()\n،]+")
 _HOUSE_NUMBER = re.compile(r"^(?:no\.? ?)?\d+[a-z]?\b[ -]*| +(?:no\.? ?|#)?\d+[a-z]?$", re.I)
-_SOUNDS = re.compile(r"ee|oo|[ywcqh]")
+_SOUNDS = re.compile(r"ee|oo|[ywcq]|(?<=[bdgkt])h")
 _SAME_SOUND = {"ee": "i", "oo": "u", "y": "i", "w": "v", "c": "k", "q": "k", "h": ""}
 
 

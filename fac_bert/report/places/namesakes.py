@@ -70,7 +70,7 @@ def country_shares(anchors: Sequence[Anchor]) -> dict[str, float]:
 def choose(
     key: str, matches: Sequence[Match], anchors: Sequence[Anchor], *, is_vouched_for: bool
 ) -> Town | None:
-    """None, if no town stands out. `is_vouched_for` says that their country is known to be right."""
+    """None, if no town stands out. If `is_vouched_for`, the place is known to be among them."""
     shares = _shares(key, matches, anchors, is_vouched_for)
     best = shares[0][0]
     near = (s for town, s in shares if kilometres(town.position, best.position) < SAME_TOWN_KM)

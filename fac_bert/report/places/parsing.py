@@ -1,6 +1,5 @@
 """A place as a post writes it, taken apart: "12 Mill Street Corven" is an address and a town."""
 
-import re
 from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
@@ -19,10 +18,13 @@ from fac_bert.report.places.names import (
     placed_words,
     words_of,
 )
+from fac_bert.report.vocabulary import listed
 
 MAX_NAME_WORDS = 4
-_UNFINISHED = (STREET_OPENINGS - STREET_ENDINGS) | {*"de du des del la le of da do san".split()}
-_JOINING = re.compile(r"(?:[\s#-]+(?:in|at|near|en|à|a|nan|sa)\b)?[\s#-]*$", re.IGNORECASE)
+_UNFINISHED = (STREET_OPENINGS - STREET_ENDINGS) | listed(
+    "de, du, des, del, la, le, of, da, do, san"
+)
+_JOINING_WORDS = listed("in, at, near, en, a, nan, sa")
 
 
 class Part(NamedTuple):
@@ -46,8 +48,10 @@ def parse(name: str, towns: Collection[str], named_alone: Container[str]) -> lis
     parts = [part for text in parts_of(name) for part in _split(text, towns, named_alone)]
     # In "12, Mill Street" the number is no place of its own.
     parts = [p for p in parts if not (p.is_address and _is_only_number(p.text))] or parts
-    wide = next((part.key for part in parts[1:] if _is_wide(part.key)), None)
-    return [part._replace(within=None if _is_wide(part.key) else wide) for part in parts]
+    return [
+        part._replace(within=next((p.key for p in parts[at + 1 :] if _is_wide(p.key)), None))
+        for at, part in enumerate(parts)
+    ]
 
 
 def _split(text: str, towns: Collection[str], named_alone: Container[str]) -> list[Part]:
@@ -60,8 +64,8 @@ def _split(text: str, towns: Collection[str], named_alone: Container[str]) -> li
     placed = placed_words(text)
     for at in range(max(1, len(placed) - MAX_NAME_WORDS), len(placed)):
         head, tail = ([word for _, _, word in side] for side in (placed[:at], placed[at:]))
-        last = key_of(tail)
-        if is_address(tail) or tail[0] in STREET_ENDINGS:
+        head, last = head[:-1] if head[-1] in _JOINING_WORDS and at > 1 else head, key_of(tail)
+        if is_address(tail) or tail[0] in STREET_ENDINGS | _JOINING_WORDS:
             continue
         # Each side must be whole: "Rue Paris" is a street, and "New Mexico" is not in Mexico.
         if _is_whole_address(head):
@@ -71,7 +75,7 @@ def _split(text: str, towns: Collection[str], named_alone: Container[str]) -> li
             is_known = key_of(head) in towns or key_of(head) in named_alone
             is_parted = is_known and not is_address(head) and _is_wide(last)
         if is_parted:
-            before, after = _JOINING.sub("", text[: placed[at][0]]), text[placed[at][0] :]
+            before, after = text[: placed[len(head) - 1][1]], text[placed[at][0] :]
             return [*_split(before, towns, named_alone), Part(after, last)]
     # Some towns number their streets: "Delmas 33".
     is_numbered = len(placed) > 1 and placed[-1][2].isdecimal() and not is_address(words[:-1])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from fac_bert.report.places import namesakes, regions
-from fac_bert.report.places.gazetteer import Gazetteer, Match, Town
+from fac_bert.report.places.gazetteer import Gazetteer, Match, Town, name_for
 from fac_bert.report.places.names import REGION_WORDS, key_of, without_number, words_of
 from fac_bert.report.places.namesakes import Anchor
 from fac_bert.report.places.parsing import Part, candidate_keys, parse
@@ -78,15 +78,23 @@ class _Placer:
         by_key = +by_key
         towns = {key: found for key in by_key if (found := self._candidates(key))}
         self.anchors = namesakes.find_anchors(towns, by_key, self._fixed_anchors(by_key))
-        shares = namesakes.country_shares(self.anchors)
-        self.homes = self.countries or [c for c in shares if shares[c] >= MIN_COUNTRY_SHARE]
+        self.homes = self._homes(self.anchors)
         unknown = [k for k in by_key if k not in towns and len(k) >= MIN_MISSPELLED_CHARACTERS]
         self.misspelled = self.gazetteer.sounding_like(unknown, self.homes[0]) if self.homes else {}
         known: dict[tuple[str, str | None], Place] = {}
         for part in self.counts:
             if (group := (self._group(part), part.within)) not in known:
                 known[group] = self._place(part, _best_spelling(spellings[group[0]]))
-        return {part: known[self._group(part), part.within] for part in self.counts}
+        places = {part: known[self._group(part), part.within] for part in self.counts}
+        # GeoNames calls Petit-Goâve Tigwav. A reader looks for the name that the posts use.
+        usual = {places[part].town: part for part, _ in reversed(self.counts.most_common())}
+        names = {town: name_for(town, p.key, p.text) for town, p in usual.items() if town}
+        return {part: p._replace(name=names[p.town]) if p.town else p for part, p in places.items()}
+
+    def _homes(self, anchors: Sequence[Anchor]) -> Sequence[str]:
+        """The event's countries, the likeliest first."""
+        shares = namesakes.country_shares(anchors)
+        return self.countries or [code for code in shares if shares[code] >= MIN_COUNTRY_SHARE]
 
     def _group(self, part: Part) -> str:
         if part.is_address:
@@ -122,20 +130,30 @@ class _Placer:
         is_region = not REGION_WORDS.isdisjoint(words_of(part.text))
         found = self._candidates(part.key) if part.key in self.matches or not is_region else []
         provinces = regions.provinces().get(key_of(_without_region_words(part.text)), {})
-        if homes := set(provinces).intersection(self.homes):
+        # "Victoria" mustn't make Australia the event's country, and so itself a state.
+        others = self._homes([anchor for anchor in self.anchors if anchor.key != part.key])
+        homes = set(provinces).intersection(others or self.homes)
+        inside = list(_within(found, part.within))
+        # The post says "Paris, Texas". With no such town, another Paris is no answer.
+        if inside or self._is_binding(part.within):
+            found = inside
+        elif homes:
             found = [match for match in found if match.town.country in homes]
         elif not (found or provinces):
             found = self.misspelled.get(part.key, [])
-        inside = list(_within(found, part.within))
-        # The post says "Paris, Texas". With no such town, another Paris is no answer.
-        found = inside if part.within else found
         if found:
-            is_sure = bool(inside or self.countries) and part.key in self.matches
+            is_own = any(match.town.country in self.gazetteer.own_countries for match in found)
+            is_sure = bool(inside or self.countries or is_own) and part.key in self.matches
             if town := namesakes.choose(part.key, found, self.anchors, is_vouched_for=is_sure):
                 return Place(town.name, "town", town)
         if is_region or homes or (provinces and not self.homes):
             return Place(name, "region", is_listed=bool(provinces))
         return Place(name, "unplaced", is_listed=False, has_namesakes=bool(found))
+
+    def _is_binding(self, key: str | None) -> bool:
+        """In a list of towns, the second may well be named like some other country's province."""
+        countries = set(regions.provinces().get(key or "", ()))
+        return key in regions.countries() or not countries.isdisjoint(self.homes)
 
 
 def _without_region_words(name: str) -> list[str]:

@@ -45,7 +45,7 @@ def total_of(lines: Sequence[Line]) -> Tally:
 
 
 def place_tallies(lines: Sequence[Line]) -> list[Tally]:
-    """Towns and streets by their calls, then regions and countries, then the calls with no place."""
+    """Towns and streets by their calls, then regions and countries, then calls with no place."""
     tallies: dict[Place | str, Tally] = {}
     for index, line in enumerate(lines):
         finest = min((EXACTNESS[place.kind] for place in line.places), default=None)

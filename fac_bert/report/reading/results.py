@@ -38,7 +38,7 @@ class Reading:
 
 class Source(NamedTuple):
     name: str  # Without its folder.
-    unit: str  # What a post's `row` counts: "row" or "line".
+    unit: str  # What a post's `row` counts: "row" or "file line".
 
 
 class Results(NamedTuple):
@@ -118,7 +118,7 @@ def _kind(table: Table) -> str:
 
 
 def _unit(table: Table) -> str:
-    return "line" if _kind(table) in (".jsonl", ".ndjson") else "row"
+    return "file line" if _kind(table) in (".jsonl", ".ndjson") else "row"
 
 
 def _rows(table: Table) -> Sequence[int]:
@@ -175,7 +175,7 @@ def _note_of_zones(tables: Sequence[Table], files: Sequence[list[Post]]) -> str 
     names: dict[bool, dict[str, None]] = {True: {}, False: {}}
     for table, posts in zip(tables, files, strict=True):
         for has_zone in {post.time.tzinfo is not None for post in posts if post.time}:
-            names[has_zone][table.name] = None
+            names[has_zone][os.path.basename(table.name)] = None
     if not all(names.values()):
         return None
     logger.warning(

@@ -11,12 +11,15 @@ from fac_bert.report.places.names import (
     has_digit,
     placed_words,
 )
+from fac_bert.report.vocabulary import listed
 from processing_fac_bert import Span
 
 MAX_STREET_WORDS = 3
 # With one of these after it, a number counts something: "3 dead on Mill Street".
-NOT_IN_A_STREET = frozenset("on in at near the of from by to and for a en sur dans em na".split())
-LINKING = frozenset("de du des del la le da do".split())
+NOT_IN_A_STREET = listed(
+    "on, in, at, near, the, of, from, by, to, and, for, a, en, sur, dans, em, na"
+)
+LINKING = listed("de, du, des, del, la, le, da, do")
 _CLOSE = re.compile(r"[ ,.#:/-]{0,3}")
 
 Words = list[tuple[int, int, str]]
@@ -65,7 +68,8 @@ def _plain_ones(text: str, placed: Words) -> Iterator[tuple[int, int]]:
             last = at
             for next_ in name_after(at):
                 is_first = last == at or words[last] in LINKING
-                if not (is_first or words[next_] in LINKING or text[placed[next_][0]].isupper()):
+                is_name = is_first or words[next_] in LINKING or text[placed[next_][0]].isupper()
+                if not is_name or "," in text[placed[last][1] : placed[next_][0]]:
                     break
                 last = next_
             start, end = _with_numbers(text, placed, at, last)

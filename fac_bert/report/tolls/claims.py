@@ -12,7 +12,7 @@ from fac_bert.report.tolls.figures import Figure, figures_in
 
 KINDS = ("dead", "injured", "missing")
 # A figure has begun to spread once so many of its posts come within an hour. An earlier post that
-# no one repeated is often about another event, so it mustn't decide the figure's place in the order.
+# no one repeated is often about another event, so it mustn't decide the figures' order.
 SPREADING_SHARE, MAX_SPREADING_POSTS = 0.05, 5
 MIN_SUCCESSOR_SHARE = 0.05  # Of a figure's posts, that a higher one needs to make it old.
 ROUNDING = 0.05

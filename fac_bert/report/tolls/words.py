@@ -4,13 +4,11 @@ English and Spanish are the fullest. French, Portuguese, Italian, German, Indone
 Tagalog, Arabic and Hindi have their commonest forms.
 """
 
-
-def _listed(text: str) -> frozenset[str]:
-    return frozenset(" ".join(entry.split()) for entry in text.split(","))
+from fac_bert.report.vocabulary import listed
 
 
 def _kinds(**entries: str) -> dict[str, str]:
-    return {word: kind for kind, text in entries.items() for word in _listed(text)}
+    return {word: kind for kind, text in entries.items() for word in listed(text)}
 
 
 STATES = _kinds(  # After the number.
@@ -28,7 +26,8 @@ STATES = _kinds(  # After the number.
 )
 VERBS = _kinds(  # Before it.
     dead="""kill, kills, killed, killing, drowns, mata, mata a, mato a, matou, mueren, murieron,
-    fallecen, fallecieron, muerte de, fallecimiento de, deaths of, tue, menewaskan, tewaskan, مقتل""",
+    fallecen, fallecieron, muerte de, fallecimiento de, deaths of, tue, menewaskan, tewaskan,
+    مقتل""",
     injured="injures, injured, injuring, wounds, wounded, wounding, hiere a, اصابة",
 )
 TOLLS = _kinds(
@@ -48,22 +47,22 @@ RISING = frozenset(
         ("sobe", "para"),
     ]
     for verb in verbs.split()
-) | _listed("ya son, son ya, suman")
-STANDING = RISING | _listed(
+) | listed("ya son, son ya, suman")
+STANDING = RISING | listed(
     """to, at, is, now, reaches, reached, hits, tops, passes, nears, crosses, exceeds, surpasses,
     rises, climbs, es de, supera los"""
 )
-QUALIFIERS = _listed(
+QUALIFIERS = listed(
     """at least, at the least, atleast, least, over, above, past, more than, nearly, almost, about,
     around, some, up to, another, al menos, por lo menos, mas de, casi, unos, au moins, plus de,
     pelo menos, mais de, sedikitnya"""
 )
-PEOPLE = _listed(
+PEOPLE = listed(
     """people, person, persons, ppl, others, children, kids, child, women, men, residents,
     villagers, civilians, tourists, workers, students, firefighters, passengers, personas, persona,
     ninos, personnes, pessoas, persone, menschen, orang, warga, korban, kisi, katao, लोगों, लोग"""
 )
-FILLERS = PEOPLE | _listed(
+FILLERS = PEOPLE | listed(
     """have, has, had, been, are, is, were, was, now, still, already, more, other, confirmed,
     reported, reportedly, feared, found, presumed, believed, known, to, remain, remains, seriously,
     badly, critically, so far, left, los, las, el, la, numero, cifra, de, han, resultaron,
@@ -80,16 +79,16 @@ NUMBERS = {
     if word != "-"
 }
 MULTIPLES = {"hundred": 100, "k": 1000, "thousand": 1000, "mil": 1000}
-NOT_PEOPLE = _listed(
+NOT_PEOPLE = listed(
     """magnitude, mag, richter, grados, percent, per cent, km, miles, mph, kph, feet, ft, meters,
     am, pm, a.m, p.m, minutes, min, hours, hour, hrs, horas, days, day, dias, weeks, months, years,
     year, yr, yrs, yo, anos, million, millones, billion, dollars, homes, houses, casas, birds, fish,
     cattle, cows, sheep, pigs, horses, chickens, animals, dogs, dog, cats, cat, pets, trees, perros,
     animales, calls, jobs"""
 )
-NOT_COUNTING = _listed(
+NOT_COUNTING = listed(
     """magnitude, magnitud, mag, category, cat, signal, day, age, aged, no, not, every, any,
     loved, which, this, hundred and, january, february, march, april, june, july, august,
     september, october, november, december, jan, feb, apr, aug, sept, oct, nov, dec"""
 )
-DATING = _listed("in, since, of, en, de, del, desde, em, depuis")
+DATING = listed("in, since, of, en, de, del, desde, em, depuis")

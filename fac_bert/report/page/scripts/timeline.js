@@ -37,7 +37,7 @@ function drawTimeline([start, end, step]) {
   const peak = Math.max(...counts);
   const named = (bar) => (step < DAY ? clock : days).format((start + bar * step) * MINUTE_MS);
   const path = (heights) => heights.map((count, bar) => (
-    count ? `M${bar}.08 100h.84v-${Math.max(100 * count / peak, 4)}h-.84z` : ""
+    count ? `M${bar}.08 100h.84v-${Math.max(100 * count / peak, 1.5)}h-.84z` : ""
   )).join("");
   const bars = counts.map((count, x) => svgElement("rect", { x, width: 1, height: 100 },
     svgElement("title", {}, `${named(x)}: ${counted(count, "post")}`)));

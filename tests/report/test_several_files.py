@@ -1,0 +1,130 @@
+"""Files that overlap, or spell their times differently, and what is new since an earlier one."""
+
+from datetime import datetime
+
+import pytest
+
+from fac_bert.report.timeline import spelled
+from tests.report.invented import answered, result
+from tests.report.pages import cards, copies, queue, section, words
+
+
+def times(html):
+    return sorted(spelled(copy.minute) for copy in copies(html) if copy.minute)
+
+
+def dated(*cells, column="created_at"):
+    return [result(f"[need tarps] for {cell} now", **{column: cell}) for cell in cells]
+
+
+def test_one_date_order_is_refused_for_files_that_spell_dates_differently(report):
+    files = {"a.csv": dated("04.03.2031"), "b.csv": dated("03/05/2031")}
+    _, errors = report(files, "--date-order", "day-first", fails=True)
+    assert "04.03.2031 in" in errors
+    assert "03/05/2031 in" in errors
+    html, _ = report(files, "--date-order", "day-first", "--date-order", "month-first")
+    assert times(html) == ["4 Mar, 00:00", "5 Mar, 00:00"]
+    assert "2 file(s)" in report(files, *["--date-order", "day-first"] * 3, fails=True)[1]
+
+
+def test_a_file_that_shows_its_own_date_order_keeps_it(report):
+    files = {"a.csv": dated("04/03/2031"), "b.csv": dated("03/05/2031", "03/14/2031")}
+    html, _ = report(files, "--date-order", "day-first")
+    assert times(html) == ["14 Mar, 00:00", "4 Mar, 00:00", "5 Mar, 00:00"]
+
+
+def test_each_file_may_have_its_own_time_column(report):
+    files = {
+        "a.csv": dated("2031-03-01 08:00", column="when"),
+        "b.csv": dated("2031-03-02 08:00", column="Fecha"),
+        "c.csv": dated("2031-03-03 08:00"),
+    }
+    html, _ = report(files, "--time-column", "when", "--time-column", "fecha")
+    assert times(html) == ["1 Mar, 08:00", "2 Mar, 08:00", "3 Mar, 08:00"]
+
+
+def test_times_with_and_without_a_zone_are_named_as_a_conflict(report):
+    files = {"a.csv": dated("2031-03-14T08:00+08:00"), "b.csv": dated("2031-03-14 08:00")}
+    html, errors = report(files)
+    assert "a.csv state their zone" in errors
+    assert "may be wrong by hours" in html
+    assert "as in the file" not in html
+
+
+def plea(number, **columns):
+    return answered(f"we need {{water|water}} in house {number}", **columns)
+
+
+@pytest.mark.parametrize("column", ["id", "created_at"])
+def test_a_post_that_two_files_have_is_counted_once(report, column):
+    rows = [plea(n, **{column: 1900000000 + 60 * n}) for n in range(5)]
+    html, errors = report({"a.jsonl": rows[:3], "b.csv": rows[1:]})
+    assert len(copies(html)) == 5
+    assert "2 row(s) repeat a post" in html
+    assert "2 row(s) repeat a post" in errors
+
+
+def test_other_posts_with_the_same_number_or_words_are_all_counted(report):
+    minute = {"created_at": "2031-03-14 08:00"}
+    files = {
+        "a.csv": [plea(1, id=1, **minute), plea(7, **minute), plea(7, **minute)],
+        "b.csv": [plea(2, id=1, **minute), plea(1, id=1, created_at="2031-03-15 08:00")],
+    }
+    assert len(copies(report(files)[0])) == 5
+
+
+def at(hour, marked, urgency=0.9, **columns):
+    return answered(marked, urgency, created_at=f"2031-03-14 {hour:02}:00", **columns)
+
+
+EARLIER = [
+    at(8, "{rescue|trapped} in the mill at <Jacmel>", 0.99),
+    at(9, "no {water|water} at the school in <Jacmel>", 0.7),
+    at(10, "the clinic needs {medical|insulin} today", 0.8),
+]
+LATER = [
+    at(12, "RT @desk: {rescue|trapped} in the mill at <Jacmel>", 0.99),
+    at(13, "the camp in <Jacmel> has no {water|water}", 0.75),
+    at(14, "the clinic needs {medical|insulin} today", 0.8),
+    at(15, "lovely evening after all that", 0.01),
+]
+
+
+@pytest.mark.parametrize("since", ["2031-03-14 12:00", "14 March 2031 11:30", "file"])
+def test_since_fills_read_first_with_what_is_new_and_says_what_grew(report, saved, since):
+    since = saved(EARLIER, "earlier.xlsx") if since == "file" else since
+    html, _ = report([*reversed(LATER), *EARLIER], "--since", since)
+    assert queue(html, "new") == [LATER[1]["text"], LATER[3]["text"]]
+    assert queue(html, "first") == [LATER[2]["text"], LATER[1]["text"]]
+    assert [card.news for card in cards(html)] == ["", "again", "new", "", "new"]
+    assert "Grown: water 1→2 Jacmel 2→3" in words(section(html, "briefing"))
+    assert len(queue(html, "calls")) == 4
+
+
+def test_a_copy_of_a_post_that_the_new_export_has_dropped_is_not_new(report, saved):
+    html, _ = report(LATER[1:3], "--since", saved(EARLIER, "earlier.csv"))
+    assert queue(html, "new") == [LATER[1]["text"]]
+
+
+def test_row_numbers_that_have_moved_make_nothing_new(report, saved):
+    earlier = saved([row | {"id": n} for n, row in enumerate(EARLIER)], "earlier.csv")
+    rows = [row | {"id": n} for n, row in enumerate([LATER[1], *EARLIER])]
+    html, _ = report(rows, "--since", earlier)
+    assert sum(copy.is_new for copy in copies(html)) == 1
+
+
+def test_a_post_with_no_time_counts_as_new(report):
+    html, errors = report([*EARLIER, plea(1)], "--since", datetime(2031, 3, 15))
+    assert queue(html, "new") == ["we need water in house 1"]
+    assert "count as new" in errors
+
+
+def test_with_nothing_new_the_briefing_says_so(report):
+    assert "Nothing is new." in report(EARLIER, "--since", "2031-03-15")[0]
+
+
+def test_since_takes_an_offset_where_the_posts_have_one(report):
+    rows = [plea(n, created_at=f"2031-03-14T0{n}:00Z") for n in (1, 3)]
+    html, _ = report(rows, "--since", "2031-03-14 10:00+08:00")
+    assert queue(html, "new") == ["we need water in house 3"]
+    assert "New since 14 Mar, 02:00 UTC" in html
