@@ -9,6 +9,7 @@ distinct posts, lines and names of places.
 
 import argparse
 import json
+import os
 import re
 import resource
 import shutil
@@ -91,10 +92,13 @@ def in_chromium(report: Path) -> dict[str, Any]:
     with sync_playwright() as playwright:
         path = shutil.which("chromium")
         page = playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS).new_page()
+        meter = page.context.new_cdp_session(page)
+        meter.send("Performance.enable", {"timeDomain": "threadTicks"})
         start = time.perf_counter()
         page.goto(report.as_uri())
         page.locator("#list .post").first.wait_for()
         usable = time.perf_counter()
+        used = {m["name"]: m["value"] for m in meter.send("Performance.getMetrics")["metrics"]}
         page.get_by_role("searchbox").fill("water")
         page.locator("#tally", has_text="water").wait_for()
         searched = time.perf_counter()
@@ -104,6 +108,8 @@ def in_chromium(report: Path) -> dict[str, Any]:
         "posts": posts,
         "lines": lines,
         "seconds_until_usable": round(usable - start, 2),
+        "page_cpu_seconds_until_usable": round(used["TaskDuration"], 2),
+        "load_average": round(os.getloadavg()[0], 1),  # On a busy machine the clock misleads.
         "seconds_for_first_search": round(searched - usable, 2),
     }
 

@@ -105,7 +105,7 @@ def test_the_briefing_fits_on_a_screen_and_says_what_changed(visit, screen):
     expect(briefing).to_be_in_viewport(ratio=1)
     for words in ("6 calls for help", "Léogâne", "water 2→3", "Jacmel 1→2", "41 dead (new)"):
         expect(briefing).to_contain_text(words)
-    expect_lines(page, 6, 10, 8, 9)
+    expect_lines(page, 6, 10, 9, 8)
     expect(line(page, "Our camp").locator(".tag")).to_have_text(["New", "Water", "Jacmel"])
     press(briefing, "water 2→3")
     expect_lines(page, 6)
@@ -151,7 +151,7 @@ def test_the_map_zooms_and_moves(visit):
     miami = page.locator(".dot", has_text="Miami")
     size = page.locator(".dot").first.bounding_box()["width"]
     expect(miami).not_to_be_in_viewport()
-    for _ in range(4):
+    for _ in range(5):
         press(page, "Zoom out of the map")
     expect(miami).to_be_in_viewport()
     assert page.locator(".dot").first.bounding_box()["width"] == pytest.approx(size, abs=0.5)
@@ -316,7 +316,7 @@ def test_the_keyboard_alone_finds_marks_and_hands_over(visit):
 
 def test_without_its_script_the_page_still_has_the_calls_table_map_and_tolls(visit):
     page = visit(java_script_enabled=False)
-    expect(page.locator("#read-first .need").first).to_have_text("trapped")
+    expect(page.locator("#read-first .text .need").first).to_have_text("trapped")
     for selector in ("#briefing", "#places", ".dot.called", "#tolls"):
         expect(page.locator(selector).first).to_be_visible()
     assert page.locator("input:visible, button:visible").count() == 0

@@ -20,8 +20,8 @@ ROWS = [
     unread("x" * 30_000 + " end", "too_long", **TIME),
     *(
         result(text, DAMAGE, **TIME)
-        for text in ("[Łódź] and Diyarbakır", "[lovely] day", "to [Ely]!")
-    ),  # noqa: RUF001
+        for text in ("[Łódź] and Diyarbak\u0131r", "[lovely] day", "to [Ely]!")
+    ),
     *flood(300),
     *(
         result(f"[looking back], part {n}", DAMAGE, created_at=f"2033-03-{n} 10:00")
