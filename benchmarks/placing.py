@@ -29,6 +29,7 @@ class Answer(NamedTuple):
     truth: Position
     town: Town | None
     largest_namesake: Town | None
+    nearest_namesake: Town | None  # The best that any choice among namesakes could do.
 
 
 def answers_for(event: str) -> list[Answer]:
@@ -38,16 +39,17 @@ def answers_for(event: str) -> list[Answer]:
     places = place_names([[mention["text"]] for mention in mentions], Gazetteer()).places
     keys = [key_of(words_of(mention["text"])) for mention in mentions]
     namesakes = Gazetteer().matches(keys)
-    return [
-        Answer(
-            key,
-            Position(float(mention["osm_json"]["lat"]), float(mention["osm_json"]["lon"])),
-            next((place.town for place in own if place.town), None),
-            max((m.town for m in namesakes.get(key, [])), key=lambda t: t.population, default=None),
-        )
-        for mention, key, own in zip(mentions, keys, places, strict=True)
-        if mention["type"] == "City/town" and "lat" in (mention.get("osm_json") or {})
-    ]
+    answers = []
+    for mention, key, own in zip(mentions, keys, places, strict=True):
+        if mention["type"] == "City/town" and "lat" in (mention.get("osm_json") or {}):
+            truth = Position(float(mention["osm_json"]["lat"]), float(mention["osm_json"]["lon"]))
+            towns = [match.town for match in namesakes.get(key, [])]
+            chosen = next((place.town for place in own if place.town), None)
+            largest = max(towns, key=lambda town: town.population, default=None)
+            away = {town: kilometres(town.position, truth) for town in towns}
+            nearest = min(towns, key=away.__getitem__, default=None)
+            answers.append(Answer(key, truth, chosen, largest, nearest))
+    return answers
 
 
 def shares(answers: Sequence[Answer], field: str = "town") -> dict[str, Any]:
@@ -69,6 +71,7 @@ def figures(events: Sequence[str]) -> dict[str, Any]:
         "distinct_names": shares(distinct),
         "mentions_by_largest_namesake": shares(answers, "largest_namesake"),
         "distinct_names_by_largest_namesake": shares(distinct, "largest_namesake"),
+        "mentions_by_nearest_namesake": shares(answers, "nearest_namesake"),
         "events": {event: shares(own) for event, own in by_event.items()},
     }
 

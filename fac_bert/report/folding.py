@@ -39,7 +39,7 @@ def fold_copies(
 
     lines: list[list[int]] = []
     for own in copies.values():
-        members = defaultdict(list)
+        members: defaultdict[Wording, list[int]] = defaultdict(list)
         for wording, home in _homes(list(own)).items():
             members[home] += own[wording]
         lines += (sorted(line, key=standing) for line in members.values())
@@ -51,7 +51,7 @@ def _homes(wordings: Sequence[Wording]) -> dict[Wording, Wording]:
     alike = defaultdict(list)
     for wording in wordings:
         alike[wording.words, wording.pins, wording.is_cut_off].append(wording)
-    homes = {}
+    homes: dict[Wording, Wording] = {}
     for group in alike.values():
         group.sort(key=lambda wording: len(wording.tags))
         # Tags that only pile up are decoration. One in place of another may be another town.
@@ -70,7 +70,7 @@ def _complete_cuts(homes: dict[Wording, Wording]) -> None:
         cut = ordered[at]
         if not cut.is_cut_off:
             continue
-        found = set()
+        found: set[Wording] = set()
         for later in range(at + 1, len(ordered)):
             if len(found) > 1 or not spelled[ordered[later]].startswith(spelled[cut]):
                 break

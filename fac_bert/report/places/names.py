@@ -60,7 +60,7 @@ def plain(word: str) -> str:
 
 def placed_words(text: str) -> list[tuple[int, int, str]]:
     """Each plain word with its start and end."""
-    return [(*word.span(), plain(word[0])) for word in _WORD.finditer(text)]
+    return [(word.start(), word.end(), plain(word[0])) for word in _WORD.finditer(text)]
 
 
 def words_of(name: str) -> list[str]:

@@ -6,7 +6,7 @@ were chosen on three of IDRISI's events: see `benchmarks/placing.py`.
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ def find_anchors(
 
 def country_shares(anchors: Sequence[Anchor]) -> dict[str, float]:
     """The likeliest first."""
-    weights: dict[str, float] = Counter()
+    weights: dict[str, float] = defaultdict(float)
     for anchor in anchors:
         if anchor.country:
             weights[anchor.country] += anchor.weight
