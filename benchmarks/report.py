@@ -33,8 +33,10 @@ from fac_bert.formats.headers import is_id_column
 from fac_bert.formats.table import Table
 from fac_bert.formats.writers import write_table
 from fac_bert.platforms.columns import ReadOptions
+from fac_bert.report.run import write_report
 
 KEPT_WORDS = 100  # The commonest, which a longer stream would go on sharing.
+WARMING_POSTS = 300
 WORD = re.compile(r"[A-Za-z]{3,}")
 QUIET_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -74,9 +76,9 @@ def marked(text: str, spans: Any) -> list[str]:
     ]
 
 
-def timed_report(results: Path, out: Path, *flags: str) -> dict[str, Any]:
+def timed_report(results: Path, out: Path) -> dict[str, Any]:
     """The whole command, from the start of its process."""
-    command = [sys.executable, "-m", "fac_bert", "report", str(results), "--out", str(out), *flags]
+    command = [sys.executable, "-m", "fac_bert", "report", str(results), "--out", str(out)]
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     subprocess.run(command, check=True)
     seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -114,33 +116,42 @@ def in_chromium(report: Path) -> dict[str, Any]:
     }
 
 
+def growth(results: Path, posts: int | None, times: int, work: Path) -> dict[str, Any]:
+    """Processor time in one process, after a first run has loaded what any report needs once."""
+    (table,) = read_tables(results, ReadOptions(), usual_split="test")
+    table = replace(table, rows=table.rows[:posts], lines=())
+    sizes, seconds = [], []
+    for each in (replace(table, rows=table.rows[:WARMING_POSTS]), table, multiplied(table, times)):
+        write_table(each, path := work / f"grown{results.suffix}")
+        start = time.process_time()
+        write_report(path, out=work / "grown.html")
+        seconds.append(time.process_time() - start)
+        sizes.append(len(each.rows))
+    return {
+        "posts": sizes[1:],
+        "cpu_seconds": [round(each, 1) for each in seconds[1:]],
+        "ratio": round(seconds[2] / seconds[1], 1),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, nargs="?", help="what classify --probabilities wrote")
+    parser.add_argument("results", type=Path, nargs="?", help="what classify wrote")
     parser.add_argument("--times", type=int, default=10, choices=range(1, 27), metavar="N")
+    parser.add_argument("--grow", type=int, metavar="POSTS", help="repeat only the first so many")
     parser.add_argument("--out", type=Path, default=Path("results/triage/report.json"))
     flags = parser.parse_args()
-    with tempfile.TemporaryDirectory() as work:
-        labels = "a model" if flags.results else "keywords"
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        results = flags.results or work / "results.csv"
         if flags.results is None:
-            flags.results = Path(work, "results.csv")
-            keywords.classify(
-                data_folder() / "streams" / "hagupit_2014-12-03_04.csv.gz", flags.results
-            )
-        page, larger = Path(work, "report.html"), Path(work, f"larger{flags.results.suffix}")
-        record: dict[str, Any] = {
-            "labelled_by": labels,
-            "plain": timed_report(flags.results, page),
-            "redacted": timed_report(flags.results, page, "--redact"),
+            keywords.classify(data_folder() / "streams" / "hagupit_2014-12-03_04.csv.gz", results)
+        record = {
+            "labelled_by": "a model" if flags.results else "keywords",
+            "plain": timed_report(results, work / "report.html"),
         }
-        if flags.times > 1:
-            (table,) = read_tables(flags.results, ReadOptions(), usual_split="test")
-            write_table(multiplied(table, flags.times), larger)
-            record["larger"] = timed_report(larger, page)
-            record["growth"] = {
-                name: round(record["larger"][name] / record["plain"][name], 1)
-                for name in ("posts", "lines", "seconds", "cpu_seconds")
-            }
+        print(record, flush=True)
+        record["growth"] = growth(results, flags.grow, flags.times, work)
     flags.out.parent.mkdir(parents=True, exist_ok=True)
     flags.out.write_text(json.dumps({"machine": describe()} | record, indent=2) + "\n")
     print(json.dumps(record, indent=2))
