@@ -57,7 +57,7 @@ def add_file_tab(model: ModelSource) -> None:
         list(SHARING),
         value=next(iter(SHARING)),
         label="In the report",
-        info="Names and street addresses stay in unless it has counts only. "
+        info="Names, and some addresses, stay in unless it has counts only. "
         "The workbook always has every post, whole.",
     )
     with gr.Accordion("More settings", open=False):

@@ -25,6 +25,13 @@ def test_an_address_goes_with_its_numbers(text, found, expected):
     assert Redaction(text, AddressFinder(found)(text)).text == expected
 
 
+def test_a_house_number_goes_only_from_its_own_post(report):
+    html, _ = report(
+        [answered("we are at <12>, upstairs"), answered("12 dead here", 0.6)], "--redact"
+    )
+    assert queue(html, "calls") == ["we are at [address], upstairs", "12 dead here"]
+
+
 PLEA = "Ana Lee is {rescue|[trapped]} at <417 Kowalska, Jacmel> with two children, please come soon"
 DETAILS = {"author": "secret_author", "url": "https://social.example/secret"}
 ROWS = [

@@ -12,10 +12,9 @@ from fac_bert.report.posts import Position
 _LATITUDE = re.compile(r"(|.*[_.+])(?:latitude|lat)")
 _LONGITUDES = ("longitude", "lon", "lng", "long")
 _OF_A_PROFILE = re.compile("user|author|profile")  # Where someone lives, not where they wrote.
-NESTED_PAIRS = (  # Of X's two APIs, which put the longitude first, and of Telegram.
+NESTED_PAIRS = (  # Of X's two APIs, which put the longitude first.
     ("coordinates.coordinates.1", "coordinates.coordinates.0"),
     ("geo.coordinates.coordinates.1", "geo.coordinates.coordinates.0"),
-    ("location_information.latitude", "location_information.longitude"),
 )
 
 

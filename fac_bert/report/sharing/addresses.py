@@ -29,15 +29,19 @@ class AddressFinder:
     """The model may miss in one post an address that it finds in another, so all are sought."""
 
     def __init__(self, addresses: Iterable[str]) -> None:
-        self._known = {tuple(word for *_, word in placed_words(text)) for text in addresses} - {()}
+        named = {tuple(word for *_, word in placed_words(text)) for text in addresses}
+        # A number alone is a house in one post, and a toll in the next.
+        self._known = {words for words in named if not all(map(str.isdecimal, words))}
         self._lengths = defaultdict(set)
         for words in self._known:
             self._lengths[words[0]].add(len(words))
 
-    def __call__(self, text: str) -> list[Span]:
+    def __call__(self, text: str, places: Iterable[Span] = ()) -> list[Span]:
+        """`places` are the spans that the model marked in this text."""
         placed = placed_words(text)
         found = [*self._known_ones(placed), *_plain_ones(text, placed)]
-        return [_with_numbers(text, placed, first, last) for first, last in found]
+        numbers = [(a, b) for a, b in places if not any(map(str.isalpha, text[a:b]))]
+        return [_with_numbers(text, placed, first, last) for first, last in found] + numbers
 
     def _known_ones(self, placed: Words) -> Iterator[tuple[int, int]]:
         words = tuple(word for *_, word in placed)

@@ -11,6 +11,7 @@ from fac_bert.report.posts import Post
 from fac_bert.report.sharing.addresses import AddressFinder
 from fac_bert.report.sharing.redaction import Redaction
 from fac_bert.report.wording import is_cut_off
+from processing_fac_bert import Span
 
 REMOVED = Place("Address removed", "street")
 UNLISTED = Place("Other places", "unplaced")
@@ -20,13 +21,13 @@ def redacted_lines(lines: Sequence[Line], addresses: Iterable[str]) -> list[Line
     find_addresses = AddressFinder(addresses)
 
     @cache
-    def redaction_of(text: str) -> Redaction:
-        return Redaction(text, find_addresses(text))
+    def redaction_of(text: str, *places: Span) -> Redaction:
+        return Redaction(text, find_addresses(text, places))
 
     def redacted(post: Post, lead: Post) -> Post:
         # Half of an address or of a number can't be recognised, so a cut copy has the whole text.
         worded = lead if is_cut_off(post.text) else post
-        redaction = redaction_of(worded.text)
+        redaction = redaction_of(worded.text, *worded.place_spans)
         return post._replace(
             text=redaction.text,
             spans=redaction.moved(worded.spans),
