@@ -24,12 +24,12 @@ POINTING_WORDS = listed(
     dito, konum"""
 )
 
-# The parts of a tag that are the same for any place or person.
+# A tag that is made only of these names no place or person.
 _GENERIC = re.compile(
-    r"breaking|news|latest|update[sd]?|alerts?|urgente?|emergency|please|pls|help|sos|retweet|share"
+    r"#(?:breaking|news|latest|update[sd]?|alerts?|urgente?|emergency|please|pls|help|sos|retweet|share"
     r"|pray(?:ers|ing)?(?:for|4)?|staysafe|relief|disaster|weather|video|photo|flood(?:s|ing)?"
     r"|(?:earth)?quakes?|(?:super)?typhoon|hurricane|cyclone|storms?|(?:wild)?fires?|tsunami"
-    r"|terremoto|sismo|noticias|ayuda|séisme|deprem|gempa|banjir|(?:19|20)\d\d$|_"
+    r"|terremoto|sismo|noticias|ayuda|séisme|deprem|gempa|banjir|(?:19|20)\d\d|_)+"
 )
 _RETWEET = re.compile(r"\s*(?:(?:RT|MT):? *@\w+(?:@[\w.-]+)?:?\s*)+", re.IGNORECASE)
 _CUT_OFF = re.compile(r"(…|\.\.\.)\s*(?:https?:\S*\s*)?$")
@@ -63,12 +63,11 @@ def wording_of(text: str, kept: Sequence[Span] = ()) -> Wording:
     readings = [word.reading for word in words]
     body = _body(words, kept)
     edges = readings[: body.start] + readings[body.stop :]
-    tags = {tag if tag[0] == "@" else _GENERIC.sub("", tag[1:]) for tag in edges}
     said = tuple(sys.intern(reading.lstrip("#")) for reading in readings[body.start : body.stop])
     is_about_link = len(said) < MIN_BODY_WORDS or not POINTING_WORDS.isdisjoint(said)
     return Wording(
         said or (text,),
-        frozenset(tag for tag in tags if len(tag) > 1),
+        frozenset(tag.lstrip("#") for tag in edges if not _GENERIC.fullmatch(tag)),
         tuple(link for link in links if is_about_link or _PIN.search(link)),
         len(said) >= MIN_CUT_WORDS and is_cut_off(text),
     )

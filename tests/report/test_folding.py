@@ -74,6 +74,7 @@ def test_part_of_a_denial_is_no_denial(tag):
         ("Evacuation order has been {} for the lower Teska valley", "issued", "lifted"),
         ("Trapped on our roof with kids, please send a boat {}", "#Corven", "#Garrow"),
         ("Trapped on our roof with kids, please send a boat {}", "#CorvenFlood", "#GarrowFlood"),
+        ("Trapped on our roof with kids, please send a boat {}", "#Zasos", "#Sosza"),
         ("{} is trapped on the roof, please send a boat", "@ana", "@mila"),
         ("Evacuees are being moved from {} tonight", "Corven to Garrow", "Garrow to Corven"),
         ("Trapped, send a boat https://maps.example/?q={}", "45.1,15.2", "46.9,16.7"),
@@ -94,6 +95,10 @@ def test_many_pleas_that_differ_in_a_name_have_a_line_each():
         f"Missing since last night: my sister Z{name}, please help us find her" for name in names
     ]
     assert len(fold_copies(texts)) == 2000
+
+
+def test_general_tags_may_stand_in_place_of_each_other():
+    assert fold_copies([f"{POST} #flood #help", f"#BreakingNews {POST}"]) == [[0, 1]]
 
 
 def test_a_tag_that_is_the_place_of_a_call_is_a_word():
