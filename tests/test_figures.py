@@ -232,3 +232,34 @@ def test_the_figures_of_following_and_updating_are_their_records():
     )
     for each in (kills["update"], kills["follow"]):
         assert (each["kills"], each["lost"], each["repeated"]) == (10, 0, 0)
+
+
+def placing_rows():
+    choices = {
+        "mentions": "The report's",
+        "mentions_by_largest_namesake": "The largest",
+        "mentions_by_nearest_namesake": "The nearest",
+    }
+    return [
+        row(events, choice, str(found["towns"]), *(f"{found[n]:.1%}" for n in list(found)[1:]))
+        for part, events in {"tuning": "Tuning", "held_out": "Held out"}.items()
+        for name, choice in choices.items()
+        for found in [record("triage/placing")[part][name]]
+    ]
+
+
+def test_the_reports_places_folding_and_tolls_are_those_of_their_records():
+    names, contents = record("triage/placing")["held_out"], record("triage/report_contents")
+    assert_says(
+        "docs/triage-results.md",
+        *placing_rows(),
+        "places {within_50_km:.0%} of the held-out ones rightly, and {right_of_placed:.0%}".format(
+            **names["distinct_names"]
+        ),
+        *(f"give {lines:,} lines" for lines in contents["lines"].values()),
+    )
+    official = ["28", "41", "77", "233"]
+    for tolls in contents["ecuador"].values():
+        assert [figure for figure in tolls["dead"].split() if figure in official] == official
+        assert not tolls["like_a_magnitude"]
+        assert tolls["like_a_year"] in ([], [2000])

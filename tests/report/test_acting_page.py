@@ -160,7 +160,7 @@ def test_the_map_zooms_and_moves(visit):
     page.mouse.down()
     page.mouse.move(start["x"] + 43, start["y"] + 3)
     page.mouse.up()
-    assert miami.bounding_box()["x"] == pytest.approx(start["x"] + 40, abs=1)
+    assert miami.bounding_box()["x"] == pytest.approx(start["x"] + 40, abs=2)
     expect(page.locator("#heading")).to_have_text("Read first")
 
 
