@@ -163,9 +163,14 @@ def test_the_speed_page_has_its_records_figures():
         row(f"{int(posts):,}", f"{run['seconds']:.1f}", str(run["peak_memory_mb"]))
         for posts, run in found["scaling"].items()
     ]
+    page, growth = reports["plain"], reports["growth"]
+    sizes = f"{page['posts']:,}", f"{page['lines']:,}", f"{page['cpu_seconds']:.0f} s"
     pages = [
-        row(f"{r['posts']:,}", f"{r['lines']:,}", f"{r['seconds']:.0f} s", f"{r['megabytes']} MB")
-        for r in (reports["plain"], reports["redacted"], reports["larger"])
+        row(*sizes, f"{page['megabytes']} MB", f"{page['page_cpu_seconds_until_usable']} s"),
+        f"took {page['seconds']:.0f} s",
+        f"usable after {page['seconds_until_usable']:.1f} s",
+        f"take {growth['ratio']} times the processor time",
+        f"first {growth['posts'][0]:,} posts",
     ]
     assert_says("docs/speed.md", speed_report.table(found), *trainings, *files, *pages)
 
