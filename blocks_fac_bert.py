@@ -40,6 +40,8 @@ except ImportError:
 
 INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
 SPACE, LINE_BREAK = ord(" "), ord("\n")
+MIN_COPIES = 3  # Of a repeated phrase. Two are ordinary speech: "very very bad", "Bora Bora".
+MAX_PHRASE_WORDS = 16  # Anything longer fills a part of a long post by itself.
 
 # For every code point, filled in as it is met.
 _SHAPES = np.zeros(sys.maxunicode + 1, np.uint16)
@@ -127,9 +129,10 @@ class Block:
         self.word_bounds = self.bounds(words.post)
 
         readings = lexicon.readings
-        rows, self.token_words = unroll(
-            readings["first_token"][words.reading], readings["tokens"][words.reading]
-        )
+        counts = readings["tokens"][words.reading]
+        if self.config.skip_repetition:
+            counts[_repetitions(words)] = 0
+        rows, self.token_words = unroll(readings["first_token"][words.reading], counts)
         self.tokens = lexicon.tokens["id"][rows]
         self.windows = self._windows(np.searchsorted(self.token_words, self.word_bounds))
 
@@ -231,6 +234,20 @@ class Block:
             for verdict in (1, -1)
         )
         return np.asarray(known * (known >= unknown))  # Not the few among many that are unknown.
+
+
+def _repetitions(words: Words) -> np.ndarray:
+    """Whether each word is in a later copy of a phrase that is said again and again."""
+    keys = words.post.astype(np.int64) << 32 | words.reading
+    repeated = np.zeros(len(keys), bool)
+    for size in range(1, min(MAX_PHRASE_WORDS, len(keys) // MIN_COPIES) + 1):
+        echoes = size + np.flatnonzero(keys[size:] == keys[:-size])
+        starts = np.flatnonzero(np.diff(echoes, prepend=-1) > 1)
+        # Whole copies only, since what begins like one more may be the start of the news.
+        later_copies = np.diff(starts, append=len(echoes)) // size
+        counts = size * later_copies * (later_copies >= MIN_COPIES - 1)
+        repeated[unroll(echoes[starts], counts)[0]] = True
+    return repeated
 
 
 def _describe(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

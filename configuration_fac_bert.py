@@ -40,6 +40,7 @@ class FacBertConfig(PreTrainedConfig):
             share of the mean, while the highlight is under half of the post.
         cut_attention: Whether words outside the highlight lose their vote.
         normalize_text: Whether to apply NFKC, name emoji and split CamelCase hashtags.
+        skip_repetition: Whether a phrase that is said three times or more in a row is read once.
         negations: Lowercase words and phrases that the pipeline adds to a highlight in their
             sentence, so that "not flooded" is never shown as "flooded".
         refutations: Likewise, but also from a sentence nearby: "hoax", "not true".
@@ -78,6 +79,7 @@ class FacBertConfig(PreTrainedConfig):
     attention_floor: float = 1.0
     cut_attention: bool = True
     normalize_text: bool = True
+    skip_repetition: bool = False
     negations: list[str] | None = None
     refutations: list[str] | None = None
     silent_token_ids: list[int] | None = None

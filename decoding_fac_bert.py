@@ -32,7 +32,7 @@ OUTPUTS = (*POST_OUTPUTS, *TOKEN_OUTPUTS)
 SETTINGS = (
     *("labels", "irrelevant_label", "encoder_kind", "normalize_text", "window_tokens"),
     *("max_characters", "cut_attention", "negations", "refutations"),
-    *("temperature", "full_confidence_words"),
+    *("temperature", "full_confidence_words", "skip_repetition"),
 )
 
 

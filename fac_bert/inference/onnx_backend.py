@@ -11,7 +11,8 @@ from fac_bert.errors import FacBertError, cause, require_extra
 from fac_bert.store.locating import ModelSource, model_file, read_config
 from folder_fac_bert import GRAPH_FILE, TOKENIZER_FILE
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
+EARLIER_SETTINGS = {"skip_repetition": False}  # What an export that lacks them behaves like.
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096
 
@@ -44,7 +45,7 @@ class OnnxBackend:
                     f"{source} is an export of version {saved['export_version']}, and this "
                     f"release reads up to {EXPORT_VERSION}. Upgrade fac-bert."
                 )
-            self.config = config = SimpleNamespace(**saved["settings"])
+            self.config = config = SimpleNamespace(**EARLIER_SETTINGS | saved["settings"])
             config.label2id = {label: index for index, label in enumerate(config.labels)}
             tokenizer = Tokenizer.from_file(model_file(source, TOKENIZER_FILE))
             self.tokenizer = ExportedTokenizer(tokenizer, saved["tokenizer"])

@@ -24,6 +24,7 @@ RECIPES = {
             "tagger_by_class": True,
             "gate_attention": True,
             "attention_floor": 0.15,
+            "skip_repetition": True,
             "negations": NEGATIONS,
             "refutations": REFUTATIONS,
         },
