@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from huggingface_hub import cached_assets_path, constants
 
-from fac_bert.corpora import trecis
+from fac_bert.corpora import idrisi, trecis
 from fac_bert.corpora.files import open_file
 from fac_bert.errors import FacBertError, cause
 from fac_bert.formats.stream import Stream
@@ -58,24 +58,22 @@ HUMAID = Origin(
     "credit, allows no commercial use, and applies to what is made from it too.",
 )
 IDRISI = Origin(
-    "https://raw.githubusercontent.com/rsuwaileh/IDRISI/3dfd62d/"
-    "data/LMR/EN/gold-random-json/puebla_mexico_earthquake_2017",
-    "mexico",
+    "https://raw.githubusercontent.com/rsuwaileh/IDRISI/"
+    "3dfd62d867b23b7143999ffb29fe137d6ca5989b/LMR/data/EN/gold-random-json",
+    "idrisi/EN",
     "It is from IDRISI (Suwaileh, Elsayed and Imran 2023), under CC BY 4.0, and its classes are "
     "HumAID's (Alam et al. 2021).",
 )
+MEXICO_EVENT = "puebla_mexico_earthquake_2017"
+MEXICO = IDRISI._replace(url=f"{IDRISI.url}/{MEXICO_EVENT}", folder="mexico")
 MEXICO_FILES = {
-    "mexico-train": Download(
-        IDRISI, "train.jsonl", "d09f5d64befe65436b57222f2d41023dd42bda13b9217efa2c8921ed57a7f39b"
-    ),
-    "mexico-dev": Download(
-        IDRISI, "dev.jsonl", "cb56085cb9effd6e81f21eb6d652c3232db16bec20fcd124117b154b11d73a7b"
-    ),
-    "mexico-test": Download(
-        IDRISI,
-        "test_unlabeled.jsonl",  # It lacks the places, and has the classes.
-        "eba0cd365299e343f9245653b56e4d7add8afbf5fdbb0f55390aaa045a28f9ce",
-    ),
+    f"mexico-{part}": Download(MEXICO, file_name, sha256)
+    for part, file_name, sha256 in zip(
+        ("train", "dev", "test"),
+        idrisi.FILE_NAMES,
+        idrisi.TRAINING_EVENTS[MEXICO_EVENT],
+        strict=True,
+    )
 }
 GENERAL_EVENTS = {
     "california_wildfires_2018": "c57f7ea19c52ec786f427fbbefff8a8e31b4103319612294ecc231ad13f61d80",
@@ -97,6 +95,11 @@ DOWNLOADS = {
         SST, "sst_dataset.csv", "f1cb07e552c8522c7a35895465156dfb3206395fbc64e705808f31d67f86df23"
     ),
     **MEXICO_FILES,
+    **{
+        name: Download(IDRISI, name, sha256)
+        for event, hashes in idrisi.TRAINING_EVENTS.items()
+        for name, sha256 in zip(idrisi.files_of(event), hashes, strict=True)
+    },
     **{
         event: Download(HUMAID._replace(url=f"{HUMAID.url}/{event}"), f"{event}_train.tsv", sha256)
         for event, sha256 in GENERAL_EVENTS.items()
@@ -136,6 +139,7 @@ def corpus_path(name: str) -> Path:
     if not (path.is_file() and _is_intact(path.read_bytes(), download)):
         logger.warning("Downloading %s. %s", name, download.origin.terms)
         content = _fetch(name, download)
+        path.parent.mkdir(exist_ok=True)
         with replacing(path) as temporary:
             temporary.write_bytes(content)
     return path

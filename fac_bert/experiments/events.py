@@ -12,6 +12,7 @@ from pathlib import Path
 
 from datasets import Dataset
 
+from fac_bert.corpora import idrisi
 from fac_bert.corpora.corpus import labelled_only, load_corpus, respell_labels, with_column
 from fac_bert.corpora.labels import irrelevant_label
 from fac_bert.corpora.named import MEXICO_FILES, NAMES, corpus_name, corpus_path
@@ -131,7 +132,7 @@ def read_mexico() -> list[Event]:
     except FacBertError as error:
         logger.warning("Going on without the Mexico posts: %s", error)
         return []
-    posts = load_corpus(files, ReadOptions(label_column="humAID_class"))
+    posts = load_corpus(files, ReadOptions(label_column=idrisi.LABEL_COLUMN))
     posts = posts.select([i for i, label in enumerate(posts["label"][:]) if label in MEXICO_LABELS])
     labels = [MEXICO_LABELS[label] for label in posts["label"][:]]
     return [Event(MEXICO, with_column(posts, "label", labels), is_test_only=True)]

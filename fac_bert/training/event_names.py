@@ -10,15 +10,27 @@ from processing_fac_bert import split_words
 
 NAME_SHARE = 0.8  # Of the posts, which get other names.
 HAZARD_SHARE = 0.5
-# The frequent names of the three events that the general model learns from.
+# The frequent names of the events that the general model learns from.
 EVENT_NAMES = frozenset(
-    """alappuzha aluva austin beaumont butte ca california californians californias chengannur
-    chennai chico ernakulam galveston harvey harveys houston idukki india kerala keralas keralites
-    kerela kochi kodagu louisiana malibu paradise pathanamthitta rockport sierra texans texas
+    """alappuzha aluva amatrice austin baltimore beaumont butte ca california californians
+    californias chengannur chennai chico colombo ecuador ecuadors eddison ellicott ernakulam
+    galveston harvey harveys hermond houston idukki india iowa italia italian italy kalutara kerala
+    keralas keralites kerela kochi kodagu lanka louisiana malibu maryland mexican mexico mexicos
+    midwest nebraska omaha paradise pathanamthitta pedernales rockport sierra sri texans texas
     thiruvananthapuram thrissur trivandrum tx wayanad woolsey""".split()  # noqa: SIM905
 )
 EVENT_HAZARDS = frozenset(
-    ["fire", "fires", "flood", "floods", "hurricane", "wildfire", "wildfires"]
+    [
+        "earthquake",
+        "fire",
+        "fires",
+        "flood",
+        "floods",
+        "hurricane",
+        "quake",
+        "wildfire",
+        "wildfires",
+    ]
 )
 # None is from the events that the general model is scored on.
 OTHER_NAMES = """Albania Andes Apulia Arizona Assam Bangkok Bavaria Bengal Bihar Bogota Bolivia

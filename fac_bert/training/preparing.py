@@ -44,6 +44,7 @@ class Prepared:
     validation: Dataset
     tagged: int = 0  # Training posts whose rationale came from another model.
     borrowed: Dataset | None = None  # Posts of other corpora, for phase 1 alone.
+    has_idrisi: bool = False  # Whether a plan added its events to the training posts.
 
     def posts_of(self, phase: int) -> Dataset:
         return self.train if phase == 2 or self.borrowed is None else self.borrowed
@@ -116,6 +117,8 @@ def _corpora(prepared: Prepared, *, is_new: bool) -> list[str]:
     """All that the model will have learned from, through other models too."""
     job = prepared.job
     names = list(map(corpus_name, job.sources))
+    if prepared.has_idrisi:
+        names.append("idrisi")
     if job.plan and prepared.borrowed is not None:
         names += job.plan.rationale_corpora
     if not is_new:
@@ -143,8 +146,9 @@ def _split(job: Job, model: FacBertModel, corpus: Dataset, validation: Dataset |
     borrowed = None if job.rationales_from else job.plan.rationale_posts()
     if borrowed is not None:
         borrowed = apply_budget(borrowed, job.rationale_budget, job.seed)
-    corpus = job.plan.training_posts(corpus, job.seed)
-    return Prepared(job, model, corpus, validation, borrowed=borrowed)
+    more = job.plan.more_events()
+    corpus = job.plan.training_posts(corpus, more, job.seed)
+    return Prepared(job, model, corpus, validation, borrowed=borrowed, has_idrisi=bool(more))
 
 
 def _checked_labels(corpus: Dataset, job: Job, expected: list[str] | None = None) -> list[str]:

@@ -34,6 +34,15 @@ CREDITS = {
             "Twitter with Deep Learning Benchmarks. ICWSM 2021.",
         ),
     ),
+    "idrisi": Credit(
+        "IDRISI (six more of HumAID's events)",
+        named.IDRISI.terms,
+        (
+            "Suwaileh, Elsayed and Imran. IDRISI-RE: A Generalizable Dataset with Benchmarks for "
+            "Location Mention Recognition on Disaster Tweets. Information Processing & Management "
+            "2023.",
+        ),
+    ),
     "priority": Credit(
         "TREC-IS",
         trecis.TERMS,
