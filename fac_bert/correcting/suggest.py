@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.corpora.sheets import ANSWER_COLUMNS, GUESS_COLUMNS, SPANS_COLUMN
 from fac_bert.corpora.sources import Sources, open_streams, read_tables
-from fac_bert.correcting.choosing import choose
 from fac_bert.correcting.label_studio import setup_path, write_tasks
 from fac_bert.errors import FacBertError, check_seed
 from fac_bert.formats.search import Chosen
@@ -23,7 +23,7 @@ from fac_bert.store.locating import ModelSource, read_labels
 
 logger = logging.getLogger(__name__)
 
-MAX_COUNT = 5_000  # Weeks of labelling, and the clustering still takes seconds.
+MAX_COUNT = 5_000  # Weeks of labelling.
 CLASSIFIED_POSTS = 10_000  # Bounds the wait, and holds 10 posts of a class of 1 in 1,000.
 GROUPED_POSTS = 50_000  # Enough to leave that many once the copies are gone.
 
@@ -60,9 +60,8 @@ def suggest(
     check_destination(path, [table.name for table in tables])
 
     pool = _distinct(_posts(tables, text_column), _texts_of(exclude, encoding), seed)
-    texts = [post["text"] for post in pool]
-    results = label_texts(model, texts)
-    chosen = choose(texts, results, count, seed)
+    results = label_texts(model, [post["text"] for post in pool])
+    chosen = _in_turns([result.label for result in results])[:count]
     if not chosen:
         raise FacBertError("no post is left that the model can read. Give other posts.")
     if len(chosen) < count:
@@ -102,6 +101,16 @@ def _distinct(posts: list[Row], excluded: list[str], seed: int) -> list[Row]:
     groups = copy_groups([*excluded, *(post["text"] for post in sample)])
     firsts = [group[0] - len(excluded) for group in groups]
     return [sample[first] for first in firsts if first >= 0][:CLASSIFIED_POSTS]
+
+
+def _in_turns(labels: Sequence[str | None]) -> list[int]:
+    """The readable posts' indices, one of each class in turn, so that rare classes get examples."""
+    turns, taken = {}, Counter[str]()
+    for index, label in enumerate(labels):
+        if label is not None:
+            turns[index] = taken[label]
+            taken[label] += 1
+    return sorted(turns, key=turns.__getitem__)
 
 
 def _sheet(posts: Sequence[Row], guesses: Sequence[Result], labels: list[str]) -> Table:

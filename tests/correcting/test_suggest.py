@@ -1,17 +1,15 @@
 import json
-from collections import Counter
+import random
 from xml.etree import ElementTree
 
 import pytest
 from openpyxl import load_workbook
 
 import fac_bert
-from decoding_fac_bert import Result
 from fac_bert import FacBertError
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.corpus import load_corpus
 from fac_bert.corpora.files import read_file
-from fac_bert.correcting.choosing import choose
 from fac_bert.correcting.suggest import suggest
 from fac_bert.platforms.columns import ReadOptions
 from tests import toy
@@ -87,20 +85,15 @@ def test_too_few_posts_and_bad_counts_are_reported(model_folder, tmp_path, caplo
         suggest(posts, model=model_folder, out=tmp_path / "other.csv", count=0)
 
 
-def guess(label, confidence):
-    return Result(label, confidence, [], "ok", (confidence, 1 - confidence))
-
-
-def test_each_topic_gives_its_least_certain_post():
-    topics = ["boat roof water", "bridge road crack", "rice tent queue"]
-    texts = [topic for topic in topics for _ in range(4)]
-    results = [guess("a", 0.55 if index % 4 == 2 else 0.99) for index in range(12)]
-    for seed in range(10):
-        assert sorted(choose(texts, results, 3, seed)) == [2, 6, 10]
-
-
-def test_a_rare_class_gets_more_than_its_share():
-    results = [guess("common", 0.9)] * 810 + [guess("rare", 0.9)] * 10
-    chosen = choose(toy.varied_texts(820), results, 50, seed=0)
-    assert len(set(chosen)) == 50
-    assert Counter(results[index].label for index in chosen) == {"common": 45, "rare": 5}
+def test_a_rare_class_gets_as_many_posts_as_a_common_one(model_folder, tmp_path):
+    words = toy.OTHER_WORDS.split()
+    endings = [" ".join(random.Random(seed).sample(words, 5)) for seed in range(200)]
+    texts = [f"road collapsed {ending}" for ending in endings]
+    texts += ["lovely pizza today", "great match at the school", "we hear new song"]
+    posts = toy.write_jsonl(tmp_path / "posts.jsonl", [{"text": text} for text in texts])
+    sheets = []
+    for seed in (0, 1):
+        suggest(posts, model=model_folder, out=tmp_path / f"{seed}.csv", count=9, seed=seed)
+        sheets.append({row["text"] for row in rows_of(tmp_path / f"{seed}.csv")})
+        assert sheets[-1] > set(texts[-3:])
+    assert sheets[0] != sheets[1]

@@ -131,7 +131,7 @@ def test_what_needs_the_model_refuses_an_export(
     [
         ("model.onnx", b"input_ids", b"", "Export the model again"),
         ("tokenizer.json", b"{", b"", "Export the model again"),
-        ("config.json", b'"export_version": 1', b'"export_version": 99', "Upgrade fac-bert"),
+        ("config.json", b'"export_version": ', b'"export_version": 9', "Upgrade fac-bert"),
     ],
 )
 def test_a_damaged_or_newer_export_is_named(exported_folder, tmp_path, name, old, new, message):

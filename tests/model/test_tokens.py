@@ -30,6 +30,37 @@ def test_any_two_neighbouring_words_share_a_window():
     assert all(any({word, word + 1} <= words for words in held) for word in range(99))
 
 
+SKIPPING = BlockEncoder(toy.bert_tokenizer(), FacBertConfig(skip_repetition=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as"),
+    [
+        ("rain again " * 100 + "two people trapped", "rain again two people trapped"),
+        ("road gone " + "Help, help! " * 3 + "today", "road gone help, help! today"),
+        ("so so so so people people people", "so people"),
+        ("people here people here people here people trapped", "people here people trapped"),
+        ("so so bad, rain again rain again", "so so bad, rain again rain again"),
+        ("road gone, school gone, market gone", "road gone, school gone, market gone"),
+    ],
+    ids=range(6),
+)
+def test_a_phrase_said_three_times_in_a_row_is_read_once(text, read_as):
+    [window] = SKIPPING([text]).posts()[0].windows
+    plain = BlockEncoder(toy.bert_tokenizer(), FacBertConfig())
+    assert window.input_ids == plain([read_as]).window(0).input_ids
+
+
+def test_like_posts_side_by_side_are_no_repetition():
+    assert SKIPPING(["help"] * 5).statuses == ["ok"] * 5
+
+
+@given(st.lists(st.sampled_from(["road", "gone", "help"]), min_size=1, max_size=40))
+def test_skipping_repetition_loses_no_distinct_word(words):
+    [window] = SKIPPING([" ".join(words)]).posts()[0].windows
+    assert {words[window.first_word + word] for word in window.word_ids[1:-1]} == set(words)
+
+
 @pytest.mark.parametrize(
     ("text", "status"),
     [
