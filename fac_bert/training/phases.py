@@ -129,13 +129,14 @@ def run_phase(
     The last phase of a run also scores the saved model, and pushes it if that was asked for.
     """
     model, (trainer_class, title) = prepared.model, PHASES[phase]
-    trainer = trainer_class(
-        model,
-        phase_arguments(prepared.job, phase, given),
-        train_dataset=prepared.posts_of(phase),
-        eval_dataset=prepared.validation,
-        callbacks=[PhaseProgress(title)],
-    )
+    with fastest_matrix_library(model):  # Phase 2 begins by tagging every post.
+        trainer = trainer_class(
+            model,
+            phase_arguments(prepared.job, phase, given),
+            train_dataset=prepared.posts_of(phase),
+            eval_dataset=prepared.validation,
+            callbacks=[PhaseProgress(title)],
+        )
     trainer.remove_callback(PrinterCallback)
     trainer.remove_callback(ProgressCallback)
     args, folder = trainer.args, Path(given["output_dir"])
@@ -157,7 +158,8 @@ def run_phase(
     if not all(weight.isfinite().all() for weight in model.parameters()):
         raise FacBertError(f"phase {phase} diverged. Lower the learning rate.")
     if phase == 2:
-        model.config.temperature = fit_temperature(model, prepared.validation)
+        with fastest_matrix_library(model):
+            model.config.temperature = fit_temperature(model, prepared.validation)
     record["log_history"] = trainer.state.log_history
     model.companions = None  # Until its temperature and scores are known.
     trainer.save_model(_internal_call=True)
