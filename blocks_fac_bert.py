@@ -41,6 +41,7 @@ except ImportError:
 INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
 SPACE, LINE_BREAK = ord(" "), ord("\n")
 MIN_COPIES = 3  # Of a repeated phrase. Two are ordinary speech: "very very bad", "Bora Bora".
+DRONING_WORDS = 16  # A longer repetition is not emphasis, so what is beside it is also read alone.
 MAX_PHRASE_WORDS = 16  # Anything longer fills a part of a long post by itself.
 
 # For every code point, filled in as it is met.
@@ -68,6 +69,7 @@ class Windows:
     start: np.ndarray
     length: np.ndarray
     known_words: np.ndarray
+    is_whole: np.ndarray  # Whether it holds all of a post that is best read whole.
 
 
 class BlockEncoder:
@@ -130,11 +132,14 @@ class Block:
 
         readings = lexicon.readings
         counts = readings["tokens"][words.reading]
+        is_droning = np.zeros(len(counts), bool)
         if self.config.skip_repetition:
-            counts[_repetitions(words)] = 0
+            is_copy, is_droning = _repetitions(words)
+            counts[is_copy] = 0
         rows, self.token_words = unroll(readings["first_token"][words.reading], counts)
         self.tokens = lexicon.tokens["id"][rows]
-        self.windows = self._windows(np.searchsorted(self.token_words, self.word_bounds))
+        token_bounds = np.searchsorted(self.token_words, self.word_bounds)
+        self.windows = self._windows(token_bounds, is_droning)
 
         status = np.full(len(texts), "empty", object)
         status[words.post[~words.is_punctuation]] = "unreadable"
@@ -204,15 +209,21 @@ class Block:
             int(windows.known_words[number]),
         )
 
-    def _windows(self, token_bounds: np.ndarray) -> Windows:
+    def _windows(self, token_bounds: np.ndarray, is_droning: np.ndarray) -> Windows:
         size = self.config.window_tokens - len(self._edges)
-        is_long = np.diff(token_bounds) > size
+        runs_on = self._runs_on()
+        drones = np.bincount(self.words.post[is_droning], minlength=len(self.texts)) > 0
+        is_long = (np.diff(token_bounds) > size) | runs_on | drones
         short = np.flatnonzero(~is_long)
         parts = [np.stack([short, token_bounds[short], token_bounds[short + 1]], 1)]
         for number in np.flatnonzero(is_long).tolist():
             first, last = token_bounds[number : number + 2]
             owners = (self.token_words[first:last] - self.word_bounds[number]).tolist()
-            ranges = window_ranges(self.texts[number], self.words_of(number), owners, size)
+            text, words = self.texts[number], self.words_of(number)
+            ranges = window_ranges(text, words, owners, size, runs_on=runs_on[number])
+            if drones[number]:
+                beside = _stretches(~is_droning[self.token_words[first:last]])
+                ranges = sorted({*ranges, *((a, b) for a, b in beside if b - a <= size)})
             parts.append(np.insert(first + np.array(ranges), 0, number, axis=1))
         post, start, end = np.concatenate(parts).T
 
@@ -221,7 +232,21 @@ class Block:
         kept = np.flatnonzero(readable[end] > readable[start])
         kept = kept[np.argsort(post[kept], kind="stable")]
         post, start, end = post[kept], start[kept], end[kept]
-        return Windows(post, start, end - start, self._known_words(start, end))
+        is_whole = (end - start == np.diff(token_bounds)[post]) & ~drones[post]
+        return Windows(post, start, end - start, self._known_words(start, end), is_whole)
+
+    def _runs_on(self) -> np.ndarray:
+        """Whether each post has more than `run_on_words` words in a row with no punctuation."""
+        runs_on, words = np.zeros(len(self.texts), bool), self.words
+        if self.config.run_on_words:
+            is_read = np.bincount(self.token_words, minlength=len(words.post)) > 0
+            breaks = words.is_punctuation | (np.diff(words.post, prepend=-1) > 0)
+            # Less the word after each mention or link, since a list of those is no sentence.
+            counts = is_read & words.follows_space & ~words.is_punctuation
+            following = np.bincount(np.cumsum(breaks) - 1, counts)
+            first = ~words.is_punctuation[breaks]
+            runs_on[words.post[breaks][first + following > self.config.run_on_words]] = True
+        return runs_on
 
     def _known_words(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         first_word = self.token_words[start]
@@ -236,18 +261,25 @@ class Block:
         return np.asarray(known * (known >= unknown))  # Not the few among many that are unknown.
 
 
-def _repetitions(words: Words) -> np.ndarray:
-    """Whether each word is in a later copy of a phrase that is said again and again."""
+def _repetitions(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each word is in a later copy of a repeated phrase, and in a long repetition."""
     keys = words.post.astype(np.int64) << 32 | words.reading
-    repeated = np.zeros(len(keys), bool)
+    is_copy, is_droning = np.zeros((2, len(keys)), bool)
     for size in range(1, min(MAX_PHRASE_WORDS, len(keys) // MIN_COPIES) + 1):
         echoes = size + np.flatnonzero(keys[size:] == keys[:-size])
         starts = np.flatnonzero(np.diff(echoes, prepend=-1) > 1)
         # Whole copies only, since what begins like one more may be the start of the news.
         later_copies = np.diff(starts, append=len(echoes)) // size
         counts = size * later_copies * (later_copies >= MIN_COPIES - 1)
-        repeated[unroll(echoes[starts], counts)[0]] = True
-    return repeated
+        is_copy[unroll(echoes[starts], counts)[0]] = True
+        drones = (counts + size) * (counts > 0) * (counts + size > DRONING_WORDS)
+        is_droning[unroll(echoes[starts] - size, drones)[0]] = True
+    return is_copy, is_droning
+
+
+def _stretches(is_inside: np.ndarray) -> list[Span]:
+    edges = np.flatnonzero(np.diff(is_inside, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _describe(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

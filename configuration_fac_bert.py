@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 CHOICES: dict[str, tuple[Any, ...]] = {
     "encoder_kind": ("pretrained", "convolutional"),
@@ -29,6 +29,9 @@ class FacBertConfig(PreTrainedConfig):
         vote_size: Of the hidden layer between a token's embedding and its vote. 0 is none.
         tagger_by_class: Whether the tagger marks a rationale for each class. Their mean, weighted
             by the contextual classifier's probabilities, then chooses the highlight.
+        support_weight: Outside training, the tagger's logit for a token gains this times its
+            support: the chance that its vote is for the contextual classifier's class.
+        support_threshold: Is first taken from the support, so a token with less is held back.
         gate_attention: Whether a token's attention is multiplied by the tagger's probability, so
             that a word on the edge of the highlight has little weight.
         vote_source: A token votes from its own embedding ("token") or from its contextual state
@@ -47,7 +50,10 @@ class FacBertConfig(PreTrainedConfig):
         silent_token_ids: Special tokens and the unknown token, which get no attention.
         irrelevant_label: In a long post, the window least likely to have this label decides.
             With None, the most confident window does.
+        minor_labels: Labels that count as irrelevant in that choice, if the model has them.
         window_tokens: The most tokens that the encoder sees at once, special tokens included.
+        run_on_words: A post with more words than this in a row, and no punctuation among them, is
+            read in parts too, like a long post. 0 turns that off.
         max_characters: A longer post gets the status `too_long`.
         temperature: Divides the logits before the pipeline's softmax. It changes no label.
         full_confidence_words: With fewer distinct words than this, the pipeline's probabilities
@@ -71,6 +77,8 @@ class FacBertConfig(PreTrainedConfig):
     tagger_size: int = 128
     tagger_bidirectional: bool = True
     tagger_by_class: bool = False
+    support_weight: float = 0.0
+    support_threshold: float = 0.0
     gate_attention: bool = False
     vote_source: str = "token"
     vote_size: int = 256
@@ -84,7 +92,9 @@ class FacBertConfig(PreTrainedConfig):
     refutations: list[str] | None = None
     silent_token_ids: list[int] | None = None
     irrelevant_label: str | None = None
+    minor_labels: list[str] | None = None
     window_tokens: int = 64
+    run_on_words: int = 0
     max_characters: int = 20_000
     temperature: float = 1.0
     full_confidence_words: int = 3

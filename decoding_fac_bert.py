@@ -32,7 +32,8 @@ OUTPUTS = (*POST_OUTPUTS, *TOKEN_OUTPUTS)
 SETTINGS = (
     *("labels", "irrelevant_label", "encoder_kind", "normalize_text", "window_tokens"),
     *("max_characters", "cut_attention", "negations", "refutations"),
-    *("temperature", "full_confidence_words", "skip_repetition"),
+    *("temperature", "full_confidence_words"),
+    *("skip_repetition", "run_on_words", "minor_labels"),
 )
 
 
@@ -115,7 +116,7 @@ class Decoded:
         for number, batch in enumerate(batches):
             self._batch[batch], self._row[batch] = number, np.arange(len(batch))
 
-        doubts = doubt(self._logits(), block.config)
+        doubts = doubt(self._logits(), block.config, windows.is_whole)
         ranking = np.lexsort((doubts, windows.known_words == 0, windows.post))
         self._deciding = ranking[np.diff(windows.post[ranking], prepend=-1) > 0]
         self._posts = windows.post[self._deciding]  # Those that could be read.
@@ -207,8 +208,11 @@ def reported_probabilities(logits: np.ndarray, known_words: Any, config: Any) ->
     return trust * softmax(logits, config.temperature) + (1 - trust) / logits.shape[-1]
 
 
-def doubt(logits: np.ndarray, config: Any) -> np.ndarray:
+def doubt(logits: np.ndarray, config: Any, is_whole: Any = False) -> np.ndarray:
     """Of a long post's windows, the one with the least decides."""
     plain = softmax(logits)  # What only changes confidence must not choose a window.
-    irrelevant = config.label2id.get(config.irrelevant_label)
-    return -plain.max(-1) if irrelevant is None else plain[..., irrelevant]
+    if config.irrelevant_label not in config.labels:
+        return np.where(is_whole, -1, -plain.max(-1))
+    is_minor = np.isin(config.labels, [config.irrelevant_label, *(config.minor_labels or ())])
+    # A part is read only to find news that the whole has missed.
+    return np.where(is_whole & ~is_minor[plain.argmax(-1)], 0, plain[..., is_minor].sum(-1))

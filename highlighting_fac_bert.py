@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import logsigmoid
+from torch.nn.functional import logsigmoid, pad
 
 try:  # Relative in a saved model, absolute when installed.
     from .layers_fac_bert import masked_softmax
 except ImportError:
     from layers_fac_bert import masked_softmax
+
+# Training smooths its labels, so the contextual classifier is never as sure as it should be.
+SUPPORT_SHARPNESS = 3.0
+NEIGHBOURS_SHARE = 0.4  # Of a token's support, so that a highlight stays a phrase.
 
 
 class WordScores(NamedTuple):
@@ -66,6 +70,7 @@ def highlight_outputs(
     context_attention: Tensor,
     context_logits: Tensor,
     tagged: Tensor,
+    votes: Tensor,
     word_ids: Tensor,
     readable: Tensor,
 ) -> dict[str, Any]:
@@ -81,6 +86,10 @@ def highlight_outputs(
     rationale_logits, before_cut = tagged[..., 0], context_attention
     if config.tagger_by_class:
         rationale_logits = mix_classes(tagged, unless_training(context_logits))
+    # Not in training, where the votes would be handed the label and learn nothing.
+    if config.support_weight and config.phase == 2 and not training:
+        surplus = support(votes, context_logits, readable) - config.support_threshold
+        rationale_logits = rationale_logits + config.support_weight * surplus
     if config.gate_attention:
         scores = scores + logsigmoid(unless_training(rationale_logits))
         before_cut = masked_softmax(scores, readable)
@@ -136,6 +145,19 @@ def mix_classes(class_rationale_logits: Tensor, logits: Tensor) -> Tensor:
         (weights + logsigmoid(sign * class_rationale_logits)).logsumexp(-1) for sign in (1, -1)
     )
     return inside - outside
+
+
+def support(votes: Tensor, context_logits: Tensor, readable: Tensor) -> Tensor:
+    """The chance that a token's vote and the contextual classifier pick the same class.
+
+    A tagger knows what rationales look like in its own events. The votes know which words bear on
+    a class, also on one for which nobody has marked a rationale.
+    """
+    # (batch, tokens, labels), (batch, labels), (batch, tokens) -> (batch, tokens)
+    wanted = (SUPPORT_SHARPNESS * context_logits).softmax(-1)
+    own = (votes.softmax(-1) * wanted[:, None]).sum(-1) * readable
+    padded = pad(own, (1, 1))
+    return own + NEIGHBOURS_SHARE * ((padded[:, :-2] + padded[:, 2:]) / 2 - own)
 
 
 def _sizes(ranked: Tensor) -> Tensor:

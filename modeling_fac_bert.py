@@ -59,7 +59,7 @@ class FacBertOutput(ModelOutput):
         logits: (batch, labels).
         attention: (batch, tokens), after any cut. Zero on padding, special and unknown tokens.
         votes: (batch, tokens, labels), bias included.
-        rationale_logits: (batch, tokens), from the tagger.
+        rationale_logits: (batch, tokens), from the tagger, with what `support_weight` adds.
         highlight: (batch, tokens), true on the tokens of the highlighted words.
         attention_before_cut: (batch, tokens).
         context_logits: (batch, labels), from the published classifier on the contextual states.
@@ -221,6 +221,7 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         context_votes = self.context_voter(self._with_dropout(states)).float()
         context_logits = weighted_sum(context_attention, context_votes)  # Eq. 3
 
+        votes = VOTE_SOURCES[self.config.vote_source].votes(self, input_ids, context_votes)
         highlighted = highlight_outputs(
             self.config,
             training=self.training,
@@ -228,10 +229,10 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
             context_attention=context_attention,
             context_logits=context_logits,
             tagged=tagged,
+            votes=votes,
             word_ids=word_ids,
             readable=readable,
         )
-        votes = VOTE_SOURCES[self.config.vote_source].votes(self, input_ids, context_votes)
         logits = weighted_sum(highlighted["attention"], votes)
 
         output = FacBertOutput(

@@ -205,15 +205,17 @@ def prepare_tokenizer(tokenizer: Any) -> Any:
     return tokenizer
 
 
-def window_ranges(text: str, words: Sequence[Word], owners: list[int], size: int) -> list[Span]:
-    """For a post of over `size` tokens: the token ranges of overlapping windows and each sentence.
+def window_ranges(
+    text: str, words: Sequence[Word], owners: list[int], size: int, *, runs_on: bool = False
+) -> list[Span]:
+    """For a long post: the token ranges of overlapping windows of `size`, and of each sentence.
 
     Among small talk one urgent sentence is outvoted, so it must also be read alone.
-    `owners` holds each token's word.
+    `owners` holds each token's word. If the post `runs_on`, a sentence may be several.
     """
     ranges = set(_overlapping(owners, size))
     for start, end in _sentences(text, words, owners):
-        part = size if end - start <= size else min(size, RUN_ON_TOKENS)
+        part = size if end - start <= size and not runs_on else min(size, RUN_ON_TOKENS)
         ranges.update((start + a, start + b) for a, b in _overlapping(owners[start:end], part))
     return sorted(ranges)
 

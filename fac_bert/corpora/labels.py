@@ -14,6 +14,8 @@ IRRELEVANT_NAMES = (
     "unrelated",
     "off_topic",
 )
+# Classes that chat is easily taken for, and that nobody has to act on.
+MINOR_LABELS = ["other_relevant_information", "other_useful_information", "sympathy_and_support"]
 
 
 def chosen_label(labels: Iterable[str], chosen: str, flag: str) -> str:

@@ -12,7 +12,8 @@ from fac_bert.store.locating import ModelSource, model_file, read_config
 from folder_fac_bert import GRAPH_FILE, TOKENIZER_FILE
 
 EXPORT_VERSION = 2
-EARLIER_SETTINGS = {"skip_repetition": False}  # What an export that lacks them behaves like.
+# How an export of version 1, which lacks these settings, behaves.
+EARLIER_SETTINGS = {"skip_repetition": False, "run_on_words": 0, "minor_labels": None}
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096
 

@@ -20,6 +20,9 @@ from fac_bert.training.event_names import in_another_event
 
 logger = logging.getLogger(__name__)
 
+# For a model whose tagger has not seen the events that it will be used on.
+SUPPORT = {"support_weight": 8.0, "support_threshold": 0.15}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
@@ -27,6 +30,7 @@ class Plan:
     phases: dict[int, dict[str, Any]]  # Fields of FacBertTrainingArguments.
     # The same for IDRISI's events. They lack three classes, which more of them would crowd out.
     idrisi_class_cap: int = 0
+    config: dict[str, Any] = field(default_factory=dict)  # Fields of FacBertConfig.
     varies_events: bool = False
     votes_in_context: bool = False
     rationale_corpora: tuple[str, ...] = ()  # What phase 1 learns from.
@@ -85,6 +89,7 @@ PLANS = {
             1: {"num_train_epochs": 2, "per_device_train_batch_size": 32},
             2: {"num_train_epochs": 2, "per_device_train_batch_size": 32, "class_balance": 0.25},
         },
+        config=SUPPORT,
         varies_events=True,
         rationale_corpora=("nequake", "thagupit"),
         rationale_labels={

@@ -91,6 +91,8 @@ def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None 
         labels = _checked_labels(corpus, job)
         adapt_to_classes(model, labels, job)
         validation = _validation_corpus(job, model.config.labels)
+    if job.plan:
+        model.config.update(job.plan.config)
     if job.plan and job.plan.votes_in_context:
         vote_in_context(model)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from fac_bert.corpora.labels import MINOR_LABELS
 from fac_bert.denials import NEGATIONS, REFUTATIONS
 
 
@@ -25,6 +26,8 @@ RECIPES = {
             "gate_attention": True,
             "attention_floor": 0.15,
             "skip_repetition": True,
+            "run_on_words": 24,  # Few tweets go on for longer.
+            "minor_labels": MINOR_LABELS,
             "negations": NEGATIONS,
             "refutations": REFUTATIONS,
         },

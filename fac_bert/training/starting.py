@@ -72,6 +72,7 @@ def vote_in_context(model: FacBertModel) -> None:
     """The published classifier, which is more accurate, and whose highlights explain less."""
     model.token_voter, model.config.vote_source = None, "context"
     model.config.cut_attention = model.config.gate_attention = False
+    model.config.support_weight = 0.0
 
 
 def adapt_to_classes(model: FacBertModel, labels: list[str], job: Job) -> None:

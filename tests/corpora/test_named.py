@@ -39,6 +39,17 @@ def test_a_corpus_is_downloaded_once(published):
     assert load_corpus("NEQUAKE")["text"][:] == ["road gone"]
 
 
+def test_files_of_one_name_in_two_events_are_kept_apart(published, monkeypatch):
+    origin, contents = named.DOWNLOADS["nequake"].origin, {"a/x.csv": b"one", "b/x.csv": b"two"}
+    for name, content in contents.items():
+        (published.parent / name).parent.mkdir()
+        (published.parent / name).write_bytes(content)
+        download = named.Download(origin, name, hashlib.sha256(content).hexdigest())
+        monkeypatch.setitem(named.DOWNLOADS, name, download)
+    paths = list(map(named.corpus_path, contents))
+    assert [path.read_bytes() for path in paths] == [b"one", b"two"]
+
+
 def test_the_terms_come_before_the_download(published, caplog):
     published.unlink()
     with pytest.raises(FacBertError, match=r"can't be downloaded.*FAC_BERT_DATA"):

@@ -33,6 +33,10 @@ def test_any_two_neighbouring_words_share_a_window():
 SKIPPING = BlockEncoder(toy.bert_tokenizer(), FacBertConfig(skip_repetition=True))
 
 
+def longest_window(text):
+    return max(SKIPPING([text]).posts()[0].windows, key=lambda window: len(window.input_ids))
+
+
 @pytest.mark.parametrize(
     ("text", "read_as"),
     [
@@ -46,9 +50,16 @@ SKIPPING = BlockEncoder(toy.bert_tokenizer(), FacBertConfig(skip_repetition=True
     ids=range(6),
 )
 def test_a_phrase_said_three_times_in_a_row_is_read_once(text, read_as):
-    [window] = SKIPPING([text]).posts()[0].windows
+    window = longest_window(text)
     plain = BlockEncoder(toy.bert_tokenizer(), FacBertConfig())
     assert window.input_ids == plain([read_as]).window(0).input_ids
+
+
+@pytest.mark.parametrize(("copies", "parts"), [(8, []), (9, ["road gone", "two people trapped"])])
+def test_what_stands_beside_a_long_repetition_is_also_read_alone(copies, parts):
+    [post] = SKIPPING(["road gone " + "rain again " * copies + "two people trapped"]).posts()
+    read = {SKIPPING.tokenizer.decode(window.input_ids[1:-1]) for window in post.windows}
+    assert read == {"road gone rain again two people trapped", *parts}
 
 
 def test_like_posts_side_by_side_are_no_repetition():
@@ -57,7 +68,7 @@ def test_like_posts_side_by_side_are_no_repetition():
 
 @given(st.lists(st.sampled_from(["road", "gone", "help"]), min_size=1, max_size=40))
 def test_skipping_repetition_loses_no_distinct_word(words):
-    [window] = SKIPPING([" ".join(words)]).posts()[0].windows
+    window = longest_window(" ".join(words))
     assert {words[window.first_word + word] for word in window.word_ids[1:-1]} == set(words)
 
 

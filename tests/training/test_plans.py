@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import random
 from collections import Counter
 from dataclasses import replace
@@ -7,7 +8,7 @@ import pytest
 
 import fac_bert
 from fac_bert import FacBertError
-from fac_bert.corpora import trecis
+from fac_bert.corpora import idrisi, named, trecis
 from fac_bert.corpora.corpus import load_corpus
 from fac_bert.report.urgency import priority_scores
 from fac_bert.store.folders import read_record
@@ -19,11 +20,13 @@ from processing_fac_bert import split_words
 from tests import toy
 
 
-def test_the_general_model_borrows_its_rationales(general_data, encoder, monkeypatch):
+def test_the_general_model_borrows_its_rationales(general_data, encoder, monkeypatch, caplog):
     monkeypatch.setitem(plans.PLANS, "general", replace(plans.PLANS["general"], class_cap=10))
     prepared = prepare(Job(data=["General"], encoder=encoder))
     assert Counter(prepared.train["label"][:]) == dict.fromkeys(toy.HUMAID.values(), 30)
     assert not any(prepared.train["rationale"][:])
+    assert "Going on without IDRISI's events" in caplog.text
+    assert prepared.model.config.support_weight > 0
     assert set(prepared.posts_of(1)["label"][:]) == {toy.HUMAID["roads"], toy.HUMAID["irrelevant"]}
 
     out = general_data / "model"
@@ -34,6 +37,22 @@ def test_the_general_model_borrows_its_rationales(general_data, encoder, monkeyp
     assert row["predicted_label"] == toy.HUMAID["roads"]
     assert "road collapsed" in row["rationale_text"]
     assert load_model(out).config.highlight_rule == "expected_f1"
+
+
+def test_idrisi_adds_a_few_posts_of_each_event_and_its_credit(general_data, encoder, monkeypatch):
+    plan = replace(plans.PLANS["general"], class_cap=10, idrisi_class_cap=4)
+    monkeypatch.setitem(plans.PLANS, "general", plan)
+    rows = [{"text": "Nebraska clinic gone", "humAID_class": toy.HUMAID["roads"]}] * 3
+    for name in (name for event in idrisi.TRAINING_EVENTS for name in idrisi.files_of(event)):
+        path = general_data / "idrisi" / "EN" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        sha256 = hashlib.sha256(toy.write_jsonl(path, rows).read_bytes()).hexdigest()
+        monkeypatch.setitem(named.DOWNLOADS, name, named.DOWNLOADS[name]._replace(sha256=sha256))
+    prepared = prepare(Job(data="general", encoder=encoder))
+    added = [text for text in prepared.train["text"][:] if "clinic" in text]
+    assert len(added) == 6 * 4
+    assert sum("Nebraska" in text for text in added) < 12
+    assert prepared.model.config.corpora == ["general", "idrisi", "nequake", "thagupit"]
 
 
 def test_another_event_changes_names_and_hazards_alone():
