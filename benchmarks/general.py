@@ -1,61 +1,68 @@
-"""Score the general model, and "Read first", on events that no model here was trained on.
+"""Score and audit the general model on events that it was not trained on.
 
-python -m benchmarks.general --model runs/general --priority-model runs/priority
+    python -m benchmarks.general --model runs/general
+
+Choose settings by `--validation`, which scores three other events and keeps no record.
 """
 
 import argparse
-import math
-from collections import defaultdict
-from collections.abc import Sequence
+import json
 from statistics import mean
 from typing import Any
 
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+import numpy as np
+from datasets import Dataset
 
 import fac_bert
 from benchmarks.records import data_folder, save_record
-from fac_bert.corpora import trecis
+from fac_bert.audit.attention import permutations
+from fac_bert.audit.cases import Subject
+from fac_bert.audit.erasure import highlight_measures, own_ranking
+from fac_bert.audit.highlights import highlight_shape, mask_probe
+from fac_bert.corpora import idrisi, trecis
 from fac_bert.corpora.corpus import load_corpus
 from fac_bert.evaluation.metrics import macro_f1
+from fac_bert.evaluation.run import score_results
 from fac_bert.formats.table import Row
+from fac_bert.inference.hardware import to_best_device, use_fastest_matrix_library
 from fac_bert.inference.predict import predict_texts
-from fac_bert.report.urgency import (
-    most_urgent_first,
-    priority_scores,
-    urgency_score,
-    urgent_weights,
-)
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.loading import load_classifier
-from fac_bert.store.locating import read_labels
 
 UNSEEN_EVENTS = ("canada_wildfires_2016", "cyclone_idai_2019", "kaikoura_earthquake_2016")
 BURYING_LABELS = ("not_humanitarian", "other_relevant_information")
-READ_SHARE = 0.1
+MEANS = ("label_changed_by_erasing", "label_kept_alone", "highlight_share", "highlight_spans")
 
 
-def unseen_events(model: str) -> dict[str, Any]:
-    files = {event: data_folder() / "humaid" / f"{event}_train.tsv" for event in UNSEEN_EVENTS}
-    scores = {event: fac_bert.evaluate(path, model=model) for event, path in files.items()}
-    figures: dict[str, Any] = {
-        event: {name: each[name] for name in ("macro_f1", "calibration_error")}
-        for event, each in scores.items()
+def posts_of(event: str) -> Dataset:
+    if event in UNSEEN_EVENTS:
+        return load_corpus(data_folder() / "humaid" / f"{event}_train.tsv")
+    files = [data_folder() / "idrisi" / "EN" / name for name in idrisi.files_of(event)]
+    return load_corpus(files, ReadOptions(label_column=idrisi.LABEL_COLUMN))
+
+
+def measure(subject: Subject, corpus: Dataset) -> dict[str, Any]:
+    """`evaluate`'s scores, and the audit's tests of every post that isn't labelled irrelevant."""
+    config, found = subject.config, list(predict_texts(subject.model, corpus["text"][:]))
+    scores = score_results(corpus, found, config)
+    by_context = [
+        config.labels[each.output["context_logits"].argmax()] if each.label else None
+        for each in found
+    ]
+    cases = subject.cases({row: each for row, each in enumerate(found) if each.label})
+    cases = [case for case in cases if case.prediction.label != config.irrelevant_label]
+    measures = highlight_measures(subject, cases, own_ranking(cases)) | highlight_shape(cases)
+    shuffled = permutations(cases, np.random.default_rng(0))["permutation"]
+    return {
+        "macro_f1": scores["macro_f1"],
+        "context_macro_f1": macro_f1(corpus["label"][:], by_context),
+        "same_label_as_context": mean(a.label == b for a, b in zip(found, by_context, strict=True)),
+        "calibration_error": scores["calibration_error"],
+        "relevant_posts": len(cases),
+        "permutation": float(np.nanmedian(shuffled)),
+        **{name: float(measures[name].mean()) for name in MEANS},
+        "mask_probe": mask_probe(cases, seed=0),
     }
-    return figures | {"mean_macro_f1": mean(each["macro_f1"] for each in scores.values())}
-
-
-def contextual_head(model: str) -> float:
-    """The same mean for the classifier on the contextual states, which only teaches the votes."""
-    loaded, scores = load_classifier(model), []
-    for event in UNSEEN_EVENTS:
-        corpus = load_corpus(data_folder() / "humaid" / f"{event}_train.tsv")
-        labels = [
-            loaded.config.labels[each.output["context_logits"].argmax()] if each.label else None
-            for each in predict_texts(loaded, corpus["text"][:])
-        ]
-        scores.append(macro_f1(corpus["label"][:], labels) or 0.0)
-    return mean(scores)
 
 
 def buried(model: str, posts: list[Row]) -> dict[str, float]:
@@ -64,67 +71,25 @@ def buried(model: str, posts: list[Row]) -> dict[str, float]:
     return {"posts": len(rows), "irrelevant_or_other": share}
 
 
-def critical_found(posts: list[Row], scores: Sequence[float | None]) -> dict[str, float]:
-    """The share of critical posts in the top tenth: of their own event, and of all as one file."""
-    ranked = [posts[index] for index in most_urgent_first(scores)]
-    events = defaultdict(list)
-    for post in ranked:
-        events[post["event_id"]].append(post)
-
-    def critical(some: list[Row], share: float) -> int:
-        return sum(p["priority"] == "Critical" for p in some[: math.floor(share * len(some))])
-
-    total = critical(posts, 1)
-    return {
-        "by_event": sum(critical(each, READ_SHARE) for each in events.values()) / total,
-        "pooled": critical(ranked, READ_SHARE) / total,
-    }
-
-
-def regression_scores(seen: list[Row], texts: list[str]) -> list[float | None]:
-    """The baseline: TF-IDF and logistic regression, for high or critical against the rest."""
-    regression = make_pipeline(
-        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=2),
-        LogisticRegression(class_weight="balanced", max_iter=1000),
-    ).fit([post["text"] for post in seen], [p["priority"] in ("High", "Critical") for p in seen])
-    return regression.predict_proba(texts)[:, 1].tolist()
-
-
-def read_first(model: str, priority_model: str, posts: list[Row]) -> dict[str, Any]:
-    held = [post for post in posts if post["event_id"] in trecis.HELD_OUT_EVENTS]
-    seen = [post for post in posts if post["event_id"] not in trecis.HELD_OUT_EVENTS]
-    texts, labels = [post["text"] for post in held], read_labels(model)
-    rows = fac_bert.classify(texts, model=model, probabilities=True) or []
-    urgent = urgent_weights(labels, None)
-
-    def urgency(row: Row) -> float | None:
-        probabilities = {label: row[f"probability_{label}"] for label in labels}
-        return urgency_score(row["predicted_label"], row["confidence"], probabilities, urgent)
-
-    rankings = {
-        "urgent_classes": list(map(urgency, rows)),
-        "priority_model": priority_scores(priority_model, texts),
-        "logistic_regression": regression_scores(seen, texts),
-        "confidence": [row["confidence"] for row in rows],
-    }
-    counts = {"posts": len(held), "critical": sum(p["priority"] == "Critical" for p in held)}
-    return counts | {name: critical_found(held, scores) for name, scores in rankings.items()}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True)
-    parser.add_argument("--priority-model", required=True)
+    parser.add_argument("--validation", action="store_true")
     flags = parser.parse_args()
+    subject = Subject(to_best_device(load_classifier(flags.model)))
+    use_fastest_matrix_library(subject.model)
+    names = idrisi.VALIDATION_EVENTS if flags.validation else UNSEEN_EVENTS
+    events = {name: measure(subject, posts_of(name)) for name in names}
+    if flags.validation:
+        print(json.dumps(events, indent=1))
+        return
     posts = trecis.read_posts().rows
     requests = [post for post in posts if "SearchAndRescue" in post["categories"]]
     critical = [post for post in posts if post["priority"] == "Critical"]
     figures = {
-        "unseen_events": unseen_events(flags.model),
-        "contextual_head_macro_f1": contextual_head(flags.model),
+        "unseen_events": events | {"mean_macro_f1": mean(e["macro_f1"] for e in events.values())},
         "search_and_rescue": buried(flags.model, requests),
         "critical": buried(flags.model, critical),
-        "read_first": read_first(flags.model, flags.priority_model, posts),
     }
     save_record("general", figures)
 

@@ -1,4 +1,4 @@
-"""The general model's baseline: a TF-IDF SVM that learns from the same three events.
+"""The general model's baseline: a TF-IDF SVM that learns from its three largest events.
 
 python -m benchmarks.general_svm
 """

@@ -55,7 +55,11 @@ def test_each_system_on_unseen_events_has_its_records_scores(title, name):
 
 def test_the_general_models_other_figures_are_its_records():
     found = record("triage/general")
-    rescue, critical, ranked = found["search_and_rescue"], found["critical"], found["read_first"]
+    rescue, critical, ranked = (
+        found["search_and_rescue"],
+        found["critical"],
+        record("triage/read_first"),
+    )
     assert_says(
         "docs/general-model.md",
         f"{rescue['irrelevant_or_other']:.1%} of its {rescue['posts']} search-and-rescue",
@@ -67,11 +71,19 @@ def test_the_general_models_other_figures_are_its_records():
         "The general model's urgent classes": ranked["urgent_classes"],
         "Its confidence": ranked["confidence"],
     }
-    contextual = found["contextual_head_macro_f1"]
+    *events, overall = found["unseen_events"].values()
+    contextual = mean(event["context_macro_f1"] for event in events)
+    measures = [[e[name] for e in events] for name in events[0] if type(events[0][name]) is float]
     assert_says(
         "docs/triage-results.md",
         f"a mean of {contextual:.3f}",
-        f"costs {contextual - found['unseen_events']['mean_macro_f1']:.3f}",
+        f"costs {contextual - overall:.3f}",
+        *(row(*(f"{value:.3f}" for value in [*values, mean(values)])) for values in measures),
+        *(
+            row(*(f"{value:.3f}" for value in each.values()))
+            for table in (record("triage/votes")["ways"], record("triage/suggestions_svm"))
+            for each in table.values()
+        ),
         f"all {record('triage/general_svm')['training_posts']:,} posts",
         f"{ranked['posts']:,} posts, {ranked['critical']} of them critical",
         *(

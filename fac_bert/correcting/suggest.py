@@ -61,7 +61,7 @@ def suggest(
 
     pool = _distinct(_posts(tables, text_column), _texts_of(exclude, encoding), seed)
     results = label_texts(model, [post["text"] for post in pool])
-    chosen = _in_turns([result.label for result in results])[:count]
+    chosen = in_turns([result.label for result in results])[:count]
     if not chosen:
         raise FacBertError("no post is left that the model can read. Give other posts.")
     if len(chosen) < count:
@@ -103,7 +103,7 @@ def _distinct(posts: list[Row], excluded: list[str], seed: int) -> list[Row]:
     return [sample[first] for first in firsts if first >= 0][:CLASSIFIED_POSTS]
 
 
-def _in_turns(labels: Sequence[str | None]) -> list[int]:
+def in_turns(labels: Sequence[str | None]) -> list[int]:
     """The readable posts' indices, one of each class in turn, so that rare classes get examples."""
     turns, taken = {}, Counter[str]()
     for index, label in enumerate(labels):

@@ -15,7 +15,7 @@ from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.scores import class_scores, rationale_scores
 from fac_bert.inference.backends import open_backend
-from fac_bert.inference.hardware import to_best_device
+from fac_bert.inference.hardware import to_best_device, use_fastest_matrix_library
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.predict import predict_texts
 from fac_bert.platforms.columns import ReadOptions
@@ -66,6 +66,7 @@ def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
         corpus = _respelled(corpus, backend.config)
         return score_results(corpus, Labeller(backend).label(texts), backend.config) | by_phase
     model = to_best_device(load_model(source))
+    use_fastest_matrix_library(model)
     corpus = _respelled(corpus, model.config)
     predictions = list(predict_texts(model, texts))
     scores = score_results(corpus, predictions, model.config) | by_phase
