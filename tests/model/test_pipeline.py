@@ -144,7 +144,7 @@ def test_a_window_of_bare_numbers_does_not_decide_a_long_post(model):
     # The second post is read as two windows: its number, and its chat.
     size, chat = block.windows.length[0], np.diff(block.windows.length)[0]
     columns = [0, 1, 1], [0, size, 2 * size], [size, size, chat], [0, 0, 3]
-    block.windows = Windows(*map(np.array, columns))
+    block.windows = Windows(*map(np.array, columns), is_whole=np.array([True, False, False]))
     found = predict(model, block)
     assert [prediction.label for prediction in found] == ["rescue", "irrelevant"]
 
