@@ -184,10 +184,10 @@ class Block:
             posts.append(EncodedPost(text, status, words, windows[first:last]))
         return posts
 
-    def spans(self, marked: np.ndarray) -> list[tuple[Span, ...]]:
-        """Each post's runs of marked words. Only white space is bridged."""
+    def spans(self, marked: np.ndarray, begins: Any = False) -> list[tuple[Span, ...]]:
+        """Each post's runs of marked words. Only white space is bridged, and no word that `begins`."""
         words = self.words
-        continues = marked & np.roll(marked, 1) & words.follows_space
+        continues = marked & np.roll(marked, 1) & words.follows_space & ~np.asarray(begins)
         opens, closes = marked & ~continues, marked & ~np.roll(continues, -1)
         spans = tuple(zip(words.start[opens].tolist(), words.end[closes].tolist(), strict=True))
         return [spans[a:b] for a, b in pairwise(self.bounds(words.post[opens]))]

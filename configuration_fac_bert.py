@@ -13,6 +13,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "vote_source": ("token", "context"),
     "highlight_rule": ("expected_f1", "top_attention", "above_mean_attention"),
 }
+FINDERS = ("urgency", "needs", "places")
 
 
 class FacBertConfig(PreTrainedConfig):
@@ -42,6 +43,8 @@ class FacBertConfig(PreTrainedConfig):
         attention_floor: Outside training, "above_mean_attention" also takes the words above this
             share of the mean, while the highlight is under half of the post.
         cut_attention: Whether words outside the highlight lose their vote.
+        finders: What the model finds beside the label: any of "urgency", "needs" and "places".
+        finder_size: Of each one's hidden layer.
         normalize_text: Whether to apply NFKC, name emoji and split CamelCase hashtags.
         skip_repetition: Whether a phrase that is said three times or more in a row is read once.
         negations: Lowercase words and phrases that the pipeline adds to a highlight in their
@@ -86,6 +89,8 @@ class FacBertConfig(PreTrainedConfig):
     highlight_rule: str = "expected_f1"
     attention_floor: float = 1.0
     cut_attention: bool = True
+    finders: list[str] | None = None
+    finder_size: int = 128
     normalize_text: bool = True
     skip_repetition: bool = False
     negations: list[str] | None = None
@@ -110,6 +115,8 @@ class FacBertConfig(PreTrainedConfig):
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of {choices}.")
+        if not set(self.finders or ()) <= set(FINDERS):
+            raise ValueError(f"finders is {self.finders!r}. Use any of {FINDERS}.")
         if not self.temperature > 0:
             raise ValueError(f"temperature is {self.temperature}. Use a number above 0.")
         if self.encoder_kind == "pretrained" and self.encoder_config is None:

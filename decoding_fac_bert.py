@@ -4,7 +4,7 @@ The pipeline, the engines, the audit and the app all use it, with any back end. 
 and is copied into every saved model.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cached_property
 from itertools import pairwise, repeat
@@ -16,23 +16,31 @@ import numpy as np
 try:  # Relative in a saved model, absolute when installed.
     from .blocks_fac_bert import Block
     from .denials_fac_bert import add_denials, may_deny
-    from .processing_fac_bert import EncodedPost, Span, Window
+    from .lexicon_fac_bert import unroll
+    from .processing_fac_bert import EncodedPost, Span, Window, place_names
 except ImportError:
     from blocks_fac_bert import Block
     from denials_fac_bert import add_denials, may_deny
-    from processing_fac_bert import EncodedPost, Span, Window
+    from lexicon_fac_bert import unroll
+    from processing_fac_bert import EncodedPost, Span, Window, place_names
 
 Arrays = dict[str, np.ndarray]
 
-# What every back end gives, and an export's graph holds.
-POST_OUTPUTS = ("logits",)
-TOKEN_OUTPUTS = ("attention", "votes", "rationale_logits", "highlight", "attention_before_cut")
+NEEDS = ("rescue", "medical", "water", "food", "shelter")
+PLAIN_REQUEST = 0.4  # How far above a half a call for help can rise with no life in danger.
+
+# What an export's graph holds, of those that its model has.
+POST_OUTPUTS = ("logits", "urgency_logits")
+TOKEN_OUTPUTS = (
+    *("attention", "votes", "rationale_logits", "highlight", "attention_before_cut"),
+    *("need_logits", "place_logits"),
+)
 OUTPUTS = (*POST_OUTPUTS, *TOKEN_OUTPUTS)
 # The part of a config that is read outside the model, which an export keeps beside its graph.
 SETTINGS = (
     *("labels", "irrelevant_label", "encoder_kind", "normalize_text", "window_tokens"),
     *("max_characters", "cut_attention", "negations", "refutations"),
-    *("temperature", "full_confidence_words"),
+    *("temperature", "full_confidence_words", "finders"),
     *("skip_repetition", "run_on_words", "minor_labels"),
 )
 
@@ -46,6 +54,32 @@ class Result:
     spans: Sequence[Span]
     status: str
     probabilities: Sequence[float] = ()  # In the order of the labels, if they were asked for.
+    # Each is None if the model doesn't find it. So is the urgency of a post that wasn't read.
+    urgency: float | None = None
+    need_spans: Mapping[str, Sequence[Span]] | None = None
+    place_spans: Sequence[Span] | None = None
+
+
+def _lists(spans: Sequence[Span] | None) -> list[list[int]]:
+    return [[start, end] for start, end in spans or ()]
+
+
+# For each finder, what is reported, from a result and its post's text.
+FINDINGS: dict[str, dict[str, Callable[[Result, str], Any]]] = {
+    "urgency": {"urgency": lambda result, _: result.urgency},
+    "needs": {
+        "needs": lambda result, _: list(result.need_spans or ()),
+        "need_spans": lambda result, _: {k: _lists(v) for k, v in (result.need_spans or {}).items()},
+    },
+    "places": {
+        "places": lambda result, text: [text[a:b] for a, b in result.place_spans or ()],
+        "place_spans": lambda result, _: _lists(result.place_spans),
+    },
+}
+
+
+def findings(finders: Sequence[str] | None) -> dict[str, Callable[[Result, str], Any]]:
+    return {k: v for name in FINDINGS if name in (finders or ()) for k, v in FINDINGS[name].items()}
 
 
 @dataclass(kw_only=True)
@@ -84,7 +118,7 @@ class Prediction(Result):
                 found.setdefault(word, []).append((attention[token], votes[token]))
         return found
 
-    def explanation(self) -> dict[str, Any]:
+    def explanation(self, finders: Sequence[str] | None) -> dict[str, Any]:
         """What the pipeline returns beside the label and its score."""
         text, words, attention = self.post.text, self.post.words, self.attention
 
@@ -103,6 +137,7 @@ class Prediction(Result):
                 | {"attention": attention.get(i, 0.0), "evidence": self.evidence.get(i, 0.0)}
                 for i, word in enumerate(words)
             ],
+            **{name: value(self, text) for name, value in findings(finders).items()},
         }
 
 
@@ -137,6 +172,9 @@ class Decoded:
         }
         if with_probabilities:
             columns["probabilities"] = self._by_post(list(map(tuple, probabilities.tolist())), ())
+        readers = {"urgency": self._urgency, "needs": self._needs, "places": self._places}
+        for name in block.config.finders or ():
+            columns |= readers[name]()
         return from_columns(columns)
 
     def predictions(self) -> list[Prediction]:
@@ -182,9 +220,49 @@ class Decoded:
         for word in add_denials(post, block.window(window), self._output(window), block.config):
             self._highlighted[block.word_bounds[number] + word] = True
 
+    def _urgency(self) -> dict[str, list[Any]]:
+        """A long post is as urgent as its most urgent window."""
+        posts, highest = self._block.windows.post, np.zeros(len(self._block.texts))
+        for batch, output in zip(self._batches, self._outputs, strict=True):
+            np.maximum.at(highest, posts[batch], urgency_of(output["urgency_logits"]))
+        return {"urgency": self._by_post(highest[self._posts].tolist())}
+
+    def _needs(self) -> dict[str, list[Any]]:
+        """A post has a need if any of its words shows it."""
+        block, found = self._block, [dict[str, Any]() for _ in self._block.texts]
+        words, logits = self._by_token("need_logits", len(NEEDS))
+        for need, shows in zip(NEEDS, (logits > 0).T, strict=True):
+            marked = np.bincount(words[shows], minlength=len(block.words.post)) > 0
+            for needs, spans in zip(found, block.spans(marked), strict=True):
+                if spans:
+                    needs[need] = spans
+        return {"need_spans": found}
+
+    def _places(self) -> dict[str, list[Any]]:
+        block = self._block
+        words, logits = self._by_token("place_logits", 2)
+        inside, begins = (np.bincount(words, each, len(block.words.post)) > 0 for each in logits.T)
+        return {"place_spans": list(map(place_names, block.texts, block.spans(inside, begins)))}
+
+    def _by_token(self, name: str, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """For every token of every window, its word in the block, and its values of this output."""
+        block, words, values = self._block, [np.zeros(0, np.int64)], [np.zeros((0, size))]
+        for batch, output in zip(self._batches, self._outputs, strict=True):
+            tokens, rows = unroll(block.windows.start[batch], block.windows.length[batch])
+            words.append(block.token_words[tokens])
+            values.append(output[name][rows, tokens - block.windows.start[batch[rows]] + 1])
+        return np.concatenate(words), np.concatenate(values)
+
     def _by_post(self, values: list[Any], unread: Any = None) -> list[Any]:
         found = dict(zip(self._posts.tolist(), values, strict=True))
         return [found.get(post, unread) for post in range(len(self._block.texts))]
+
+
+def urgency_of(logits: np.ndarray) -> np.ndarray:
+    """Up to a half, the chance that help is asked. Above it, danger to life counts for most."""
+    asks, danger = (np.tanh(logits.astype(np.float64) / 2).T + 1) / 2
+    rise = PLAIN_REQUEST + (1 - PLAIN_REQUEST) * danger
+    return np.where(asks > 0.5, 0.5 + (asks - 0.5) * rise, asks)
 
 
 def as_columns(results: Sequence[Result]) -> dict[str, list[Any]]:

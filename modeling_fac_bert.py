@@ -23,6 +23,7 @@ from transformers.utils import ModelOutput
 try:
     from .companions_fac_bert import Companions, companions_at
     from .configuration_fac_bert import FacBertConfig
+    from .finders_fac_bert import new_finder
     from .folder_fac_bert import PushesWholeFolder, push, write_companions
     from .highlighting_fac_bert import highlight_outputs
     from .layers_fac_bert import RationaleTagger, masked_softmax, new_encoder, weighted_sum
@@ -32,6 +33,7 @@ try:
 except ImportError:
     from companions_fac_bert import Companions, companions_at
     from configuration_fac_bert import FacBertConfig
+    from finders_fac_bert import new_finder
     from folder_fac_bert import PushesWholeFolder, push, write_companions
     from highlighting_fac_bert import highlight_outputs
     from layers_fac_bert import (
@@ -66,6 +68,10 @@ class FacBertOutput(ModelOutput):
         context_attention: (batch, tokens), before a gate too, as that classifier and the alignment
             loss see it. None if there is no gate.
         class_rationale_logits: (batch, tokens, labels), if the tagger has a set for each class.
+        urgency_logits: (batch, 2): that someone asks for help, and that if so a life is in danger.
+            Like the next two, it is None unless `config.finders` names it.
+        need_logits: (batch, tokens, 5): that a token shows rescue, medical, water, food or shelter.
+        place_logits: (batch, tokens, 2): that a token is in a place's name, and in its first word.
     """
 
     loss: Tensor | None = None
@@ -78,6 +84,9 @@ class FacBertOutput(ModelOutput):
     context_logits: Tensor | None = None
     context_attention: Tensor | None = None
     class_rationale_logits: Tensor | None = None
+    urgency_logits: Tensor | None = None
+    need_logits: Tensor | None = None
+    place_logits: Tensor | None = None
 
 
 class FacBertModel(PushesWholeFolder, PreTrainedModel):
@@ -108,6 +117,7 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         self.context_voter = nn.Linear(hidden_size, config.num_labels)
         embedding_size = self.encoder.get_input_embeddings().embedding_dim
         self.token_voter = VOTE_SOURCES[config.vote_source].new_voter(config, embedding_size)
+        self.finders = nn.ModuleDict({name: new_finder(config, name) for name in config.finders or ()})
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -235,12 +245,14 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         )
         logits = weighted_sum(highlighted["attention"], votes)
 
+        finders: list[Any] = [self.finders[name] for name in self.config.finders or ()]
         output = FacBertOutput(
             loss=None if labels is None else nn.functional.cross_entropy(logits, labels),
             logits=logits,
             votes=votes,
             context_logits=context_logits,
             **highlighted,
+            **{finder.output: finder(states, readable) for finder in finders},
         )
         return output if return_dict else output.to_tuple()
 

@@ -38,7 +38,8 @@ def predict(model: Any, block: Block) -> list[Prediction]:
 class FacBertPipeline(PushesWholeFolder, Pipeline):
     """Text classification that also returns the deciding words.
 
-    Each result has `label`, `score`, `status`, `rationale` and `words`. `top_k` gives lists in the
+    Each result has `label`, `score`, `status`, `rationale` and `words`, and with a model that finds
+    them `urgency`, `needs`, `need_spans`, `places` and `place_spans`. `top_k` gives lists in the
     stock pipeline's shapes, of which the first entry explains its label.
     """
 
@@ -110,5 +111,5 @@ class FacBertPipeline(PushesWholeFolder, Pipeline):
         ranking = np.argsort(-prediction.output.get("logits", np.zeros(0)), kind="stable")
         entries = [{"label": labels[at], "score": prediction.probabilities[at]} for at in ranking]
         entries = entries or [{"label": None, "score": None}]
-        entries[0] |= prediction.explanation()
+        entries[0] |= prediction.explanation(self.model.config.finders)
         return entries[: parameters["top_k"]] if "top_k" in parameters else entries[0]

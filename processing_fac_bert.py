@@ -58,6 +58,8 @@ _WORD = re.compile(
 _HASHTAG_BREAK = re.compile(
     r"(?<=[a-zé\d])(?=[A-ZÉ])|(?<=[A-ZÉ])(?=[A-ZÉ][a-zé])|(?<=[^\W\d])(?=\d)|(?<=_)(?=[^\W_])"
 )
+_IN_HASHTAG = re.compile(r"#\w+\Z")
+_NAME = re.compile(r"([^\W_].*?)(?:['\u2019][sS])?[\s!-/:-@_\u060c\u2026]*\Z", re.DOTALL)
 SENTENCE_END = re.compile(r"[.!?…।؟][\"')”]*\s|[\n\r。！？]|\\n")  # noqa: RUF001
 
 
@@ -154,6 +156,20 @@ def words_in_spans(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> set
     """The indices of the words that any span touches."""
     marked = {position for start, end in spans for position in range(start, end)}
     return {i for i, word in enumerate(words) if not marked.isdisjoint(range(word.start, word.end))}
+
+
+def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The spans without a "#", a possessive or punctuation at their ends.
+
+    A part of a hashtag is left out: "#PrayForTeska" is a slogan, and tells nobody's whereabouts.
+    """
+    names = []
+    for start, end in spans:
+        is_part = _IN_HASHTAG.search(text, max(0, start - 60), start) and text[start].isalnum()
+        is_part = is_part or (_IN_HASHTAG.search(text, start, end) and text[end : end + 1].isalnum())
+        if not is_part and (name := _NAME.search(text, start, end)):
+            names.append(name.span(1))
+    return names
 
 
 def marked_html(text: str, spans: Iterable[Sequence[int]]) -> str:

@@ -45,7 +45,7 @@ class Comparison:
         for expected, found in zip(self.expected, self._by_export(export), strict=True):
             same = (found["highlight"] == expected["highlight"]).all(-1)
             ties += (~same).tolist()
-            for name in (name for name in OUTPUTS if name != "highlight"):
+            for name in (name for name in found if name != "highlight"):
                 rows = same if name in ("logits", "attention") else slice(None)
                 error = np.abs(found[name][rows] - expected[name][rows]).max(initial=0)
                 if not error <= FLOAT32_TOLERANCE * max(1, np.abs(expected[name]).max()):

@@ -15,19 +15,20 @@ from torch import Tensor, nn
 
 from blocks_fac_bert import INPUTS
 from decoding_fac_bert import OUTPUTS, POST_OUTPUTS, TOKEN_OUTPUTS
+from pipeline_fac_bert import run_batch
 from modeling_fac_bert import FacBertModel
 
 OPSET = 18  # The first with a scatter that keeps the maximum.
 
 
 class _Traced(nn.Module):
-    def __init__(self, model: FacBertModel) -> None:
+    def __init__(self, model: FacBertModel, outputs: list[str]) -> None:
         super().__init__()
-        self.model = model
+        self.model, self.outputs = model, outputs
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, word_ids: Tensor) -> Any:
         output = self.model(input_ids, attention_mask, word_ids=word_ids)
-        return tuple(output[name] for name in OUTPUTS)
+        return tuple(output[name] for name in self.outputs)
 
 
 def _stable_sort(graph: Any, values: Any, *_: Any) -> Any:
@@ -54,17 +55,19 @@ def _our_translations() -> Iterator[None]:
 
 
 def write_graph(model: FacBertModel, example: dict[str, np.ndarray], path: Path) -> None:
+    given = run_batch(model, example)
+    outputs = [name for name in OUTPUTS if name in given]
     axes = {name: {0: "posts", 1: "tokens"} for name in (*INPUTS, *TOKEN_OUTPUTS)}
     axes |= {name: {0: "posts"} for name in POST_OUTPUTS}
     with warnings.catch_warnings(), _our_translations():
         warnings.simplefilter("ignore")  # That a trace may not generalise, which is then checked.
         torch.onnx.export(
-            _Traced(model).eval(),
+            _Traced(model, outputs).eval(),
             tuple(torch.from_numpy(example[name]) for name in INPUTS),
             path,
             input_names=INPUTS,
-            output_names=OUTPUTS,
-            dynamic_axes=axes,
+            output_names=outputs,
+            dynamic_axes={name: axes[name] for name in (*INPUTS, *outputs)},
             opset_version=OPSET,
             dynamo=False,  # The newer exporter can't follow a packed sequence into a GRU.
         )

@@ -1,0 +1,51 @@
+"""The heads that find who needs help, what they need and where. They don't see the label.
+
+This file is copied into every saved model.
+"""
+
+from typing import Any
+
+from torch import Tensor, nn
+
+try:  # Relative in a saved model, absolute when installed.
+    from .decoding_fac_bert import NEEDS
+    from .layers_fac_bert import masked_softmax, weighted_sum
+except ImportError:
+    from decoding_fac_bert import NEEDS
+    from layers_fac_bert import masked_softmax, weighted_sum
+
+
+class TokenFinder(nn.Module):
+    """Some logits for each token, from its contextual state."""
+
+    def __init__(self, config: Any, output: str, size: int) -> None:
+        super().__init__()
+        self.output = output  # Its field of `FacBertOutput`.
+        self.layers = nn.Sequential(
+            nn.Linear(config.state_size, config.finder_size),
+            nn.GELU(),
+            nn.Linear(config.finder_size, size),
+        )
+
+    def forward(self, states: Tensor, readable: Tensor) -> Tensor:
+        return self.layers(states).float()
+
+
+class PostFinder(TokenFinder):
+    """Some logits for the whole post: the tokens' own, under an attention of its own."""
+
+    def __init__(self, config: Any, output: str, size: int) -> None:
+        super().__init__(config, output, 1 + size)
+
+    def forward(self, states: Tensor, readable: Tensor) -> Tensor:
+        logits = super().forward(states, readable)
+        return weighted_sum(masked_softmax(logits[..., 0], readable), logits[..., 1:])
+
+
+def new_finder(config: Any, name: str) -> TokenFinder:
+    kind, output, size = {
+        "urgency": (PostFinder, "urgency_logits", 2),
+        "needs": (TokenFinder, "need_logits", len(NEEDS)),
+        "places": (TokenFinder, "place_logits", 2),
+    }[name]
+    return kind(config, output, size)
