@@ -69,7 +69,9 @@ FINDINGS: dict[str, dict[str, Callable[[Result, str], Any]]] = {
     "urgency": {"urgency": lambda result, _: result.urgency},
     "needs": {
         "needs": lambda result, _: list(result.need_spans or ()),
-        "need_spans": lambda result, _: {k: _lists(v) for k, v in (result.need_spans or {}).items()},
+        "need_spans": lambda result, _: {
+            k: _lists(v) for k, v in (result.need_spans or {}).items()
+        },
     },
     "places": {
         "places": lambda result, text: [text[a:b] for a, b in result.place_spans or ()],

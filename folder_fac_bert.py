@@ -18,6 +18,7 @@ GRAPH_FILE, TOKENIZER_FILE = "model.onnx", "tokenizer.json"  # An export has the
 RECORD_FILE, DISTILLATION_FILE = "training.json", "distillation.json"
 HANDLER_FILE, REQUIREMENTS_FILE = "handler.py", "requirements.txt"
 PHASE1_FOLDER = "phase1"
+PACK_FOLDER = "pack"  # Of `train builtin`: the model as the package ships it.
 CODE_FILES = "*_fac_bert.py"
 
 # Users have files with the companions' names too. Ours hold this mark, or a record's key.

@@ -117,7 +117,9 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         self.context_voter = nn.Linear(hidden_size, config.num_labels)
         embedding_size = self.encoder.get_input_embeddings().embedding_dim
         self.token_voter = VOTE_SOURCES[config.vote_source].new_voter(config, embedding_size)
-        self.finders = nn.ModuleDict({name: new_finder(config, name) for name in config.finders or ()})
+        self.finders = nn.ModuleDict(
+            {name: new_finder(config, name) for name in config.finders or ()}
+        )
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:

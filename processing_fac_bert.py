@@ -166,7 +166,9 @@ def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
     names = []
     for start, end in spans:
         is_part = _IN_HASHTAG.search(text, max(0, start - 60), start) and text[start].isalnum()
-        is_part = is_part or (_IN_HASHTAG.search(text, start, end) and text[end : end + 1].isalnum())
+        is_part = is_part or (
+            _IN_HASHTAG.search(text, start, end) and text[end : end + 1].isalnum()
+        )
         if not is_part and (name := _NAME.search(text, start, end)):
             names.append(name.span(1))
     return names

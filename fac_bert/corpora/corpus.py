@@ -8,6 +8,7 @@ from typing import Any
 
 from datasets import Dataset, Features, List, Value
 
+from fac_bert.corpora.findings import FINDINGS_COLUMN, read_findings
 from fac_bert.corpora.rationales import locate_rationale
 from fac_bert.corpora.sheets import with_confirmed
 from fac_bert.corpora.sources import Sources, read_tables
@@ -41,8 +42,20 @@ def load_corpus(
     for table in read_tables(sources, options, usual_split=usual_split):
         rows += _rows(with_confirmed(table, options), options, may_lack_labels, may_lack_rationales)
     spellings = Counter(row["label"] for row in rows if row["label"] is not None)
-    corpus = Dataset.from_list(rows, features=FEATURES)
-    return respell_labels(corpus, [label for label, _ in spellings.most_common()])
+    return respell_labels(corpus_of(rows), [label for label, _ in spellings.most_common()])
+
+
+def corpus_of(rows: Sequence[Row]) -> Dataset:
+    """It has a column of findings only if some row has any."""
+    has_findings = any(row.get(FINDINGS_COLUMN) for row in rows)
+    features = Features(FEATURES | ({FINDINGS_COLUMN: Value("string")} if has_findings else {}))
+    return Dataset.from_dict({name: [row.get(name) for row in rows] for name in features}, features)
+
+
+def findings_of(corpus: Dataset) -> list[str | None]:
+    return (
+        corpus[FINDINGS_COLUMN][:] if FINDINGS_COLUMN in corpus.features else [None] * len(corpus)
+    )
 
 
 def respell_labels(
@@ -94,6 +107,7 @@ def _rows(
     if may_lack_rationales and not matching_columns(table.columns, "rationale", chosen):
         chosen = None
     rationales = table.cells(table.find("rationale", chosen) or _span_column(table))
+    findings = read_findings(table, texts)
     unmatched: Counter[str] = Counter()
     for index, (row, text) in enumerate(zip(table.rows, texts, strict=True)):
         origin = f"{table.name}, {table.place(index)}"
@@ -107,7 +121,8 @@ def _rows(
             unmatched[table.place(index)] = missed
         label = _label(row.get(label_column), table.class_names.get(label_column), origin)
         text = HALF_EMOJI.sub("\ufffd", text)
-        yield {"text": text, "label": label, "rationale": spans or None, "origin": origin}
+        post = {"text": text, "label": label, "rationale": spans or None, "origin": origin}
+        yield post | {FINDINGS_COLUMN: findings[index].stored()}
     if unmatched:
         logger.warning(
             "%s: %d rationale snippet(s) don't match their post, and are not used: %s.",

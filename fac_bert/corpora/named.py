@@ -75,6 +75,19 @@ MEXICO_FILES = {
         strict=True,
     )
 }
+CRISIS_LEX = Origin(
+    "https://raw.githubusercontent.com/sajao/CrisisLex/"
+    "d67cddd51131dbb28842209014f67cffe359ff42/data/CrisisLexT26",
+    "crisislex",
+    "It is CrisisLexT26 (Olteanu, Vieweg and Castillo 2015), under the MIT licence.",
+)
+MESSAGES = Origin(
+    "https://raw.githubusercontent.com/rmunro/disaster_response_messages/"
+    "1657e1c4e11acbfa56241d2b5cd627adbd989ca2",
+    "messages",
+    "They are the disaster response messages (Munro 2012), under CC BY 4.0. Nobody in them may be "
+    "re-identified.",
+)
 GENERAL_EVENTS = {
     "california_wildfires_2018": "c57f7ea19c52ec786f427fbbefff8a8e31b4103319612294ecc231ad13f61d80",
     "hurricane_harvey_2017": "86a445af0b5566019cff3b88d982323fbc9de183f02e3e080bb54875b07005f7",
@@ -132,7 +145,10 @@ def corpus_path(name: str) -> Path:
     """The checked file of a named corpus, downloaded if need be."""
     if name == "sample":
         return SAMPLE
-    download = DOWNLOADS[name]
+    return checked_path(name, DOWNLOADS[name])
+
+
+def checked_path(name: str, download: Download) -> Path:
     if folder := os.environ.get("FAC_BERT_DATA"):
         return _find_in(Path(folder).expanduser(), name, download)
     path = cached_assets_path("fac-bert", "corpora") / download.file_name

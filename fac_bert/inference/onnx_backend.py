@@ -13,7 +13,12 @@ from folder_fac_bert import GRAPH_FILE, TOKENIZER_FILE
 
 EXPORT_VERSION = 2
 # How an export of version 1, which lacks these settings, behaves.
-EARLIER_SETTINGS = {"skip_repetition": False, "run_on_words": 0, "minor_labels": None}
+EARLIER_SETTINGS = {
+    "skip_repetition": False,
+    "run_on_words": 0,
+    "minor_labels": None,
+    "finders": None,
+}
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096
 

@@ -11,6 +11,7 @@ from huggingface_hub import hf_hub_download, snapshot_download
 from fac_bert.errors import FacBertError, cause
 from folder_fac_bert import CONFIG_FILE, DECIDING_FILES, matching
 
+BUILTIN = "builtin"
 EXPORT_TYPE = "fac-bert-onnx"
 REMEDY = "Give the folder that `fac-bert train` wrote, or such a model's Hub id."
 

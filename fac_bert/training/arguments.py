@@ -63,6 +63,10 @@ class FacBertTrainingArguments(TrainingArguments):
         default=1.0,
         metadata={"help": "The power of a class's inverse frequency that weights its posts."},
     )
+    freeze_encoder: bool = field(
+        default=False,
+        metadata={"help": "Train the heads alone, so that those with no labels forget nothing."},
+    )
 
 
 def own_arguments(args: TrainingArguments | None) -> FacBertTrainingArguments:

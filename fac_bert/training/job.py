@@ -1,13 +1,13 @@
 """What to train on, and how."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError, check_seed
 from fac_bert.platforms.columns import ReadOptions
-from fac_bert.store.locating import ModelSource
+from fac_bert.store.locating import BUILTIN, ModelSource
 from fac_bert.training.plans import PLANS, Plan
 from fac_bert.training.recipes import RECIPES
 
@@ -40,6 +40,20 @@ class Job(ReadOptions):
         if self.init_from is not None and self.encoder is not None:
             raise FacBertError("--init-from brings its own encoder. Leave out --encoder.")
         check_seed(self.seed)
+
+    @property
+    def is_builtin(self) -> bool:
+        """Whether this is `train builtin`. A file of that name wins."""
+        [name, *others] = self.sources or [None]
+        if others or not (isinstance(name, str) and name == BUILTIN) or os.path.isfile(name):
+            return False
+        fixed = (f for f in fields(self) if f.name not in ("data", "seed"))
+        if changed := [f.name for f in fixed if getattr(self, f.name) != f.default]:
+            flag = changed[0].replace("_", "-")
+            raise FacBertError(
+                f"the built-in model has its own data and design. Leave out --{flag}."
+            )
+        return True
 
     @property
     def sources(self) -> list[Any]:

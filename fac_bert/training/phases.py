@@ -21,6 +21,7 @@ from fac_bert.training.job import Job
 from fac_bert.training.preparing import Prepared
 from fac_bert.training.progress import PhaseProgress
 from fac_bert.training.recipes import RECIPES
+from fac_bert.training.steps.adapter import through_adapter
 from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
 from folder_fac_bert import PHASE1_FOLDER
 
@@ -37,6 +38,7 @@ REPEATED_ARGUMENTS = (
     *("freeze_word_embeddings", "layer_rate_decay", "encoder_dropout", "token_dropout"),
     *("class_weight", "alignment_weight", "tagging_weight", "context_weight", "teaching_weight"),
     *("remainder_weight", "target_sharpness", "label_smoothing_factor", "class_balance"),
+    "freeze_encoder",
 )
 RECORDED_ARGUMENTS = (*REPEATED_ARGUMENTS, "bf16", "fp16", "world_size")
 
@@ -129,6 +131,8 @@ def run_phase(
     The last phase of a run also scores the saved model, and pushes it if that was asked for.
     """
     model, (trainer_class, title) = prepared.model, PHASES[phase]
+    if prepared.keeps_encoder:
+        given = {"freeze_encoder": True} | given
     with fastest_matrix_library(model):  # Phase 2 begins by tagging every post.
         trainer = trainer_class(
             model,
@@ -152,7 +156,10 @@ def run_phase(
     if args.should_save:
         write_record(folder, record)
 
-    with plain_attention(model) if args.bf16 else fastest_matrix_library(model):
+    with (
+        plain_attention(model) if args.bf16 else fastest_matrix_library(model),
+        through_adapter(model, prepared.adapter_rank),
+    ):
         trainer.train(resume_from_checkpoint=resume)
     trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)  # Takes autocast off forward.
     if not all(weight.isfinite().all() for weight in model.parameters()):

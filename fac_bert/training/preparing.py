@@ -45,6 +45,14 @@ class Prepared:
     tagged: int = 0  # Training posts whose rationale came from another model.
     borrowed: Dataset | None = None  # Posts of other corpora, for phase 1 alone.
     has_idrisi: bool = False  # Whether a plan added its events to the training posts.
+    adapter_rank: int = 0  # If not 0, each phase changes the encoder by a matrix of this rank.
+
+    @property
+    def keeps_encoder(self) -> bool:
+        """A model that finds urgency, needs or places would forget them if its encoder moved."""
+        return self.job.init_from is not None and bool(
+            read_config(self.job.init_from).get("finders")
+        )
 
     def posts_of(self, phase: int) -> Dataset:
         return self.train if phase == 2 or self.borrowed is None else self.borrowed

@@ -13,6 +13,7 @@ from fac_bert.store.folders import (
     staged,
 )
 from fac_bert.store.locating import ModelSource
+from fac_bert.training.builtin.run import train_builtin
 from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phases
 from fac_bert.training.preparing import prepare
@@ -46,6 +47,7 @@ def train(
 
     Args:
         data: A file, corpus name, `datasets` folder, Hub id or `Dataset`, or a list of them.
+            "builtin" makes the built-in model again.
         rationale_budget: The share of posts whose rationales may be used, validation included.
             By default, all that the data has.
         rationales_from: A model whose tagger gives a rationale to the training posts without one.
@@ -88,6 +90,9 @@ def train(
         check_model_folder(Path(out), overwrite=overwrite)
     else:
         check_derived_folder(Path(out), init_from, overwrite=overwrite)
+    if job.is_builtin:
+        with staged(Path(out), overwrite=overwrite) as folder:
+            return train_builtin(job, folder, given)["validation"]
     prepared = prepare(job)
 
     with staged(Path(out), overwrite=overwrite) as folder:

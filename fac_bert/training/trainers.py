@@ -9,7 +9,14 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 from transformers import TrainingArguments
 
-from fac_bert.corpora.corpus import FEATURES, labelled_only, load_corpus, respell_labels
+from fac_bert.corpora.corpus import (
+    FEATURES,
+    findings_of,
+    labelled_only,
+    load_corpus,
+    respell_labels,
+)
+from fac_bert.corpora.findings import finders_taught_by
 from fac_bert.errors import FacBertError
 from fac_bert.evaluation.run import score_results
 from fac_bert.inference.predict import predict_texts
@@ -22,6 +29,7 @@ from fac_bert.training.steps.examples import (
     is_annotated,
     tagging_examples,
 )
+from fac_bert.training.steps.finding import add_finders, finder_terms
 from fac_bert.training.steps.losses import NO_TARGET, inverse_frequency_weights, tagging_loss
 from fac_bert.training.steps.objective import Terms, class_terms, tagger_logits
 from fac_bert.training.steps.rates import set_dropout, set_rates
@@ -66,19 +74,27 @@ class _PhaseTrainer(CardWritingTrainer):
         if kwargs.get("compute_loss_func"):
             raise FacBertError("compute_loss_func is not used. Override compute_loss instead.")
         kwargs.setdefault("data_collator", Collator(model.tokenizer.pad_token_id))
+        self.model = model
+        corpus = None if train_dataset is None else self._corpus(train_dataset)
+        taught = set() if corpus is None else finders_taught_by(findings_of(corpus))
+        add_finders(model, taught)
         super().__init__(
             model, args, eval_dataset=eval_dataset, processing_class=model.tokenizer, **kwargs
         )
         self._loss_parts: defaultdict[str, list[Tensor]] = defaultdict(list)
         self._evaluation: tuple[Any, Dataset, list[Example]] | None = None
         self._scored: Dataset | None = None
-        self._begin_phase(None if train_dataset is None else self._corpus(train_dataset))
+        self._begin_phase(corpus)
+        for name, finder in model.finders.items():
+            finder.requires_grad_(name in taught)
         labels = [each["labels"] for each in self.train_dataset or () if "labels" in each]
         self._class_weights = inverse_frequency_weights(
             labels, model.config.num_labels, args.class_balance
         )
         if args.freeze_word_embeddings:
             model.get_input_embeddings().requires_grad_(False)
+        if args.freeze_encoder:
+            model.encoder.requires_grad_(False)
         if args.encoder_dropout is not None:
             set_dropout(model.encoder, args.encoder_dropout)
         if eval_dataset is not None and not isinstance(eval_dataset, dict):
@@ -92,7 +108,7 @@ class _PhaseTrainer(CardWritingTrainer):
         raise NotImplementedError
 
     def _corpus(self, dataset: Dataset) -> Dataset:
-        is_corpus = isinstance(dataset, Dataset) and dataset.features == FEATURES
+        is_corpus = isinstance(dataset, Dataset) and FEATURES.items() <= dataset.features.items()
         corpus = labelled_only(dataset if is_corpus else load_corpus(dataset))
         return respell_labels(corpus, self.model.config.labels)
 
@@ -220,6 +236,7 @@ class FacBertPhase1Trainer(_PhaseTrainer):
             counts = (targets > 0).any(-1)
             for name, (weight, losses) in self._class_terms(output, inputs, targets).items():
                 terms[name] = self.args.class_weight * weight, losses * counts
+        terms |= finder_terms(output, inputs)
         loss = self._total(terms, (targets != NO_TARGET).any(-1).sum().clamp(min=1))
         return (loss, output) if return_outputs else loss
 
@@ -263,5 +280,6 @@ class FacBertPhase2Trainer(_PhaseTrainer):
         if self._uses_tagger and args.tagging_weight:
             losses = tagging_loss(tagger_logits(output, inputs), inputs["rationale_targets"])
             terms["tagging_loss"] = args.tagging_weight, losses
+        terms |= finder_terms(output, inputs)
         loss = self._total(terms, len(inputs["labels"]))
         return (loss, output) if return_outputs else loss

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from decoding_fac_bert import OUTPUTS, Arrays
+from decoding_fac_bert import Arrays
 from fac_bert.errors import FacBertError
 from fac_bert.inference.onnx_backend import OnnxBackend
 from lexicon_fac_bert import pieces_of

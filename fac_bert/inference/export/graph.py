@@ -15,8 +15,8 @@ from torch import Tensor, nn
 
 from blocks_fac_bert import INPUTS
 from decoding_fac_bert import OUTPUTS, POST_OUTPUTS, TOKEN_OUTPUTS
-from pipeline_fac_bert import run_batch
 from modeling_fac_bert import FacBertModel
+from pipeline_fac_bert import run_batch
 
 OPSET = 18  # The first with a scatter that keeps the maximum.
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import Sampler
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
 from fac_bert.training.steps.examples import Example
+from fac_bert.training.steps.finding import TARGETS
 from fac_bert.training.steps.losses import NO_TARGET
 from processing_fac_bert import pad, pad_windows
 
@@ -49,4 +51,8 @@ class Collator:
             batch[name] = pad(columns[name], NO_TARGET).astype(np.float32)
         if "labels" in columns:
             batch["labels"] = np.array(columns["labels"])
-        return {name: torch.from_numpy(array) for name, array in batch.items()}
+        tensors = {name: torch.from_numpy(array) for name, array in batch.items()}
+        for name in columns.keys() & set(TARGETS):
+            rows = [torch.from_numpy(row).float() for row in columns[name]]
+            tensors[name] = pad_sequence(rows, batch_first=True, padding_value=NO_TARGET)
+        return tensors

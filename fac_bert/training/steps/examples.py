@@ -1,5 +1,6 @@
 """A corpus to the token-level examples that the trainers batch."""
 
+from collections.abc import Callable
 from itertools import repeat
 from typing import Any
 
@@ -8,8 +9,10 @@ import torch
 from datasets import Dataset
 
 from blocks_fac_bert import Block, BlockEncoder
-from fac_bert.corpora.corpus import without_rows
+from fac_bert.corpora.corpus import findings_of, without_rows
+from fac_bert.corpora.findings import Findings
 from fac_bert.errors import FacBertError, listing
+from fac_bert.training.steps.finding import finder_targets
 from fac_bert.training.steps.losses import NO_TARGET
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import BATCH_TOKENS, run_batch
@@ -35,10 +38,13 @@ def tagging_examples(corpus: Dataset, model: FacBertModel, *, labelled: bool) ->
     """For phase 1: every window of every post, with the human targets where there are any."""
     corpus, block = readable_only(corpus, model)
     extras = [{"labels": label} for label in _labels(corpus, model)] if labelled else repeat({})
+    rationales, found = corpus["rationale"][:], _finder_targets(corpus, model)
     return [
-        _example(window, targets) | extra
-        for post, spans, extra in zip(block.posts(), corpus["rationale"][:], extras, strict=False)
-        for window, targets in zip(post.windows, _human_targets(post, spans, model), strict=True)
+        _example(window, targets) | extra | found(row, post, window)
+        for row, (post, extra) in enumerate(zip(block.posts(), extras, strict=False))
+        for window, targets in zip(
+            post.windows, _human_targets(post, rationales[row], model), strict=True
+        )
     ]
 
 
@@ -53,7 +59,8 @@ def class_examples(
     posts, labels = block.posts(), _labels(corpus, model)
     windows = (window for post in posts for window in post.windows)
     tagged = iter(_tag(block, labels, model) if use_tagger else map(_no_targets, windows))
-    examples = []
+    examples: list[Example] = []
+    found = _finder_targets(corpus, model)
     for post, spans, label in zip(posts, corpus["rationale"][:], labels, strict=True):
         human = _human_targets(post, spans, model)
         probabilities = [next(tagged) for _ in post.windows]
@@ -65,6 +72,7 @@ def class_examples(
         examples.append(
             _example(post.windows[best], [_sharpened(each, sharpness) for each in targets[best]])
             | {"rationale_probability": probabilities[best], "labels": label}
+            | found(len(examples), post, post.windows[best])
         )
     return examples
 
@@ -77,6 +85,14 @@ def _labels(corpus: Dataset, model: FacBertModel) -> list[int]:
     if unknown := sorted(set(corpus["label"][:]).difference(model.config.labels)):
         raise FacBertError(f"the model has no class {listing(unknown)}. Add it to its labels.")
     return [model.config.label2id[label] for label in corpus["label"][:]]
+
+
+def _finder_targets(corpus: Dataset, model: FacBertModel) -> Callable[..., Example]:
+    """Of a row's number, its post and a window."""
+    stored = findings_of(corpus)
+    if not (model.config.finders and any(stored)):
+        return lambda *_: {}
+    return lambda row, post, window: finder_targets(post, window, Findings.load(stored[row]))
 
 
 def _sharpened(target: float, sharpness: float) -> float:

@@ -12,9 +12,10 @@ def set_rates(optimizer: Any, model: FacBertModel, args: FacBertTrainingArgument
     """Move the heads, and each encoder layer below the top, into groups with their own rates."""
     parts: list[tuple[set[nn.Parameter], float]] = []
     if args.head_learning_rate is not None:
-        parts.append(
-            (set(model.parameters()) - set(model.encoder.parameters()), args.head_learning_rate)
-        )
+        heads = set(model.parameters()) - set(model.encoder.parameters())
+        if args.freeze_encoder:  # The finders are then trained already, and a few rows only adjust.
+            heads -= set(model.finders.parameters())
+        parts.append((heads, args.head_learning_rate))
     if args.layer_rate_decay != 1:
         for depth, weights in enumerate(_layers_below_the_top(model.encoder), 1):
             parts.append((weights, args.learning_rate * args.layer_rate_decay**depth))

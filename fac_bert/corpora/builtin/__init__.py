@@ -1,0 +1,1 @@
+"""The posts that the built-in model learns from. README.md says who labelled what."""

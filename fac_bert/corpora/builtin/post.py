@@ -1,0 +1,75 @@
+"""A training post of the built-in model, with whatever is known of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from fac_bert.corpora.findings import FINDINGS_COLUMN, Findings
+from fac_bert.formats.table import Row
+from processing_fac_bert import Span
+
+# HumAID's ten classes, by the short names that the invented posts give them.
+CLASSES = {
+    "caution": "caution_and_advice",
+    "displaced": "displaced_people_and_evacuations",
+    "damage": "infrastructure_and_utility_damage",
+    "injured": "injured_or_dead_people",
+    "missing": "missing_or_found_people",
+    "unrelated": "not_humanitarian",
+    "other": "other_relevant_information",
+    "requests": "requests_or_urgent_needs",
+    "effort": "rescue_volunteering_or_donation_effort",
+    "sympathy": "sympathy_and_support",
+}
+
+Edit = tuple[int, int, str]  # A span, and what replaces it.
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str
+    source: str
+    group: str  # Its event, or for an invented post its language.
+    id: str
+    label: str | None = None
+    rationale: list[Span] | None = None
+    findings: Findings = field(default_factory=Findings)
+    possible_labels: tuple[str, ...] = ()  # With no label: what its source's own class allows.
+
+    def with_answers(self, answers: dict[str, Any]) -> Self:
+        """`answers` is a line of a file in `labels/`."""
+        found = {name: answers[name] for name in ("needs", "places") if name in answers}
+        if (level := answers.get("urgency")) is not None:
+            found |= {"asks": float(level > 0), "danger": float(level > 1) if level else None}
+        own = {name: answers[name] for name in ("label", "rationale") if answers.get(name)}
+        return replace(self, **own, findings=replace(self.findings, **found))
+
+    def edited(self, edits: Iterable[Edit]) -> Self:
+        """With every span moved to fit. The edits must not overlap."""
+        ordered, text, known = sorted(edits), self.text, self.findings
+
+        def moved(position: int, *, is_end: bool) -> int:
+            shift = 0
+            for start, end, new in ordered:
+                if start < position < end:  # The span takes in all of the new text.
+                    return start + shift + len(new) * is_end
+                shift += (len(new) - end + start) * (end <= position)
+            return position + shift
+
+        def fitted(spans: list[Span] | None) -> Any:
+            return spans and [(moved(a, is_end=False), moved(b, is_end=True)) for a, b in spans]
+
+        for start, end, new in reversed(ordered):
+            text = text[:start] + new + text[end:]
+        needs = known.needs and {need: fitted(spans) for need, spans in known.needs.items()}
+        findings = replace(known, needs=needs, places=fitted(known.places))
+        return replace(self, text=text, rationale=fitted(self.rationale), findings=findings)
+
+    def row(self) -> Row:
+        return {
+            "text": self.text,
+            "label": self.label,
+            "rationale": self.rationale,
+            "origin": f"{self.source} ({self.group}), post {self.id}",
+            FINDINGS_COLUMN: self.findings.stored(),
+        }

@@ -1,0 +1,1 @@
+"""The model that comes with the package: a small pack of weights over a downloaded encoder."""

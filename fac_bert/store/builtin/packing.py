@@ -1,0 +1,71 @@
+"""A model to a pack and back. A pack holds only what the model adds to its pretrained encoder."""
+
+import json
+import shutil
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from configuration_fac_bert import FacBertConfig
+from fac_bert.store.builtin.encoder import Encoder, encoder_folder
+from fac_bert.store.companions import carry_companions
+from fac_bert.store.folders import read_record
+from fac_bert.store.loading import load_classifier
+from folder_fac_bert import CONFIG_FILE, RECORD_FILE
+from modeling_fac_bert import FacBertModel
+from processing_fac_bert import prepare_tokenizer
+
+ENCODER_FILE, HEADS_FILE = "encoder.json", "heads.safetensors"
+ADAPTER_FILE = "adapter_model.safetensors"  # With its adapter_config.json, as `peft` reads it.
+
+
+def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
+    """`source` is a model whose encoder's linear layers have changed by at most `rank`."""
+    from peft import LoraConfig
+
+    model, pretrained = load_classifier(source), _pretrained(encoder_folder(encoder))
+    layers = {n: each for n, each in model.encoder.named_modules() if isinstance(each, nn.Linear)}
+    adapter = {}
+    for name, layer in layers.items():
+        change = (layer.weight - pretrained.get_submodule(name).weight).detach()
+        left, values, right = torch.linalg.svd(change, full_matrices=False)
+        root = values[:rank].sqrt()
+        adapter[f"base_model.model.{name}.lora_A.weight"] = root[:, None] * right[:rank]
+        adapter[f"base_model.model.{name}.lora_B.weight"] = left[:, :rank] * root
+    heads = {k: v for k, v in model.state_dict().items() if not k.startswith("encoder.")}
+
+    pack.mkdir(exist_ok=True)
+    for name, weights in ((ADAPTER_FILE, adapter), (HEADS_FILE, heads)):
+        save_file({k: v.half().contiguous() for k, v in weights.items()}, pack / name)
+    LoraConfig(
+        r=len(root),
+        lora_alpha=len(root),
+        target_modules=sorted(layers),
+        base_model_name_or_path=encoder.name,
+    ).save_pretrained(str(pack))
+    (pack / ENCODER_FILE).write_text(json.dumps(encoder._asdict(), indent=1) + "\n")
+    for name in (CONFIG_FILE, RECORD_FILE):
+        shutil.copyfile(source / name, pack / name)
+
+
+def unpack(pack: Path, folder: Path) -> None:
+    """Save the pack and its encoder in `folder`, as an ordinary model."""
+    from peft import PeftModel
+
+    source = encoder_folder(Encoder(**json.loads((pack / ENCODER_FILE).read_bytes())))
+    with torch.random.fork_rng([]):  # New layers draw weights, and the caller may have set a seed.
+        merged = PeftModel.from_pretrained(_pretrained(source), pack, torch_device="cpu")
+        model = FacBertModel(FacBertConfig.from_pretrained(pack))
+    encoder: dict[str, Tensor] = merged.merge_and_unload().state_dict()
+    weights = {f"encoder.{name}": encoder[name] for name in model.encoder.state_dict()}
+    model.load_state_dict(weights | load_file(pack / HEADS_FILE))
+    model.tokenizer = prepare_tokenizer(AutoTokenizer.from_pretrained(source))
+    carry_companions(model.eval(), read_record(pack))
+    model.save_pretrained(folder)
+
+
+def _pretrained(folder: Path) -> nn.Module:
+    return AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)

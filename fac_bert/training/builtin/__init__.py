@@ -1,0 +1,1 @@
+"""`fac-bert train builtin`: making the model that comes with the package."""

@@ -1,0 +1,114 @@
+"""Both phases on open and invented posts, through an adapter that is small enough to ship."""
+
+import logging
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from datasets import Dataset
+from transformers import set_seed
+
+from fac_bert.corpora.builtin.post import CLASSES, Post
+from fac_bert.corpora.corpus import corpus_of
+from fac_bert.inference.hardware import mixed_precision
+from fac_bert.inference.predict import predict_texts
+from fac_bert.store.builtin.encoder import ENCODER, encoder_folder
+from fac_bert.store.builtin.packing import write_pack
+from fac_bert.store.locating import public_name
+from fac_bert.training.builtin.mixture import mixture, with_defaults
+from fac_bert.training.job import Job
+from fac_bert.training.phases import announce, run_phase
+from fac_bert.training.preparing import Prepared
+from fac_bert.training.recipes import RECIPES
+from fac_bert.training.starting import new_model
+from fac_bert.training.steps.examples import readable_only
+from folder_fac_bert import PACK_FOLDER, PHASE1_FOLDER
+from modeling_fac_bert import FacBertModel
+
+logger = logging.getLogger(__name__)
+
+ADAPTER_RANK = 16  # Of each phase. Both together take 5 MB in 16 bits.
+WINDOW_TOKENS = 96
+SELF_LABELLED_CAP = 260  # Of a class.
+CORPORA = ["idrisi", "crisislex", "messages", "model-labelled"]
+LANGUAGES = [
+    "en",
+    "es",
+    "ht",
+    "tl",
+    "ar",
+    "pt",
+    "fr",
+    "it",
+    "tr",
+    "id",
+    "hi",
+]  # With 150 posts or more.
+SHARED = {
+    "per_device_train_batch_size": 32,
+    "layer_rate_decay": 1.0,
+    "class_balance": 0.35,
+    "token_dropout": 0.08,
+}
+PHASES: dict[int, dict[str, Any]] = {
+    1: SHARED
+    | {
+        "num_train_epochs": 2,
+        "learning_rate": 1e-3,
+        "head_learning_rate": 2e-3,
+        "class_weight": 0.6,
+    },
+    2: SHARED | {"num_train_epochs": 2, "learning_rate": 8e-4, "head_learning_rate": 3e-3},
+}
+
+
+def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, Any]:
+    """Save the model in `folder`, and beside it what the package ships. Returns its record."""
+    posts = mixture(job.seed)
+    set_seed(job.seed)
+    settings = RECIPES["default"].config | {"languages": LANGUAGES, "corpora": CORPORA}
+    encoder = str(encoder_folder(ENCODER))
+    model = new_model(
+        encoder,
+        labels=sorted(CLASSES.values()),
+        irrelevant_label=CLASSES["unrelated"],
+        window_tokens=WINDOW_TOKENS,
+        **settings,
+    )
+    prepared = Prepared(
+        replace(job, encoder=public_name(ENCODER.name)),
+        model,
+        _corpus(posts.train, model),
+        _corpus(posts.validation, model),
+        adapter_rank=ADAPTER_RANK,
+    )
+    prepared = replace(prepared, tagged=prepared.rationales)
+    announce(prepared)
+    run_phase(prepared, 1, PHASES[1] | given | {"output_dir": str(folder / PHASE1_FOLDER)})
+    more = self_labelled(model, posts.unlabelled)
+    logger.info("The model labelled %d more posts itself.", len(more))
+    prepared = replace(prepared, train=_corpus(posts.train + more, model))
+    record = run_phase(prepared, 2, PHASES[2] | given | {"output_dir": str(folder)}, is_last=True)
+    write_pack(folder, ENCODER, 2 * ADAPTER_RANK, folder / PACK_FOLDER)
+    return record
+
+
+def self_labelled(model: FacBertModel, posts: list[Post]) -> list[Post]:
+    """The posts to which the contextual classifier gives a label that their own class allows.
+
+    Most are not in English, and this is how the votes come to know those languages' words.
+    """
+    kept, taken = [], Counter[str]()
+    with mixed_precision(model.device.type):
+        for post, each in zip(posts, predict_texts(model, [p.text for p in posts]), strict=True):
+            label = each.label and model.config.labels[each.output["context_logits"].argmax()]
+            if label and label in post.possible_labels:
+                taken[label] += 1
+                if taken[label] <= SELF_LABELLED_CAP or post.findings.places is not None:
+                    kept.append(with_defaults(replace(post, label=label)))
+    return kept
+
+
+def _corpus(posts: list[Post], model: FacBertModel) -> Dataset:
+    return readable_only(corpus_of([post.row() for post in posts]), model)[0]

@@ -1,0 +1,28 @@
+"""Training the encoder through a low-rank adapter (LoRA), so that its change is small to store."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from torch import nn
+
+from modeling_fac_bert import FacBertModel
+
+
+def adapted_layers(encoder: nn.Module) -> list[str]:
+    return [name for name, layer in encoder.named_modules() if isinstance(layer, nn.Linear)]
+
+
+@contextmanager
+def through_adapter(model: FacBertModel, rank: int) -> Iterator[None]:
+    """Afterwards the adapter is merged, and the model is an ordinary one. Rank 0 is no adapter."""
+    if not rank:
+        yield
+        return
+    from peft import LoraConfig, LoraModel
+
+    settings = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=adapted_layers(model.encoder))
+    adapter = LoraModel(model.encoder, settings, "default")  # It freezes all the rest.
+    try:
+        yield
+    finally:
+        adapter.merge_and_unload()
