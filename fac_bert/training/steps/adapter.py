@@ -19,10 +19,12 @@ def through_adapter(model: FacBertModel, rank: int) -> Iterator[None]:
         yield
         return
     from peft import LoraConfig, LoraModel
+    from peft.helpers import disable_input_dtype_casting
 
     settings = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=adapted_layers(model.encoder))
     adapter = LoraModel(model.encoder, settings, "default")  # It freezes all the rest.
     try:
-        yield
+        with disable_input_dtype_casting(model.encoder):  # Mixed precision would only undo it.
+            yield
     finally:
         adapter.merge_and_unload()
