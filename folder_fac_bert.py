@@ -19,6 +19,7 @@ RECORD_FILE, DISTILLATION_FILE = "training.json", "distillation.json"
 HANDLER_FILE, REQUIREMENTS_FILE = "handler.py", "requirements.txt"
 PHASE1_FOLDER = "phase1"
 PACK_FOLDER = "pack"  # Of `train builtin`: the model as the package ships it.
+PACKED_ENCODER_FILE = "encoder.json"
 CODE_FILES = "*_fac_bert.py"
 
 # Users have files with the companions' names too. Ours hold this mark, or a record's key.

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from fac_bert.evaluation.hf_metrics import MacroF1, TokenF1
     from fac_bert.evaluation.run import evaluate
     from fac_bert.inference.jobs.classification import classify
+    from fac_bert.store.builtin.cache import builtin_folder
     from fac_bert.training.arguments import FacBertTrainingArguments
     from fac_bert.training.run import train
     from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
@@ -31,6 +32,7 @@ __all__ = [
     "FacBertTrainingArguments",
     "MacroF1",
     "TokenF1",
+    "builtin_folder",
     "classify",
     "evaluate",
     "train",
@@ -45,6 +47,7 @@ _HOMES = {
     "FacBertTrainingArguments": "fac_bert.training.arguments",
     "MacroF1": "fac_bert.evaluation.hf_metrics",
     "TokenF1": "fac_bert.evaluation.hf_metrics",
+    "builtin_folder": "fac_bert.store.builtin.cache",
     "classify": "fac_bert.inference.jobs.classification",
     "evaluate": "fac_bert.evaluation.run",
     "train": "fac_bert.training.run",

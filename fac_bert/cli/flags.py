@@ -25,8 +25,10 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"error: {message}. See `{self.prog} --help`.\n")
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", required=True, metavar="DIR", help="a model's folder or Hub id")
+def add_model(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    usual: dict[str, Any] = {"default": "builtin"} if optional else {"required": True}
+    kinds = f"a model's folder or Hub id, or builtin{' (the default)' * optional}"
+    parser.add_argument("--model", metavar="MODEL", help=kinds, **usual)
 
 
 def add_revision(parser: argparse.ArgumentParser) -> None:

@@ -67,5 +67,8 @@ def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
     if run is report.run:
         return "priority_model" in flags
     if run in (classify.run, suggest.run):
-        return not os.path.isfile(os.path.join(flags["model"], "model.onnx"))
+        model = flags["model"]
+        if os.path.isdir(model):
+            return not os.path.isfile(os.path.join(model, "model.onnx"))
+        return bool(model != "builtin")
     return True

@@ -14,13 +14,13 @@ from fac_bert.corpora.corpus import labelled_only, load_corpus, respell_labels
 from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.scores import class_scores, rationale_scores
-from fac_bert.inference.backends import open_backend
+from fac_bert.inference.backends import open_backend, runs_in_onnx
 from fac_bert.inference.hardware import to_best_device, use_fastest_matrix_library
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.predict import predict_texts
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.loading import holds_model, load_model
-from fac_bert.store.locating import ModelSource, at_revision, is_export
+from fac_bert.store.locating import ModelSource, at_revision
 from folder_fac_bert import PHASE1_FOLDER
 
 logger = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ def score_saved_model(source: ModelSource, corpus: Dataset) -> dict[str, Any]:
     """The model's scores, with those of the phase-1 model if its folder has kept that."""
     by_phase = {"phase1": None, "phase2_at_phase1_length": None}
     texts = corpus["text"][:]
-    if is_export(source):
+    if runs_in_onnx(source):
         backend = open_backend(source)
         corpus = _respelled(corpus, backend.config)
         return score_results(corpus, Labeller(backend).label(texts), backend.config) | by_phase

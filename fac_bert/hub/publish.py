@@ -13,9 +13,10 @@ from fac_bert.errors import FacBertError
 from fac_bert.hub.check import check_in_clean_process
 from fac_bert.hub.repository import Repository
 from fac_bert.hub.space import space_files
+from fac_bert.store.builtin.cache import builtin_folder
 from fac_bert.store.companions import saved_companions
 from fac_bert.store.loading import load_classifier
-from fac_bert.store.locating import is_export
+from fac_bert.store.locating import is_builtin, is_export
 from folder_fac_bert import (
     CARD_FILE,
     CODE_FILES,
@@ -37,7 +38,7 @@ def publish(
     public: bool = False,
     dry_run: bool = False,
 ) -> None:
-    folder = Path(model)
+    folder = builtin_folder() if is_builtin(model) else Path(model)
     for flag, name in (("--repo", repo), ("--space", space)):
         if name is not None:
             _check_name(flag, name)

@@ -15,7 +15,7 @@ GRADIO_VERSION = "6.34.0"
 # Those that the app imports.
 PACKAGES = ("app", "report", "inference", "store", "corpora", "platforms", "formats")
 SUFFIXES = (".py", ".jinja", ".css", ".js")
-TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "rich")
+TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "peft", "rich")
 APP = '''"""The page of `fac-bert app`. For a private model, set the secret HF_TOKEN."""
 
 import os

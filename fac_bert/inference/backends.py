@@ -1,9 +1,15 @@
 """What runs a model on batches of tokens: PyTorch, or ONNX Runtime for an export."""
 
+import logging
+from pathlib import Path
 from typing import Any, Protocol
 
 from decoding_fac_bert import Arrays
-from fac_bert.store.locating import ModelSource, is_export
+from fac_bert.errors import FacBertError
+from fac_bert.store.builtin.cache import builtin_folder, cached, damaged
+from fac_bert.store.locating import ModelSource, is_builtin, is_export
+
+logger = logging.getLogger(__name__)
 
 
 class Backend(Protocol):
@@ -15,8 +21,18 @@ class Backend(Protocol):
     def run(self, inputs: Arrays) -> Arrays: ...
 
 
+def runs_in_onnx(source: ModelSource) -> bool:
+    return is_builtin(source) or is_export(source)
+
+
 def open_backend(source: ModelSource) -> Backend:
     """Imports only what the model needs: an export does without torch."""
+    if is_builtin(source):
+        folder = cached("export", _export_builtin)
+        try:
+            return open_backend(folder)
+        except FacBertError as error:
+            raise damaged(folder, error) from error
     if is_export(source):
         from fac_bert.inference.onnx_backend import OnnxBackend
 
@@ -26,3 +42,12 @@ def open_backend(source: ModelSource) -> Backend:
     from fac_bert.store.loading import load_classifier
 
     return TorchBackend(to_best_device(load_classifier(source)))
+
+
+def _export_builtin(folder: Path) -> None:
+    model = builtin_folder()
+    from fac_bert.inference.export.run import write_export
+
+    logger.info("Making the built-in model fast on this computer, which takes a minute.")
+    write_export(model, folder, int8=True)
+    logger.info("The built-in model is ready, in %s.", folder.parent)

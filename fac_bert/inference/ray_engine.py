@@ -15,11 +15,11 @@ import pyarrow as pa
 
 from decoding_fac_bert import Result
 from fac_bert.errors import FacBertError, cause
-from fac_bert.inference.backends import open_backend
+from fac_bert.inference.backends import open_backend, runs_in_onnx
 from fac_bert.inference.labelling import Engine, Labeller
 from fac_bert.inference.repeats import WithoutRepeats
 from fac_bert.inference.results import dump_results, load_results
-from fac_bert.store.locating import ModelSource, is_export
+from fac_bert.store.locating import ModelSource
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ class Worker:
 def ray_engine(
     model: ModelSource, address: str | None, workers: int | None, *, probabilities: bool = False
 ) -> Iterator[Engine]:
-    uses_gpu = not is_export(model)
+    uses_gpu = not runs_in_onnx(model)
     for name, value in RAY_SETTINGS.items():
         os.environ.setdefault(name, value)
     if address is None:  # Ray has no password, so one that we start listens on this machine alone.

@@ -18,6 +18,8 @@ from folder_fac_bert import (
     DISTILLATION_FILE,
     MARKED_FILES,
     MODEL_FILES,
+    PACK_FOLDER,
+    PACKED_ENCODER_FILE,
     PHASE1_FOLDER,
     RECORD_FILE,
     RECORD_KEYS,
@@ -30,6 +32,8 @@ logger = logging.getLogger(__name__)
 
 def model_files(folder: Path, keep: Path | None = None) -> list[Path]:
     found = matching(folder, MODEL_FILES)
+    if (folder / PACK_FOLDER / PACKED_ENCODER_FILE).is_file():  # Else it is a user's own folder.
+        found.append(folder / PACK_FOLDER)
     ours = (path for path in found if not (path.name in MARKED_FILES and is_users_own(path)))
     return [path for path in ours if keep is None or path.resolve() != keep.resolve()]
 

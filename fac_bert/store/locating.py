@@ -9,16 +9,28 @@ from typing import Any
 from huggingface_hub import hf_hub_download, snapshot_download
 
 from fac_bert.errors import FacBertError, cause
-from folder_fac_bert import CONFIG_FILE, DECIDING_FILES, matching
+from folder_fac_bert import CONFIG_FILE, DECIDING_FILES, PACK_FOLDER, matching
 
 BUILTIN = "builtin"
+PACK = Path(__file__).parent / BUILTIN / PACK_FOLDER  # It has that model's config and record.
 EXPORT_TYPE = "fac-bert-onnx"
-REMEDY = "Give the folder that `fac-bert train` wrote, or such a model's Hub id."
+REMEDY = "Give the folder that `fac-bert train` wrote, such a model's Hub id, or builtin."
 
 ModelSource = str | os.PathLike[str]
 
 
+def is_builtin(source: ModelSource) -> bool:
+    """A folder of that name wins, as it does over a Hub id."""
+    return os.fspath(source) == BUILTIN and not os.path.isdir(BUILTIN)
+
+
+def _own_files(source: ModelSource) -> ModelSource:
+    """Where to read about a model. For the built-in one, that needs no download."""
+    return PACK if is_builtin(source) else source
+
+
 def model_file(source: ModelSource, name: str) -> str:
+    source = _own_files(source)
     if os.path.exists(source):
         return os.path.join(source, name)
     return hf_hub_download(os.fspath(source), name)
@@ -26,9 +38,10 @@ def model_file(source: ModelSource, name: str) -> str:
 
 def at_revision(source: ModelSource, revision: str | None, token: str | bool | None) -> ModelSource:
     """A Hub model's folder in the cache, if it is wanted at a revision or with a token."""
-    if os.path.exists(source):
+    if os.path.exists(_own_files(source)):
         if revision is not None:
-            raise FacBertError(f"--revision is for a model on the Hub, and {source} is a folder.")
+            where = "comes with fac-bert" if is_builtin(source) else "is a folder"
+            raise FacBertError(f"--revision is for a model on the Hub, and {source} {where}.")
         return source
     if revision is None and token is None:
         return source
@@ -40,7 +53,7 @@ def at_revision(source: ModelSource, revision: str | None, token: str | bool | N
 
 
 def read_config(source: ModelSource) -> dict[str, Any]:
-    name = os.fspath(source)
+    name = os.fspath(_own_files(source))
     if os.path.exists(name) and not os.path.isfile(os.path.join(name, CONFIG_FILE)):
         raise FacBertError(f"{name} is not a fac-bert model: it has no config.json. {REMEDY}")
     if not os.path.exists(name) and (name.count("/") != 1 or name.startswith((".", "/"))):
@@ -74,7 +87,7 @@ def fingerprint(source: ModelSource) -> str:
     """The same for a model that was moved, and another for one that was trained again."""
     read_config(source)
     folder = Path(model_file(source, CONFIG_FILE)).parent
-    if not os.path.exists(source):
+    if not os.path.exists(_own_files(source)):
         return folder.name  # The Hub's cache names it after the commit.
     digest = hashlib.sha256()
     for path in sorted(matching(folder, DECIDING_FILES)):

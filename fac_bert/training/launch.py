@@ -87,6 +87,8 @@ def _job(flags: dict[str, Any], earlier: dict[str, Any]) -> Job:
     if "data" not in chosen:
         logger.info("No --data was given, so the bundled sample is used.")
     job = Job(**{"data": "sample", "seed": flags.get("seed", 0)} | inherited | chosen)
+    if job.is_builtin:
+        raise FacBertError("the built-in model is made in one run. Use `fac-bert train builtin`.")
     if not earlier:
         return job
     if job.recipe != earlier["recipe"]:

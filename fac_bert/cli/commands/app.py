@@ -8,7 +8,7 @@ from fac_bert.errors import require_extra
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    flags.add_model(parser)
+    flags.add_model(parser, optional=True)
     parser.add_argument(
         "--port", type=int, metavar="N", help="(default: 7860, or the next free one)"
     )

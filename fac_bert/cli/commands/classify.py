@@ -17,7 +17,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("posts", nargs="*", default=[], metavar="POSTS", help=flags.DATA_HELP)
     add("--text", action="append", metavar="POST", help="a post typed here; can be repeated")
-    flags.add_model(parser)
+    flags.add_model(parser, optional=True)
     flags.add_revision(parser)
     add(
         "--out",

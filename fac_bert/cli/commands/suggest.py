@@ -9,7 +9,7 @@ from fac_bert.cli import flags
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("posts", nargs="+", metavar="POSTS", help=flags.DATA_HELP)
-    flags.add_model(parser)
+    flags.add_model(parser, optional=True)
     add("--count", type=int, metavar="N", help="how many posts (default: 200)")
     add(
         "--out",

@@ -13,7 +13,12 @@ logger = logging.getLogger(__name__)
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", nargs="+", metavar="DATA", help=flags.DATA_HELP)
+    add(
+        "data",
+        nargs="+",
+        metavar="DATA",
+        help=f"{flags.DATA_HELP}; or builtin, to make that model again",
+    )
     add("--out", required=True, metavar="DIR", help="the folder to save the model in")
     add("--init-from", metavar="MODEL", help="go on from this model, as with a corrected sheet")
     flags.add_job(parser)

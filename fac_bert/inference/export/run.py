@@ -28,6 +28,14 @@ def export(
 ) -> None:
     folder = Path(out)
     check_derived_folder(folder, source, overwrite=overwrite)
+    write_export(source, folder, int8=int8, overwrite=overwrite)
+    megabytes = (folder / GRAPH_FILE).stat().st_size / 1e6
+    logger.info(
+        "Checked the export against the model, and saved it in %s (%.1f MB).", out, megabytes
+    )
+
+
+def write_export(source: ModelSource, folder: Path, *, int8: bool, overwrite: bool = False) -> None:
     model = load_classifier(source).float().eval()
     comparison = Comparison(model)
     if model.config.encoder_kind == "pretrained":
@@ -47,10 +55,6 @@ def export(
             comparison.check_int8(OnnxBackend(staging))
         examples = Labeller(OnnxBackend(staging), probabilities=True).label(INVENTED_POSTS)
         write_export_card(staging, source, examples)
-    megabytes = (folder / GRAPH_FILE).stat().st_size / 1e6
-    logger.info(
-        "Checked the export against the model, and saved it in %s (%.1f MB).", out, megabytes
-    )
 
 
 def _write_settings(model: FacBertModel, folder: Path, *, int8: bool) -> None:

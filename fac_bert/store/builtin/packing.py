@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
@@ -14,11 +14,11 @@ from fac_bert.store.builtin.encoder import Encoder, encoder_folder
 from fac_bert.store.companions import carry_companions
 from fac_bert.store.folders import read_record
 from fac_bert.store.loading import load_classifier
-from folder_fac_bert import CONFIG_FILE, RECORD_FILE
+from folder_fac_bert import CONFIG_FILE, PACKED_ENCODER_FILE, RECORD_FILE
 from modeling_fac_bert import FacBertModel
 from processing_fac_bert import prepare_tokenizer
 
-ENCODER_FILE, HEADS_FILE = "encoder.json", "heads.safetensors"
+HEADS_FILE = "heads.safetensors"
 ADAPTER_FILE = "adapter_model.safetensors"  # With its adapter_config.json, as `peft` reads it.
 
 
@@ -39,14 +39,14 @@ def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
 
     pack.mkdir(exist_ok=True)
     for name, weights in ((ADAPTER_FILE, adapter), (HEADS_FILE, heads)):
-        save_file({k: v.half().contiguous() for k, v in weights.items()}, pack / name)
+        (pack / name).write_bytes(save({k: v.half().contiguous() for k, v in weights.items()}))
     LoraConfig(
         r=len(root),
         lora_alpha=len(root),
         target_modules=sorted(layers),
         base_model_name_or_path=encoder.name,
     ).save_pretrained(str(pack))
-    (pack / ENCODER_FILE).write_text(json.dumps(encoder._asdict(), indent=1) + "\n")
+    (pack / PACKED_ENCODER_FILE).write_text(json.dumps(encoder._asdict(), indent=1) + "\n")
     for name in (CONFIG_FILE, RECORD_FILE):
         shutil.copyfile(source / name, pack / name)
 
@@ -55,7 +55,7 @@ def unpack(pack: Path, folder: Path) -> None:
     """Save the pack and its encoder in `folder`, as an ordinary model."""
     from peft import PeftModel
 
-    source = encoder_folder(Encoder(**json.loads((pack / ENCODER_FILE).read_bytes())))
+    source = encoder_folder(Encoder(**json.loads((pack / PACKED_ENCODER_FILE).read_bytes())))
     with torch.random.fork_rng([]):  # New layers draw weights, and the caller may have set a seed.
         merged = PeftModel.from_pretrained(_pretrained(source), pack, torch_device="cpu")
         model = FacBertModel(FacBertConfig.from_pretrained(pack))

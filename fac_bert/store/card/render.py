@@ -7,7 +7,7 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
-from decoding_fac_bert import Result
+from decoding_fac_bert import Result, findings
 from fac_bert.corpora.named import OTHER_DATA
 from fac_bert.corpora.sources import HUB_ID
 from fac_bert.store.card import markdown
@@ -57,6 +57,7 @@ def render_card(facts: Facts) -> str:
         _card_data(facts),
         template_path=str(TEMPLATE),
         facts=facts,
+        found={k: v for k, v in findings(facts.config.finders).items() if "spans" not in k},
         credits=credits,
         citations=list(dict.fromkeys(each for credit in credits for each in credit.citations)),
         mark=MARK,

@@ -35,13 +35,34 @@ CREDITS = {
         ),
     ),
     "idrisi": Credit(
-        "IDRISI (six more of HumAID's events)",
+        "IDRISI",
         named.IDRISI.terms,
         (
             "Suwaileh, Elsayed and Imran. IDRISI-RE: A Generalizable Dataset with Benchmarks for "
             "Location Mention Recognition on Disaster Tweets. Information Processing & Management "
             "2023.",
         ),
+    ),
+    "crisislex": Credit(
+        "CrisisLexT26",
+        named.CRISIS_LEX.terms,
+        (
+            "Olteanu, Vieweg and Castillo. What to Expect When the Unexpected Happens: Social "
+            "Media Communications Across Crises. CSCW 2015.",
+        ),
+    ),
+    "messages": Credit(
+        "Disaster response messages",
+        named.MESSAGES.terms,
+        (
+            "Munro. Processing Short Message Communications in Low-Resource Languages. Stanford 2012.",
+        ),
+    ),
+    "model-labelled": Credit(
+        "fac-bert's own posts and labels",
+        "A language model wrote the invented posts, and labelled the rationales, urgency, the words "
+        "of needs, and the classes and places that the sources lack. No person checked them. They "
+        "are under Apache-2.0.",
     ),
     "priority": Credit(
         "TREC-IS",
@@ -68,4 +89,6 @@ def licence_of(corpora: Sequence[str]) -> dict[str, str]:
         return {"license": "other", "license_name": "research-only"}
     if "general" in names:
         return {"license": "cc-by-nc-sa-4.0"}
+    if names and names <= {"idrisi", "crisislex", "messages", "model-labelled"}:
+        return {"license": "cc-by-4.0"}
     return {"license": "unknown" if names else "apache-2.0"}

@@ -16,6 +16,7 @@ BATCH_TOKENS = 2048
 TAUGHT = (
     *("logits", "context_logits", "attention_before_cut"),
     *("rationale_logits", "class_rationale_logits"),
+    *("urgency_logits", "need_logits", "place_logits"),
 )
 TAGGING_WEIGHT = 4.0
 
@@ -67,4 +68,8 @@ def lesson_loss(student: FacBertModel, lesson: Lesson) -> Tensor:
     if "class_rationale_logits" in taught:
         likely = taught["context_logits"].softmax(-1)[:, None]
         loss += tagging_loss("class_rationale_logits", is_word[..., None] * likely)
+    for name in sorted(taught.keys() & {"need_logits", "place_logits"}):
+        loss += tagging_loss(name, is_word[..., None])
+    if (urgency := taught.get("urgency_logits")) is not None:
+        loss += 2 * binary_cross_entropy_with_logits(output.urgency_logits, urgency.sigmoid())
     return loss
