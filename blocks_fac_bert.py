@@ -185,7 +185,7 @@ class Block:
         return posts
 
     def spans(self, marked: np.ndarray, begins: Any = False) -> list[tuple[Span, ...]]:
-        """Each post's runs of marked words. Only white space is bridged, and `begins` ends a run."""
+        """Each post's runs of marked words. They bridge white space, but no word that `begins`."""
         words = self.words
         continues = marked & np.roll(marked, 1) & words.follows_space & ~np.asarray(begins)
         opens, closes = marked & ~continues, marked & ~np.roll(continues, -1)

@@ -43,6 +43,20 @@ def posts(count=120, seed=0):
     return rows
 
 
+def with_findings(rows):
+    """The columns `urgent`, `needs` and `places`, each left blank in some rows."""
+    for number, row in enumerate(rows):
+        text = row["text"] + " need water" * (number % 4 == 0)
+        cells = {
+            "urgent": "critical" if "trapped" in text else "yes" if "water" in text else "no",
+            "needs": "water" if "water" in text else "none",
+            "places": "; ".join(re.findall("market|school", text)) or "none",
+        }
+        if number % 5 == 0:
+            cells[list(cells)[number % 3]] = ""
+        yield row | {"text": text} | cells
+
+
 def varied_texts(count):
     """Posts with extra words, so that few are copies of one another."""
     generator, words = random.Random(0), OTHER_WORDS.split()

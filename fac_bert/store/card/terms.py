@@ -55,14 +55,15 @@ CREDITS = {
         "Disaster response messages",
         named.MESSAGES.terms,
         (
-            "Munro. Processing Short Message Communications in Low-Resource Languages. Stanford 2012.",
+            "Munro. Processing Short Message Communications in Low-Resource Languages. "
+            "Stanford 2012.",
         ),
     ),
     "model-labelled": Credit(
         "fac-bert's own posts and labels",
-        "A language model wrote the invented posts, and labelled the rationales, urgency, the words "
-        "of needs, and the classes and places that the sources lack. No person checked them. They "
-        "are under Apache-2.0.",
+        "A language model wrote the invented posts, and labelled the rationales, urgency, the "
+        "words of needs, and the classes and places that the sources lack. No person checked "
+        "them. They are under Apache-2.0.",
     ),
     "priority": Credit(
         "TREC-IS",

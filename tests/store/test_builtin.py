@@ -1,0 +1,155 @@
+"""The built-in model's machinery, with a tiny encoder in place of the download."""
+
+import hashlib
+import itertools
+import json
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from huggingface_hub import ModelCard, constants
+from transformers import pipeline
+
+import fac_bert
+from fac_bert import FacBertError
+from fac_bert.corpora.builtin.invented import invented_posts
+from fac_bert.corpora.builtin.post import CLASSES, Post
+from fac_bert.store import locating
+from fac_bert.store.builtin import encoder as download
+from fac_bert.training.builtin import mixture, run
+from tests import toy
+
+TEXTS = ["two people trapped near the market", "lovely pizza today"]
+SHIPPED = locating.PACK
+
+
+def stand_in_posts():
+    for number, text in enumerate(toy.varied_texts(90)):
+        if number % 3:
+            event = ("kerala_floods_2018", mixture.VALIDATION_EVENTS[0])[number % 9 == 1]
+            post = Post(f"Kerala {text}", "idrisi", event, str(number), CLASSES["damage"])
+            yield post.with_answers({"places": [(0, 6)]})
+        else:
+            yield Post(text, "crisislex", "x", str(number), possible_labels=(*CLASSES.values(),))
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory, encoder):
+    """`train builtin`, whose pack then stands in for the package's."""
+    folder, downloads = tmp_path_factory.mktemp("builtin"), []
+    hashes = {f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in encoder.iterdir()}
+    english = (post for post in invented_posts() if post.group == "en")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            download,
+            "hf_hub_download",
+            lambda _, name, **__: downloads.append(name) or encoder / name,
+        )
+        patch.setattr(run, "ENCODER", download.Encoder("demo/tiny", "main", hashes))
+        patch.setattr(run, "ADAPTER_RANK", 4)
+        patch.setattr(mixture, "open_posts", stand_in_posts)
+        patch.setattr(mixture, "invented_posts", lambda: itertools.islice(english, 0, None, 6))
+        fac_bert.train("builtin", out=folder / "trained", epochs=1, learning_rate=3e-3)
+        patch.setattr(locating, "PACK", folder / "trained" / "pack")
+        patch.setattr(constants, "HF_ASSETS_CACHE", str(folder / "cache"))
+        yield SimpleNamespace(trained=folder / "trained", downloads=downloads)
+
+
+@pytest.fixture
+def empty_cache(built, monkeypatch, tmp_path):
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def test_the_shipped_weights_are_small_and_have_all_the_heads():
+    config = json.loads((SHIPPED / "config.json").read_bytes())
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 10_000_000
+    assert sorted(config["id2label"].values()) == sorted(CLASSES.values())
+    assert config["finders"] == ["urgency", "needs", "places"]
+    assert json.loads((SHIPPED / "encoder.json").read_bytes()) == download.ENCODER._asdict()
+
+
+def test_put_together_it_is_the_model_that_was_trained(built, encoder):
+    trained, whole = map(
+        fac_bert.FacBertModel.from_pretrained, (built.trained, fac_bert.builtin_folder())
+    )
+    for name, weights in whole.state_dict().items():
+        assert weights.allclose(trained.state_dict()[name], atol=2e-3, rtol=2e-3), name
+    fresh = fac_bert.FacBertModel.from_encoder(encoder, labels=["a", "b"]).encoder.state_dict()
+    moved = {
+        name for name, each in trained.encoder.state_dict().items() if not each.equal(fresh[name])
+    }
+    assert moved
+    assert not [name for name in moved if "embeddings" in name or not name.endswith("weight")]
+
+
+def test_it_is_the_default_and_is_set_up_once(built, command):
+    rows = fac_bert.classify(TEXTS)
+    built.downloads.clear()
+    status, output, errors = command("classify", "--text", TEXTS[0])
+    assert (status, errors, built.downloads) == (0, "", [])
+    assert rows[0]["predicted_label"] in output
+    assert "urgency" in output
+
+
+def test_the_stock_pipeline_takes_its_folder(built):
+    classifier = pipeline(
+        "text-classification", model=str(fac_bert.builtin_folder()), trust_remote_code=True
+    )
+    for result, row in zip(classifier(TEXTS), fac_bert.classify(TEXTS), strict=True):
+        assert result["urgency"] == pytest.approx(row["urgency"], abs=0.05)
+
+
+def test_its_card_gives_each_sources_terms(built):
+    card = ModelCard.load(fac_bert.builtin_folder() / "README.md")
+    assert (card.data.license, card.data.base_model) == ("cc-by-4.0", "demo/tiny")
+    for words in ("its classes are HumAID's", "MIT", "Munro", "against model-labelled rationales"):
+        assert words in card.text
+
+
+def test_other_commands_take_it_by_name(built, command, posts_file, tmp_path):
+    rows = [row | {"label": toy.HUMAID[row["label"]]} for row in toy.posts(30)]
+    labelled = toy.write_jsonl(tmp_path / "labelled.jsonl", rows)
+    for arguments in (
+        ["evaluate", labelled, "--model", "builtin"],
+        ["export", "--model", "builtin", "--out", tmp_path / "export"],
+        ["suggest", posts_file, "--count", 5, "--out", tmp_path / "sheet.csv"],
+        ["train", labelled, "--init-from", "builtin", "--epochs", 1, "--out", tmp_path / "mine"],
+    ):
+        status, _, errors = command(*arguments)
+        assert status == 0, errors
+    assert "urgency" in fac_bert.classify(TEXTS, model=tmp_path / "mine")[0]
+
+
+def test_a_folder_named_builtin_wins(built, model_folder, tmp_path, monkeypatch):
+    shutil.copytree(model_folder, tmp_path / "builtin")
+    monkeypatch.chdir(tmp_path)
+    assert fac_bert.classify(TEXTS)[0]["predicted_label"] == "rescue"
+
+
+def test_offline_it_says_what_to_copy_and_that_copy_is_enough(built, monkeypatch, tmp_path):
+    expected, ready = fac_bert.classify(TEXTS), fac_bert.builtin_folder().parent
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
+    monkeypatch.setattr(download, "hf_hub_download", lambda *_, **__: open(tmp_path / "absent"))  # noqa: SIM115
+    with pytest.raises(FacBertError, match="memory stick") as refusal:
+        fac_bert.classify(TEXTS)
+    shutil.copytree(ready, str(refusal.value).rpartition(" to ")[2].rstrip("."), dirs_exist_ok=True)
+    assert fac_bert.classify(TEXTS) == expected
+
+
+def test_an_encoder_that_fails_its_hash_is_not_used(empty_cache, monkeypatch, posts_file):
+    monkeypatch.setattr(download, "hf_hub_download", lambda *_, **__: posts_file)
+    with pytest.raises(FacBertError, match="fails its checksum"):
+        fac_bert.builtin_folder()
+    assert not list(empty_cache.rglob("*.safetensors"))
+
+
+def test_a_damaged_cache_names_the_folder_to_delete(empty_cache):
+    (fac_bert.builtin_folder() / "model.safetensors").write_bytes(b"cut")
+    with pytest.raises(FacBertError, match=f"Delete {fac_bert.builtin_folder()},"):
+        fac_bert.train("sample", init_from="builtin", out=empty_cache / "out")
+
+
+def test_its_design_cannot_be_changed_by_flags(tmp_path):
+    with pytest.raises(FacBertError, match="Leave out --encoder"):
+        fac_bert.train("builtin", out=tmp_path, encoder="demo/other")
