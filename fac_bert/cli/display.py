@@ -31,7 +31,8 @@ def show_posts(texts: Iterable[str], rows: Iterable[dict[str, Any]], prefix: str
             shown = f"{shown[:SHOWN_OF_TOO_LONG]}…"
         if status == "ok":
             label = Text(printable(row[f"{prefix}predicted_label"]), "bold cyan")
-            line = Text.assemble(label, (f" {row[f'{prefix}confidence']:.2f}", "dim"), "\n  ")
+            line = Text.assemble(label, (f" {row[f'{prefix}confidence']:.2f}", "dim"))
+            line.append(printable(_found(row, prefix))).append("\n  ")
         else:
             line = Text.assemble((f"({status})", "dim"), "\n  ")
         position = 0
@@ -53,6 +54,17 @@ def print_json(rows: Iterable[dict[str, Any]]) -> None:
     with suppress(AttributeError, io.UnsupportedOperation):  # Not every output is a file.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.stdout.write(json_lines(rows))
+
+
+def _found(row: dict[str, Any], prefix: str) -> str:
+    """Whatever the model finds beside the label."""
+    urgency, parts = row.get(f"{prefix}urgency"), [""]
+    if isinstance(urgency, float):
+        parts.append(f"urgency {urgency:.2f}")
+    for name, spans, joiner in (("needs", "need_spans", ", "), ("places", "place_spans", "; ")):
+        if row.get(prefix + spans) and isinstance(values := row.get(prefix + name), list):
+            parts.append(f"{name}: {joiner.join(map(str, values))}")
+    return "  |  ".join(parts)
 
 
 def show_scores(scores: dict[str, Any], title: str) -> None:

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from decoding_fac_bert import Result, as_columns, from_columns
+from decoding_fac_bert import NEEDS, Result, as_columns, findings, from_columns
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 
 PROBABILITY_COLUMN = "probability_{}"
@@ -15,29 +16,55 @@ PROBABILITY_COLUMN = "probability_{}"
 class Column(NamedTuple):
     arrow_type: Any
     value: Callable[[Result, str], Any]  # Of a result and its post's text.
+    joiner: str | None = None  # Between the items of a list, in a sheet.
 
 
+SPANS = pa.list_(pa.list_(pa.int64()))
 RESULT_COLUMNS = {
     "predicted_label": Column(pa.string(), lambda result, _: result.label),
     "confidence": Column(pa.float64(), lambda result, _: result.confidence),
-    "rationale_spans": Column(
-        pa.list_(pa.list_(pa.int64())), lambda result, _: [[a, b] for a, b in result.spans]
-    ),
+    "rationale_spans": Column(SPANS, lambda result, _: [[a, b] for a, b in result.spans]),
     "rationale_text": Column(
         pa.string(), lambda result, text: SNIPPET_JOINER.join([text[a:b] for a, b in result.spans])
     ),
     "status": Column(pa.string(), lambda result, _: result.status),
 }
+# The type and joiner of each column that only some models have.
+FINDING_COLUMNS = {
+    "urgency": (pa.float64(), None),
+    "needs": (pa.list_(pa.string()), ", "),
+    "need_spans": (pa.struct(dict.fromkeys(NEEDS, SPANS)), None),
+    "places": (pa.list_(pa.string()), "; "),
+    "place_spans": (SPANS, None),
+}
+SHEETS = (".csv", ".tsv", ".xlsx")
 
 
-def result_columns(prefix: str, labels: Sequence[str] = ()) -> dict[str, Column]:
+def result_columns(
+    prefix: str, labels: Sequence[str] = (), finders: Sequence[str] = ()
+) -> dict[str, Column]:
     """By their names in the output, with a probability for each of `labels`."""
 
     def probability(at: int) -> Column:
         return Column(pa.float64(), lambda r, _: r.probabilities[at] if r.probabilities else None)
 
     classes = {PROBABILITY_COLUMN.format(name): probability(at) for at, name in enumerate(labels)}
-    return {prefix + name: column for name, column in (RESULT_COLUMNS | classes).items()}
+    found = {
+        name: Column(FINDING_COLUMNS[name][0], value, FINDING_COLUMNS[name][1])
+        for name, value in findings(finders).items()
+    }
+    return {prefix + name: column for name, column in (RESULT_COLUMNS | found | classes).items()}
+
+
+def as_written(columns: dict[str, Column], out: object) -> dict[str, Column]:
+    """A sheet shows a list of words as people would type it."""
+
+    def typed(column: Column, joiner: str) -> Column:
+        return Column(pa.string(), lambda result, text: joiner.join(column.value(result, text)))
+
+    if not (isinstance(out, Path) and out.suffix.lower() in SHEETS):
+        return columns
+    return {name: typed(c, c.joiner) if c.joiner else c for name, c in columns.items()}
 
 
 def dump_results(results: Sequence[Result]) -> bytes:

@@ -83,6 +83,12 @@ def read_labels(source: ModelSource) -> list[str]:
         raise unloadable(source, ValueError("it names no labels")) from error
 
 
+def read_finders(source: ModelSource) -> list[str]:
+    """What a model or an export finds beside the label."""
+    config = read_config(source)
+    return config.get("settings", config).get("finders") or []
+
+
 def fingerprint(source: ModelSource) -> str:
     """The same for a model that was moved, and another for one that was trained again."""
     read_config(source)

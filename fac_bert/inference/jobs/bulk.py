@@ -26,6 +26,7 @@ from fac_bert.inference.jobs.journal import Journal, open_journal, sole_writer
 from fac_bert.inference.jobs.rows import Posts, added_columns, check_free, labelled, with_results
 from fac_bert.inference.labelling import Engine
 from fac_bert.inference.progress import progress
+from fac_bert.inference.results import as_written
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import fingerprint
 
@@ -98,7 +99,7 @@ class BulkJob:
             progress(self.count) as advance,
         ):
             for posts, results in self._kept_and_new(journal):
-                write(with_results(*posts, results, self.added))
+                write(with_results(*posts, results, as_written(self.added, path)))
                 statuses.update(result.status for result in results)
                 advance(len(results))
         counts = listing(f"{count:,} {status}" for status, count in statuses.most_common())

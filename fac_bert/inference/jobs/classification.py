@@ -19,13 +19,13 @@ from fac_bert.inference.jobs.rows import Show
 from fac_bert.inference.jobs.update import update_results
 from fac_bert.platforms.chosen import with_chosen_columns
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
-from fac_bert.store.locating import ModelSource, at_revision
+from fac_bert.store.locating import BUILTIN, ModelSource, at_revision
 
 
 def classify(
     posts: Sources | Sequence[str] | Sequence[Row],
     *,
-    model: ModelSource,
+    model: ModelSource = BUILTIN,
     out: str | os.PathLike[str] | None = None,
     prefix: str = "",
     text_column: str | Sequence[str] | None = None,
@@ -43,7 +43,7 @@ def classify(
     Args:
         posts: A file, corpus name, Hub id or `Dataset`; a list of `Path`s; or the posts themselves,
             as a list of strings or of dictionaries.
-        model: The folder or Hub id of a model or of an export.
+        model: The folder or Hub id of a model or of an export. By default, the built-in model.
         out: A .csv, .tsv, .jsonl, .parquet or .xlsx file. With one, memory doesn't grow with the
             input.
         prefix: Put before the names of the result columns, when the input already has them.

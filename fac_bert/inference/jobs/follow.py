@@ -26,6 +26,7 @@ from fac_bert.inference.jobs.rows import (
     labelled,
     with_results,
 )
+from fac_bert.inference.results import as_written
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
 from fac_bert.platforms.live import LiveReader, Post
 
@@ -46,7 +47,7 @@ def follow_posts(
     update: bool,
 ) -> None:
     """Until a pipe ends, or the run is stopped. Earlier results in `out` are always kept."""
-    added = added_columns(choice, prefix)
+    added = as_written(added_columns(choice, prefix), out)
     name = "standard input" if source == "-" else source
     reader = LiveReader(name, options, partial(check_free, added=added))
     with ExitStack() as stack:

@@ -9,14 +9,15 @@ from fac_bert.formats.table import Row
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import Engine
 from fac_bert.inference.results import Column, result_columns
-from fac_bert.store.locating import read_labels
+from fac_bert.store.locating import read_finders, read_labels
 
 Posts = tuple[list[Row], list[str]]  # A block's rows, and the text of each.
 Show = Callable[[list[str], list[Row]], object]  # Takes texts, and their rows with results.
 
 
 def added_columns(engine: EngineChoice, prefix: str) -> dict[str, Column]:
-    return result_columns(prefix, read_labels(engine.model) if engine.probabilities else [])
+    labels = read_labels(engine.model) if engine.probabilities else []
+    return result_columns(prefix, labels, read_finders(engine.model))
 
 
 def check_free(source: str, columns: Iterable[str], added: dict[str, Column]) -> None:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from decoding_fac_bert import Result
 from fac_bert.errors import listing
 from fac_bert.inference.labelling import Engine
-from fac_bert.store.locating import ModelSource, read_config, read_labels
+from fac_bert.store.locating import ModelSource, is_builtin, read_config, read_labels
 
 PROBED_POSTS = 32  # A fraction of a second for any model.
 TELLING_CONFIDENCE = 0.7
@@ -51,7 +51,8 @@ def difference(probes: list[Probe], model: ModelSource, engine: Engine) -> str |
         return None
     (results,) = engine([[probe.text for probe in probes]])
     tolerance = TOLERANCE
-    if read_config(model).get("precision") == "int8":  # The median of a few posts is noisier.
+    if is_builtin(model) or read_config(model).get("precision") == "int8":
+        # The median of a few posts is noisier.
         tolerance = INT8_TOLERANCE * (1 if len(probes) == PROBED_POSTS else 2)
     gaps = list(map(_gap, probes, results))
     if median(gaps) <= tolerance:
