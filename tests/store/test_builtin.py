@@ -4,10 +4,11 @@ import hashlib
 import itertools
 import json
 import shutil
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import ModelCard, constants
+from huggingface_hub import ModelCard, cached_assets_path
 from transformers import pipeline
 
 import fac_bert
@@ -15,12 +16,17 @@ from fac_bert import FacBertError
 from fac_bert.corpora.builtin.invented import invented_posts
 from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.store import locating
+from fac_bert.store.builtin import cache
 from fac_bert.store.builtin import encoder as download
 from fac_bert.training.builtin import mixture, run
 from tests import toy
 
 TEXTS = ["two people trapped near the market", "lovely pizza today"]
 SHIPPED = locating.PACK
+
+
+def use_cache(patch, folder):
+    patch.setattr(cache, "cached_assets_path", partial(cached_assets_path, assets_dir=folder))
 
 
 def stand_in_posts():
@@ -51,13 +57,13 @@ def built(tmp_path_factory, encoder):
         patch.setattr(mixture, "invented_posts", lambda: itertools.islice(english, 0, None, 6))
         fac_bert.train("builtin", out=folder / "trained", epochs=1, learning_rate=3e-3)
         patch.setattr(locating, "PACK", folder / "trained" / "pack")
-        patch.setattr(constants, "HF_ASSETS_CACHE", str(folder / "cache"))
+        use_cache(patch, folder / "cache")
         yield SimpleNamespace(trained=folder / "trained", downloads=downloads)
 
 
 @pytest.fixture
 def empty_cache(built, monkeypatch, tmp_path):
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    use_cache(monkeypatch, tmp_path / "cache")
     return tmp_path / "cache"
 
 
@@ -129,7 +135,7 @@ def test_a_folder_named_builtin_wins(built, model_folder, tmp_path, monkeypatch)
 
 def test_offline_it_says_what_to_copy_and_that_copy_is_enough(built, monkeypatch, tmp_path):
     expected, ready = fac_bert.classify(TEXTS), fac_bert.builtin_folder().parent
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
+    use_cache(monkeypatch, tmp_path)
     monkeypatch.setattr(download, "hf_hub_download", lambda *_, **__: open(tmp_path / "absent"))  # noqa: SIM115
     with pytest.raises(FacBertError, match="memory stick") as refusal:
         fac_bert.classify(TEXTS)

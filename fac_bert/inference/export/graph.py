@@ -65,7 +65,7 @@ def write_graph(model: FacBertModel, example: dict[str, np.ndarray], path: Path)
             _Traced(model, outputs).eval(),
             tuple(torch.from_numpy(example[name]) for name in INPUTS),
             path,
-            input_names=INPUTS,
+            input_names=list(INPUTS),
             output_names=outputs,
             dynamic_axes={name: axes[name] for name in (*INPUTS, *outputs)},
             opset_version=OPSET,
