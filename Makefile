@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
+POSTS ?= docs/tutorial/export.csv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 TORCH := torch==2.13.0
 CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
-.PHONY: install demo test test-lowest lint format benchmark
+.PHONY: install run demo test test-lowest lint format benchmark
 
 install: $(INSTALLED)
 
@@ -20,6 +21,9 @@ $(INSTALLED): setup.cfg
 	fi
 	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[dev]'
 	touch $@
+
+run: $(INSTALLED)
+	@$(BIN)/fac-bert report '$(POSTS)' --out runs/report.html
 
 demo: $(INSTALLED)
 	@$(BIN)/fac-bert demo --out runs/demo

@@ -247,12 +247,15 @@ class Decoded:
         return {"place_spans": list(map(place_names, block.texts, block.spans(inside, begins)))}
 
     def _by_token(self, name: str, size: int) -> tuple[np.ndarray, np.ndarray]:
-        """For every token of every window, its word in the block, and its values of this output."""
+        """Each token's word in the block, and its values of this output, for every window."""
         block, words, values = self._block, [np.zeros(0, np.int64)], [np.zeros((0, size))]
+        windows = block.windows
+        # A part has less context than the whole, so it counts only where no window holds the whole.
+        counts = windows.is_whole | ~np.isin(windows.post, windows.post[windows.is_whole])
         for batch, output in zip(self._batches, self._outputs, strict=True):
-            tokens, rows = unroll(block.windows.start[batch], block.windows.length[batch])
+            tokens, rows = unroll(windows.start[batch], (windows.length * counts)[batch])
             words.append(block.token_words[tokens])
-            values.append(output[name][rows, tokens - block.windows.start[batch[rows]] + 1])
+            values.append(output[name][rows, tokens - windows.start[batch[rows]] + 1])
         return np.concatenate(words), np.concatenate(values)
 
     def _by_post(self, values: list[Any], unread: Any = None) -> list[Any]:

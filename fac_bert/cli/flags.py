@@ -54,6 +54,10 @@ def add_reading(parser: argparse.ArgumentParser, *roles: str) -> None:
     group = parser.add_argument_group("reading the data")
     for role in roles:
         add_column(group, role)
+    add_file(group)
+
+
+def add_file(group: Any) -> None:
     group.add_argument("--format", metavar="NAME", help=FORMAT_HELP)
     group.add_argument("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
     group.add_argument("--split", metavar="NAME", help="of a dataset; or a sheet, or a zipped file")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from processing_fac_bert import Span
 
-NEEDS = ("rescue", "medical", "water", "food", "shelter")
 CALL_URGENCY = 0.5  # Above it, a post is a call for help.
 
 

@@ -1,8 +1,9 @@
-"""`fac-bert report`: from results to one page that opens offline and can be mailed."""
+"""`fac-bert report`: from posts or results to one page that opens offline and can be mailed."""
 
 import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from fac_bert.corpora.language import language_codes
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError
 from fac_bert.formats.writers import check_destination, is_device, replacing
+from fac_bert.platforms.columns import ReadOptions
 from fac_bert.report.contents import Contents, Settings, contents_of
 from fac_bert.report.page.render import render_page
 from fac_bert.report.places.gazetteer import Gazetteer
 from fac_bert.report.places.geojson import geojson_of
 from fac_bert.report.places.regions import country_codes
-from fac_bert.report.reading.results import Reading, read_tables, results_of
+from fac_bert.report.reading.raw import with_results
+from fac_bert.report.reading.results import Reading, results_of
 from fac_bert.report.reading.since import compare
 from fac_bert.store.locating import ModelSource, read_config, read_labels
 
@@ -42,17 +45,21 @@ def write_report(
     date_order: str | Sequence[str] | None = None,
     text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    keep: str | os.PathLike[str] | None = None,
 ) -> None:
-    """Write the report of what `classify` wrote. The options are the command's flags."""
+    """Write the report of posts, or of what `classify` wrote. The options are the command's flags."""
     path = Path(out)
     inputs = [*each_source(results), since, gazetteer]
     _check_name(path, "a web page", (".html", ".htm"), inputs)
     if geojson is not None:
         _check_name(Path(geojson), "a GeoJSON file", (".geojson", ".json"), inputs)
-    config = read_config(model) if model is not None else {}
+    if keep is not None:
+        check_destination(Path(keep), [since, gazetteer])
     settings = Settings(
         title=title,
-        languages=language_codes(languages or config.get("languages") or "en"),
+        languages=language_codes(languages or "en"),
         urgent=urgent,
         priority_model=priority_model,
         countries=[] if country is None else country_codes(country),
@@ -67,7 +74,13 @@ def write_report(
         time_columns=_each(time_column),
         date_orders=_each(date_order),
     )
-    read = results_of(read_tables(results, reading), reading)
+    options = ReadOptions(text_column=text_column, encoding=encoding, split=split, format=format)
+    tables, model = with_results(
+        results, options, model, prefix, None if keep is None else Path(keep)
+    )
+    if model is not None and not languages and (known := read_config(model).get("languages")):
+        settings = replace(settings, languages=language_codes(known))
+    read = results_of(tables, reading)
     # A class that no post was given is still one that --urgent may name.
     labels = [*read.labels, *(read_labels(model) if model is not None else ())]
     read = read._replace(labels=list(dict.fromkeys(labels)))

@@ -1,4 +1,4 @@
-"""Turn the results of classify into one page to read, search and mail."""
+"""Turn posts, or the results of classify, into one page to read, search and mail."""
 
 import argparse
 from pathlib import Path
@@ -9,8 +9,21 @@ from fac_bert.cli import flags
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("results", nargs="+", metavar="RESULTS", help="what classify --probabilities wrote")
+    add(
+        "results", nargs="+", metavar="POSTS", help="files of posts, or results that classify wrote"
+    )
     add("--out", required=True, type=Path, metavar="FILE.html", help="the page to write")
+    add(
+        "--results",
+        dest="keep",
+        metavar="FILE",
+        help="also keep the classified rows, as classify --out",
+    )
+    add(
+        "--model",
+        metavar="MODEL",
+        help="that classifies raw posts (default: builtin), or that wrote the results",
+    )
     add("--title", metavar="TEXT", help="the page's heading")
     add("--since", metavar="TIME|RESULTS", help="mark what is new since then, and read it first")
     add = parser.add_argument_group("the map").add_argument
@@ -34,9 +47,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="rank by these classes, about life and safety (the general model's are preset)",
     )
     add("--priority-model", metavar="DIR", help="rank with this model of priorities instead")
-    add("--model", metavar="DIR", help="the model that classified, which knows its languages")
-    add("--languages", metavar="CODES", help="flag posts in any other, as in en,es (default: en)")
-    reading = parser.add_argument_group("reading the results")
+    add(
+        "--languages",
+        metavar="CODES",
+        help="flag posts in any other, as in en,es (default: the model's, or en)",
+    )
+    reading = parser.add_argument_group("reading the files")
     flags.add_column(reading, "text")
     add = reading.add_argument
     add("--time-column", action="append", metavar="NAME", help="if it has no usual name")
@@ -47,7 +63,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="of dates like 03/12/2014: once, or once for each file",
     )
     add("--prefix", metavar="TEXT", help="as given to classify, if the file has several runs")
-    add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+    flags.add_file(reading)
 
 
 def run(**options: Any) -> None:

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -58,6 +59,26 @@ class BulkJob:
                 yield posts[1], with_results(*posts, results, self.added)
                 advance(len(results))
 
+    def tables(self, out: Path | None = None) -> list[Table]:
+        """Each source whole, with its results. With `out`, the same rows are also written there."""
+        if out:
+            check_output(out, self.count)
+        with self.claiming(out) if out else nullcontext(), progress(self.count) as advance:
+            rows, texts, results = list[Row](), list[str](), list[Result]()
+            for posts, answers in self._labelled(self._posts(), 0):
+                rows += posts[0]
+                texts += posts[1]
+                results += answers
+                advance(len(answers))
+            if out:
+                with row_writer(out, self._head(), self._tables) as write:
+                    write(with_results(rows, texts, results, as_written(self.added, out)))
+        answered = iter(with_results(rows, texts, results, self.added))
+        return [
+            replace(t, columns=[*t.columns, *self.added], rows=[*islice(answered, len(t.rows))])
+            for t in (stream.whole() for stream in self.streams)
+        ]
+
     def write(self, out: str | os.PathLike[str], *, resume: bool = False) -> None:
         check_output(path := Path(out), self.count)
         with self.claiming(path):
@@ -85,17 +106,11 @@ class BulkJob:
         self, path: Path, *, resume: bool, writer: Writer = row_writer, after: Stream | None = None
     ) -> None:
         """Write to a path that has been claimed. `after` has the rows that `writer` puts first."""
-        heads = [stream.head for stream in self.streams]
-        columns = list(dict.fromkeys(column for head in heads for column in head.columns))
-        types = heads[0].arrow_types if len(heads) == 1 else {}
-        types = types | {name: column.arrow_type for name, column in self.added.items()}
-        head = Table("results", [*columns, *self.added], [], arrow_types=types)
-        head.highlights = dict.fromkeys(self.text_columns, f"{self.prefix}rationale_spans")
         statuses: Counter[str] = Counter()
         run = None if is_device(path) else self._run(after)
         with (
             open_journal(path, run, resume=resume) if run else nullcontext() as journal,
-            writer(path, head, self._tables) as write,
+            writer(path, self._head(), self._tables) as write,
             progress(self.count) as advance,
         ):
             for posts, results in self._kept_and_new(journal):
@@ -105,6 +120,15 @@ class BulkJob:
         counts = listing(f"{count:,} {status}" for status, count in statuses.most_common())
         verb = "Added" if after else "Wrote"
         logger.info("%s %s rows to %s (%s).", verb, f"{self.count:,}", path, counts)
+
+    def _head(self) -> Table:
+        heads = [stream.head for stream in self.streams]
+        columns = list(dict.fromkeys(column for head in heads for column in head.columns))
+        types = heads[0].arrow_types if len(heads) == 1 else {}
+        types = types | {name: column.arrow_type for name, column in self.added.items()}
+        head = Table("results", [*columns, *self.added], [], arrow_types=types)
+        head.highlights = dict.fromkeys(self.text_columns, f"{self.prefix}rationale_spans")
+        return head
 
     def _run(self, after: Stream | None) -> dict[str, str]:
         """What a resumed run must share with the one that it finishes."""

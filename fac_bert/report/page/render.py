@@ -11,12 +11,12 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from decoding_fac_bert import NEEDS
 from fac_bert import __version__
 from fac_bert.report.contents import Contents
 from fac_bert.report.page import summary
 from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of, digest
 from fac_bert.report.page.map import HEIGHT, WIDTH, map_of
-from fac_bert.report.posts import NEEDS
 from fac_bert.report.queues import queues_of
 from fac_bert.report.timeline import MAX_BARS, STEPS, spelled
 from fac_bert.report.tolls.claims import leading

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from decoding_fac_bert import NEEDS
 from fac_bert.report.contents import Contents
 from fac_bert.report.places.tallies import Tally
-from fac_bert.report.posts import NEEDS
 from fac_bert.report.timeline import HOUR, minute_of
 from fac_bert.report.tolls.claims import KINDS, Claim, leading
 
