@@ -13,7 +13,6 @@ EXTRAS = {  # Each extra's modules, and the packages that they come in.
         "scipy": "scipy",
         "sklearn": "scikit-learn",
     },
-    "onnx": {"onnx": "onnx", "onnxruntime": "onnxruntime"},
     "ray": {"ray": "'ray[data]'"},
 }
 

@@ -7,7 +7,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from decoding_fac_bert import Arrays
-from fac_bert.errors import FacBertError, cause, require_extra
+from fac_bert.errors import FacBertError, cause
 from fac_bert.store.locating import ModelSource, model_file, read_config
 from folder_fac_bert import GRAPH_FILE, TOKENIZER_FILE
 
@@ -43,7 +43,6 @@ class ExportedTokenizer:
 
 class OnnxBackend:
     def __init__(self, source: ModelSource) -> None:
-        require_extra("onnx", only="onnxruntime")
         saved = read_config(source)
         try:
             if saved["export_version"] > EXPORT_VERSION:

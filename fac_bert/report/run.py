@@ -49,7 +49,7 @@ def write_report(
     format: str | None = None,
     keep: str | os.PathLike[str] | None = None,
 ) -> None:
-    """Write the report of posts, or of what `classify` wrote. The options are the command's flags."""
+    """Write the report of posts or results. The options are the flags; `keep` is --results."""
     path = Path(out)
     inputs = [*each_source(results), since, gazetteer]
     _check_name(path, "a web page", (".html", ".htm"), inputs)

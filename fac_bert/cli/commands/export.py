@@ -4,7 +4,6 @@ import argparse
 from typing import Any
 
 from fac_bert.cli import flags
-from fac_bert.errors import require_extra
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +15,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(model: str, out: str, **options: Any) -> None:
-    require_extra("onnx")
     from fac_bert.inference.export.run import export
 
     export(model, out, **options)
