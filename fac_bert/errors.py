@@ -43,9 +43,8 @@ def check_seed(seed: int) -> None:
         raise FacBertError(f"--seed is {seed}. Give a number from 0 to {2**32 - 1}.")
 
 
-def require_extra(extra: str, only: str | None = None) -> None:
-    modules = [only] if only else EXTRAS[extra]
-    if missing := [EXTRAS[extra][module] for module in modules if not find_spec(module)]:
+def require_extra(extra: str) -> None:
+    if missing := [name for module, name in EXTRAS[extra].items() if not find_spec(module)]:
         raise FacBertError(
             f"this command needs the {extra} extra. Run `pip install {' '.join(missing)}`."
         )

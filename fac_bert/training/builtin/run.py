@@ -19,6 +19,7 @@ from fac_bert.store.locating import public_name
 from fac_bert.training.builtin.mixture import mixture, with_defaults
 from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phase
+from fac_bert.training.plans import SUPPORT
 from fac_bert.training.preparing import Prepared
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.starting import new_model
@@ -67,7 +68,7 @@ def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, An
     """Save the model in `folder`, and beside it what the package ships. Returns its record."""
     posts = mixture(job.seed)
     set_seed(job.seed)
-    settings = RECIPES["default"].config | {"languages": LANGUAGES, "corpora": CORPORA}
+    settings = RECIPES["default"].config | SUPPORT | {"languages": LANGUAGES, "corpora": CORPORA}
     encoder = str(encoder_folder(ENCODER))
     model = new_model(
         encoder,

@@ -40,7 +40,7 @@ def tagging_examples(corpus: Dataset, model: FacBertModel, *, labelled: bool) ->
     extras = [{"labels": label} for label in _labels(corpus, model)] if labelled else repeat({})
     rationales, found = corpus["rationale"][:], _finder_targets(corpus, model)
     return [
-        _example(window, targets) | extra | found(row, post, window)
+        _example(window, targets) | extra | found(row, post, window, is_part=len(post.windows) > 1)
         for row, (post, extra) in enumerate(zip(block.posts(), extras, strict=False))
         for window, targets in zip(
             post.windows, _human_targets(post, rationales[row], model), strict=True
@@ -91,8 +91,13 @@ def _finder_targets(corpus: Dataset, model: FacBertModel) -> Callable[..., Examp
     """Of a row's number, its post and a window."""
     stored = findings_of(corpus)
     if not (model.config.finders and any(stored)):
-        return lambda *_: {}
-    return lambda row, post, window: finder_targets(post, window, Findings.load(stored[row]))
+        return lambda *_, **__: {}
+
+    def targets(row: int, post: EncodedPost, window: Window, *, is_part: bool = False) -> Example:
+        # What is said of a post may be about another of its parts.
+        return finder_targets(post, window, Findings.load(None if is_part else stored[row]))
+
+    return targets
 
 
 def _sharpened(target: float, sharpness: float) -> float:
