@@ -27,6 +27,7 @@ except ImportError:
 Arrays = dict[str, np.ndarray]
 
 NEEDS = ("rescue", "medical", "water", "food", "shelter")
+FOUND_LOGIT = -0.5  # A chance of 0.38. To miss a need or a place is worse than to add one.
 PLAIN_REQUEST = 0.4  # How far above a half a call for help can rise with no life in danger.
 
 # What an export's graph holds, of those that its model has.
@@ -233,7 +234,7 @@ class Decoded:
         """A post has a need if any of its words shows it."""
         block, found = self._block, [dict[str, Any]() for _ in self._block.texts]
         words, logits = self._by_token("need_logits", len(NEEDS))
-        for need, shows in zip(NEEDS, (logits > 0).T, strict=True):
+        for need, shows in zip(NEEDS, (logits > FOUND_LOGIT).T, strict=True):
             marked = np.bincount(words[shows], minlength=len(block.words.post)) > 0
             for needs, spans in zip(found, block.spans(marked), strict=True):
                 if spans:
@@ -243,7 +244,8 @@ class Decoded:
     def _places(self) -> dict[str, list[Any]]:
         block = self._block
         words, logits = self._by_token("place_logits", 2)
-        inside, begins = (np.bincount(words, each, len(block.words.post)) > 0 for each in logits.T)
+        margins = (logits - [FOUND_LOGIT, 0]).T
+        inside, begins = (np.bincount(words, each, len(block.words.post)) > 0 for each in margins)
         return {"place_spans": list(map(place_names, block.texts, block.spans(inside, begins)))}
 
     def _by_token(self, name: str, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -58,6 +58,7 @@ _WORD = re.compile(
 _HASHTAG_BREAK = re.compile(
     r"(?<=[a-zé\d])(?=[A-ZÉ])|(?<=[A-ZÉ])(?=[A-ZÉ][a-zé])|(?<=[^\W\d])(?=\d)|(?<=_)(?=[^\W_])"
 )
+_UP_TO_HASHTAG = re.compile(r".(?:(?!\s#[^\W\d]).)*", re.DOTALL)  # But "Flat #4" is one.
 _IN_HASHTAG = re.compile(r"#\w+\Z")
 _NAME = re.compile(r"([^\W_].*?)(?:['\u2019][sS])?[\s!-/:-@_\u060c\u2026]*\Z", re.DOTALL)
 SENTENCE_END = re.compile(r"[.!?…।؟][\"')”]*\s|[\n\r。！？]|\\n")  # noqa: RUF001
@@ -159,17 +160,19 @@ def words_in_spans(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> set
 
 
 def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
-    """The spans without a "#", a possessive or punctuation at their ends.
+    """The spans without a "#", a possessive or punctuation at their ends. A hashtag starts anew.
 
     A part of a hashtag is left out: "#PrayForTeska" is a slogan, and tells nobody's whereabouts.
     """
     names = []
-    for start, end in spans:
+    parts = (part.span() for span in spans for part in _UP_TO_HASHTAG.finditer(text, *span))
+    for start, end in parts:
         is_part = _IN_HASHTAG.search(text, max(0, start - 60), start) and text[start].isalnum()
         is_part = is_part or (
             _IN_HASHTAG.search(text, start, end) and text[end : end + 1].isalnum()
         )
-        if not is_part and (name := _NAME.search(text, start, end)):
+        name = _NAME.search(text, start, end)
+        if name and not (is_part or name[1].isdecimal()):
             names.append(name.span(1))
     return names
 

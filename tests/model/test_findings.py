@@ -85,6 +85,9 @@ def test_a_life_in_danger_comes_before_the_surest_request():
         ("#NewTeska now", (0, 9), ["NewTeska"]),
         ("#sos Teska", (5, 10), ["Teska"]),
         ("पटना में", (0, 4), ["पटना"]),
+        ("Corven #Teska", (0, 13), ["Corven", "Teska"]),
+        ("Elm St #4", (0, 9), ["Elm St #4"]),
+        ("6 dead", (0, 1), []),
         (", ", (0, 1), []),
     ],
 )

@@ -32,6 +32,7 @@ class Mixture:
     train: list[Post]
     validation: list[Post]
     unlabelled: list[Post]  # For the model to label itself, after phase 1.
+    with_new_places: list[Post]  # The training posts again, for a last round.
 
 
 def mixture(seed: int) -> Mixture:
@@ -52,7 +53,9 @@ def mixture(seed: int) -> Mixture:
     varied = [_varied(p, places, generator) if p.source == "idrisi" else p for p in train]
     varied += [_varied(post, places, generator) for post in again]
     validation = list(filter(_validates, labelled))
-    return Mixture(varied, validation, _unlabelled([p for p in posts if not p.label]))
+    anew = [_varied(p, places, generator) if _may_swap_places(p) else p for p in train]
+    anew = [post for post in anew if post.group != "news"]  # Long, and with no places marked.
+    return Mixture(varied, validation, _unlabelled([p for p in posts if not p.label]), anew)
 
 
 def with_defaults(post: Post) -> Post:
@@ -63,6 +66,10 @@ def with_defaults(post: Post) -> Post:
     if found.needs is None and post.label in NEED_NOTHING:
         found = replace(found, needs={})
     return replace(post, findings=found)
+
+
+def _may_swap_places(post: Post) -> bool:
+    return post.source == "idrisi" or post.group in ("en", "direct")
 
 
 def _validates(post: Post) -> bool:

@@ -29,7 +29,7 @@ from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
 
-ADAPTER_RANK = 16  # Of each phase. Both together take 5 MB in 16 bits.
+ADAPTER_RANK = 16  # Of each of the three rounds. Together they take 8 MB in 16 bits.
 WINDOW_TOKENS = 96
 SELF_LABELLED_CAP = 260  # Of a class.
 CORPORA = ["idrisi", "crisislex", "messages", "model-labelled"]
@@ -62,6 +62,7 @@ PHASES: dict[int, dict[str, Any]] = {
     },
     2: SHARED | {"num_train_epochs": 2, "learning_rate": 8e-4, "head_learning_rate": 3e-3},
 }
+LAST_ROUND = PHASES[2] | {"num_train_epochs": 1, "learning_rate": 6e-4, "head_learning_rate": 2e-3}
 
 
 def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, Any]:
@@ -90,8 +91,11 @@ def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, An
     more = self_labelled(model, posts.unlabelled)
     logger.info("The model labelled %d more posts itself.", len(more))
     prepared = replace(prepared, train=_corpus(posts.train + more, model))
-    record = run_phase(prepared, 2, PHASES[2] | given | {"output_dir": str(folder)}, is_last=True)
-    write_pack(folder, ENCODER, 2 * ADAPTER_RANK, folder / PACK_FOLDER)
+    given = given | {"output_dir": str(folder)}
+    run_phase(prepared, 2, PHASES[2] | given)
+    prepared = replace(prepared, train=_corpus(posts.with_new_places, model))
+    record = run_phase(prepared, 2, LAST_ROUND | given, is_last=True)
+    write_pack(folder, ENCODER, 3 * ADAPTER_RANK, folder / PACK_FOLDER)
     return record
 
 
