@@ -10,6 +10,7 @@ from typing import Any
 from datasets import Dataset
 
 from fac_bert.audit.cases import Subject
+from fac_bert.audit.conclusion import conclusion
 from fac_bert.audit.controls import plan_retraining, run_controls
 from fac_bert.audit.findings import against_people, examine
 from fac_bert.audit.page import render_page
@@ -73,6 +74,8 @@ def audit(
         )
         retraining = plan_retraining(Path(model), config, job)
 
+    if not quick:
+        logger.info("Running every test. --quick skips the slowest, and concludes the same.")
     rows = sorted({*sample, *(row for row in range(len(texts)) if gold[row] or rationales[row])})
     predictions = dict(
         zip(rows, predict_texts(subject.model, [texts[r] for r in rows]), strict=True)
@@ -87,6 +90,7 @@ def audit(
         },
         "posts": {"given": len(texts), "audited": len(cases), "skipped_as_not_ok": skipped},
         "settings": {"max_posts": max_posts, "quick": quick, "seed": seed},
+        "conclusion": None,
         "verdicts": [],
         **findings.figures,
         **against_people(corpus, predictions, config.irrelevant_label),
@@ -98,6 +102,7 @@ def audit(
             retraining, relevant, list(predictions.values()), [gold[r] for r in rows], control_seeds
         )
     report["verdicts"] = verdicts(report)
+    report["conclusion"] = conclusion(report)
     for name, content in (
         ("audit.html", render_page(report, findings)),
         ("audit.json", json.dumps(report, indent=2, allow_nan=False) + "\n"),

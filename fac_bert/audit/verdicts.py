@@ -6,6 +6,7 @@ from typing import Any
 
 MARGIN = 0.1  # By which a figure must beat its random control to count as clearly better.
 MIN_DENIALS = 60  # A model that highlights fewer of the claims has not shown how it treats them.
+MIN_POSTS = 20  # With fewer, one post moves a share by more than the 0.05 that some bars allow.
 COMPARISONS = {"at least": operator.ge, "at most": operator.le}
 
 # The test, its question, what the figure is, the figure, how it compares with the bar, the bar.
@@ -16,14 +17,31 @@ def verdicts(report: dict[str, Any]) -> list[dict[str, Any]]:
     found = []
     for checks in (_attention, _erasure, _highlights, _reading, _controls):
         for test, question, measure, figure, needs, bar in checks(report):
-            verdict = "undefined"
-            if figure is not None and bar is not None:
+            verdict, reason = "undefined", _too_few(report, test)
+            if figure is None or bar is None:
+                reason = reason or "it can't be computed on these posts"
+            elif reason is None:
                 verdict = "pass" if COMPARISONS[needs](figure, bar) else "fail"
             found.append(
                 {"test": test, "question": question, "verdict": verdict, "measure": measure}
-                | {"figure": figure, "needs": needs, "bar": bar}
+                | {"figure": figure, "needs": needs, "bar": bar, "reason": reason}
             )
     return found
+
+
+def _too_few(report: dict[str, Any], test: str) -> str | None:
+    """Why a figure is no ground for a verdict, if it isn't."""
+    count, needed, kind = report["relevant"]["posts"], MIN_POSTS, "relevant posts"
+    if test in report["behaviour"]:
+        count, kind = report["behaviour"][test]["trials"], "trials"
+        needed = MIN_DENIALS if test == "denials" else needed
+    elif test == "agreement":
+        count, kind = report["agreement"]["posts"], "posts with a rationale"
+    elif test in ("calibration", "uniform_attention"):
+        count, kind = report["accuracy"]["posts"], "posts with a label"
+    elif test.startswith("tau_") and count >= needed:
+        count, kind = report["relevant"]["attention"][test]["posts"], "posts with words to rank"
+    return f"it takes {needed} {kind}, and there were {count}" if count < needed else None
 
 
 def _plus(figure: float | None, margin: float) -> float | None:
@@ -150,9 +168,7 @@ def _reading(report: dict[str, Any]) -> Iterator[Check]:
         ("capitals", "Does the label survive capitals?", 0.95),
     ):
         passed, trials = (report["behaviour"][test][key] for key in ("passed", "trials"))
-        is_enough = test != "denials" or trials >= MIN_DENIALS
-        measure = f"share of {trials} trials"
-        yield test, question, measure, passed, "at least", bar if is_enough else None
+        yield test, question, f"share of {trials} trials", passed, "at least", bar
 
 
 def _controls(report: dict[str, Any]) -> Iterator[Check]:

@@ -45,7 +45,10 @@ class Page(HTMLParser):
         self.text += data
 
 
-def test_it_audits_either_recipe_and_agrees_with_evaluate(audit, either_folder, tmp_path):
+def test_it_audits_either_recipe_and_agrees_with_evaluate(
+    audit, either_folder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("fac_bert.audit.verdicts.MIN_POSTS", 2)
     report, output = audit(toy.posts(30), either_folder, "--max-posts", 12)
     scores = fac_bert.evaluate(tmp_path / "posts.jsonl", model=either_folder)
     assert (report["posts"]["audited"], report["accuracy"]["posts"]) == (12, 30)
@@ -55,6 +58,7 @@ def test_it_audits_either_recipe_and_agrees_with_evaluate(audit, either_folder, 
     found = {each["test"]: each["verdict"] for each in report["verdicts"]}
     assert found["no_vote_outside"] == {"default": "pass", "paper": "fail"}[either_folder.name]
     assert all(each["question"] in output for each in report["verdicts"])
+    assert report["conclusion"]["sentence"] in output
     stored = (tmp_path / "audit.json").read_text()
     assert "footbridge" not in stored
     assert str(either_folder.parent) not in stored
@@ -67,6 +71,8 @@ def test_the_page_stands_alone_and_shows_posts_as_text(audit, model, tmp_path):
     page = Page(tmp_path / "audit.html")
     assert MARKUP in page.text
     assert "<i>roads" in page.text
+    assert "undefined: it takes 20 relevant posts, and there were 1." in page.text
+    assert "--quick" in page.text
     assert "mark" in page.tags
     assert page.tags.isdisjoint({"script", "i", "link"})
     assert len(page.links) == 5

@@ -8,6 +8,7 @@ from datasets import Dataset
 from fac_bert.audit import erasure, importance
 from fac_bert.audit.agreement import agreement
 from fac_bert.audit.attention import adversarial_divergence, permutations
+from fac_bert.audit.conclusion import conclusion
 from fac_bert.audit.findings import against_people, examine
 from fac_bert.audit.highlights import mask_probe, stop_word_shares
 from fac_bert.audit.verdicts import verdicts
@@ -56,6 +57,12 @@ def test_a_faithful_model_passes():
         ATTENTION + ERASURE, "pass"
     )
     assert found["no_vote_outside"] == "fail"
+    assert conclusion({"verdicts": verdicts(report)})["trust"] == "yes"
+    report["relevant"]["erasure"]["highlight"]["label_kept_alone"] = 0.9
+    assert conclusion({"verdicts": verdicts(report)})["trust"] == "partly"
+    report["relevant"]["posts"] = 19
+    assert {each["verdict"] for each in verdicts(report)[:13]} == {"undefined"}
+    assert "there were 19" in conclusion({"verdicts": verdicts(report)})["sentence"]
     own = report["all"]["erasure"]["highlight"]
     assert (own["paper_comprehensiveness"], own["paper_sufficiency"]) == (1, 0)
     assert own["share_erased_to_flip"] == pytest.approx(1 / 9)
@@ -71,6 +78,7 @@ def test_a_few_denials_are_no_ground_for_a_verdict():
 
 def test_an_unfaithful_model_fails_though_it_is_as_accurate():
     report, found = report_on(UNFAITHFUL)
+    assert conclusion({"verdicts": verdicts(report)})["trust"] == "no"
     assert report["accuracy"]["macro_f1"] == 1
     assert {test: found[test] for test in ATTENTION + ERASURE} == dict.fromkeys(
         ATTENTION + ERASURE, "fail"

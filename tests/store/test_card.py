@@ -138,7 +138,10 @@ def test_a_file_of_posts_is_never_taken_for_a_record(trained_folder, tmp_path):
     assert not (tmp_path / "again" / "training.json").exists()
 
 
-def test_an_audit_adds_its_verdicts_and_keeps_edits(command, trained_folder, posts_file, tmp_path):
+def test_an_audit_adds_its_verdicts_and_keeps_edits(
+    command, trained_folder, posts_file, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("fac_bert.audit.verdicts.MIN_POSTS", 2)
     folder = tmp_path / "model"
     fac_bert.FacBertModel.from_pretrained(trained_folder).save_pretrained(folder)
     with (folder / "README.md").open("a") as file:

@@ -33,13 +33,15 @@ def run(**options: Any) -> None:
     require_extra("audit")
     from fac_bert.audit.run import audit
 
+    report = audit(**options)
     rows = [
         [each["question"], each["verdict"], each["figure"], _needs(each)]
-        for each in audit(**options)["verdicts"]
+        for each in report["verdicts"]
     ]
     show_table(["Question", "verdict", "figure", "needs"], rows)
+    print(report["conclusion"]["sentence"])
     logger.info("Wrote audit.html and audit.json in %s.", options["out"])
 
 
 def _needs(verdict: dict[str, Any]) -> str:
-    return "" if verdict["bar"] is None else f"{verdict['needs']} {verdict['bar']:.2f}"
+    return verdict["reason"] or f"{verdict['needs']} {verdict['bar']:.2f}"

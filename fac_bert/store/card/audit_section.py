@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 START, END = "<!-- audit -->\n", "<!-- end of audit -->"
 NOT_AUDITED = f"{START}This model has not been audited. `fac-bert audit` tests that.\n{END}"
+POSTS = re.compile(r"that gave a figure, on (\d+) posts")
+QUESTION = re.compile(r"^\| (.+\?) \|", re.MULTILINE)
 
 
 def add_verdicts(model: ModelSource, report: dict[str, Any]) -> None:
@@ -20,22 +23,40 @@ def add_verdicts(model: ModelSource, report: dict[str, Any]) -> None:
     if not (card.is_file() and os.access(card.parent, os.W_OK)) or is_users_own(card):
         return
     before, start, rest = card.read_bytes().replace(b"\r\n", b"\n").partition(START.encode())
-    _, end, after = rest.partition(END.encode())
-    if end:
-        with replacing(card) as temporary:
-            temporary.write_bytes(before + start + _section(report).encode() + end + after)
-        logger.info("Added the verdicts to %s.", card)
+    earlier, end, after = rest.partition(END.encode())
+    if not end:
+        return
+    if weakness := _weakness(report, earlier.decode(errors="replace")):
+        logger.info("%s is left as it was, since this audit %s.", card, weakness)
+        return
+    with replacing(card) as temporary:
+        temporary.write_bytes(before + start + _section(report).encode() + end + after)
+    logger.info("Added the verdicts to %s.", card)
+
+
+def _weakness(report: dict[str, Any], earlier: str) -> str | None:
+    """Why it mustn't take the place of the earlier section, which is the only record of that."""
+    if report["conclusion"]["trust"] == "undefined":
+        return "has no conclusion"
+    if (posts := POSTS.search(earlier)) and int(posts[1]) > report["posts"]["audited"]:
+        return f"has fewer posts than the card's {posts[1]}"
+    answered = {c["question"] for c in report["verdicts"] if c["verdict"] != "undefined"}
+    if lacking := set(QUESTION.findall(earlier)) - answered:
+        return f"has no verdict on {len(lacking)} of the card's tests"
+    return None
 
 
 def _section(report: dict[str, Any]) -> str:
     checks = [check for check in report["verdicts"] if check["verdict"] != "undefined"]
     passed = sum(check["verdict"] == "pass" for check in checks)
+    quick = ", with `--quick`" * report["settings"]["quick"]
     rows = "".join(
         f"| {c['question']} | {c['figure']:.2f} | {c['needs']} {c['bar']:.2f} | {c['verdict']} |\n"
         for c in checks
     )
     return (
+        f"**{report['conclusion']['sentence']}**\n\n"
         f"It passed {passed} of the {len(checks)} tests of `fac-bert audit` that gave a figure, on "
-        f"{report['posts']['audited']} posts. The bars are fac-bert's own.\n\n"
+        f"{report['posts']['audited']} posts{quick}. The bars are fac-bert's own.\n\n"
         f"| Test | Figure | Bar | Verdict |\n|---|---|---|---|\n{rows}\n"
     )
