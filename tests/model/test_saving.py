@@ -57,6 +57,7 @@ def test_a_copied_folder_predicts_offline_without_this_project(trained_folder, t
         (version, recipe)
         for version in range(1, FORMAT_VERSION + 1)
         for recipe in ["default", "paper", *["student", "export"] * (version >= 3)]
+        + ["finders"] * (version >= 4)
     ],
 )
 def test_a_model_of_every_format_version_gives_its_recorded_outputs(version, recipe):
@@ -64,7 +65,8 @@ def test_a_model_of_every_format_version_gives_its_recorded_outputs(version, rec
     expected = json.loads((folder / "expected.json").read_bytes())[recipe]
     found = classify([row["text"] for row in expected], model=folder / recipe)
     for row in expected:
-        row["confidence"] = row["confidence"] and pytest.approx(row["confidence"], abs=1e-4)
+        for name in row.keys() & {"confidence", "urgency"}:
+            row[name] = row[name] and pytest.approx(row[name], abs=1e-4)
     assert found == expected
 
 

@@ -10,6 +10,7 @@ from fac_bert.inference.export.run import export
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.training.student.run import distill
 from tests import toy
+from tests.fixtures.make import train_finders
 
 COLUMNS = ["urgency", "needs", "need_spans", "places", "place_spans"]
 TEXTS = [
@@ -20,12 +21,10 @@ TEXTS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory, encoder):
-    folder = tmp_path_factory.mktemp("finders")
-    data = toy.write_jsonl(folder / "posts.jsonl", toy.with_findings(toy.posts(300)))
-    fac_bert.train(data, out=folder / "model", encoder=encoder, learning_rate=3e-3, epochs=8)
-    return folder / "model"
+@pytest.fixture
+def folder():
+    """Stored, so that its exact outputs don't vary with the processor."""
+    return toy.FIXTURES / "format_4" / "finders"
 
 
 def found(model):
@@ -46,7 +45,8 @@ def same(rows):
     return [row | {"urgency": pytest.approx(row["urgency"], abs=1e-4)} for row in rows]
 
 
-def test_a_model_learns_them_from_columns_that_are_partly_blank(folder):
+def test_a_model_learns_them_from_columns_that_are_partly_blank(tmp_path):
+    train_finders(folder := tmp_path / "model")
     check_findings(found(folder))
     assert list(fac_bert.classify(TEXTS, model=folder, prefix="m_")[0])[-6:] == [
         f"m_{name}" for name in ("status", *COLUMNS)
