@@ -1,42 +1,47 @@
-"""The page and its two tabs."""
+"""The page and its tabs."""
 
 from html import escape
-from typing import Any
+from pathlib import Path
 
 import gradio as gr
 
-from fac_bert.app.files import add_file_tab
-from fac_bert.app.post import CSS, add_post_tab
-from fac_bert.corpora.language import foreign_languages
-from fac_bert.inference.hardware import to_best_device
-from fac_bert.store.loading import load_classifier
-from fac_bert.store.locating import ModelSource, public_name
-from pipeline_fac_bert import FacBertPipeline
+from fac_bert.app.forms import OWN_EVENT
+from fac_bert.app.models import ModelInUse
+from fac_bert.app.post import add_post_tab
+from fac_bert.app.reporting.route import add_report_route
+from fac_bert.app.reporting.tab import ReportTab
+from fac_bert.store.locating import ModelSource
 
 KEPT_SECONDS = (600, 4 * 3600)  # How often old uploads and results are removed, and at what age.
-STYLE: dict[str, Any] = {
-    # The usual fonts would be fetched from the web.
-    "theme": gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]).set(
-        block_info_text_color="*body_text_color"
-    ),
-    "css": CSS + ".gradio-container { max-width: 60rem !important; margin: auto; }",
-    "footer_links": [],
-}
 
 
-def build_page(model: ModelSource, notice: str) -> gr.Blocks:
-    loaded = to_best_device(load_classifier(model))
-    pipeline, languages = FacBertPipeline(loaded, device=loaded.device), loaded.config.languages
+def build_page(source: ModelSource, notice: str, served: Path, *, saves: bool) -> gr.Blocks:
+    """Reports are written in `served`. Unless it `saves`, the page has no way to correct."""
+    model = ModelInUse(source)
+    if saves:
+        # A Space has neither this code nor the libraries that train.
+        from fac_bert.app.correcting.tab import add_correcting_tab
+        from fac_bert.app.correcting.workspace import Workspace
 
-    def caution(text: str) -> str:
-        (found,) = foreign_languages([text], languages or ["en"])
-        warning = f"This post seems to be in a language ({found}) that the model wasn't trained on."
-        return warning if found else ""
+        workspace = Workspace(source)
+        model.kept = workspace.kept_model
+    _ = model.pipeline  # A model that can't be loaded is refused before the page opens.
+
+    def heading_html() -> str:
+        name = escape(model.name)
+        return f'<div class="heading"><h1>fac-bert</h1><p>Model: {name}. {notice}</p></div>'
 
     with gr.Blocks(title="fac-bert", analytics_enabled=False, delete_cache=KEPT_SECONDS) as page:
-        gr.HTML(f"<h1>fac-bert</h1><p>Model: {escape(public_name(model))}. {notice}</p>")
-        with gr.Tab("One post"):
-            add_post_tab(lambda text: pipeline(text, top_k=None), caution)
-        with gr.Tab("A file"):
-            add_file_tab(model)
+        heading = gr.HTML(heading_html())
+        with gr.Tabs(selected="report" if saves else "post") as tabs:
+            with gr.Tab("Report", id="report"):
+                report = ReportTab(page, model, served, corrects=saves)
+            if saves:
+                changes = add_correcting_tab(page, tabs, report, workspace)
+            with gr.Tab("One post", id="post"):
+                answer = add_post_tab(model)
+        if saves:
+            for event in (page.load, *(change.then for change in changes)):
+                event(lambda: (heading_html(), ""), None, [heading, answer], **OWN_EVENT)
+        add_report_route(model, served)
     return page

@@ -1,17 +1,20 @@
-"""The tab for one typed post: its label, its highlight and each word's evidence."""
+"""The tab for one typed post: its label, its highlight, each word's evidence and its findings."""
 
-from collections.abc import Callable
 from html import escape
 from typing import Any
 
 import gradio as gr
 
+from fac_bert.app.models import ModelInUse
+from fac_bert.app.wording import class_name
+from fac_bert.corpora.language import foreign_languages
+from fac_bert.report.posts import CALL_URGENCY
 from processing_fac_bert import marked_html
 
 SHOWN_CLASSES = 4
 # Invented.
 EXAMPLES = [
-    "Two families are trapped on the school roof in Lower Teska, please send a boat",
+    "Two families are trapped on the roof at 14 Mill Road, please send a boat",
     "The river bridge has collapsed and power lines are down along Mill Road #TeskaFloods",
     "Flash flood warning until 9pm, stay away from the river",
     "finally tried that new noodle place, 10/10 would go again",
@@ -21,35 +24,25 @@ UNREAD = {
     "unreadable": "The model knows none of this post's words, so it has no label.",
     "too_long": "This post is too long for the model.",
 }
-CSS = """
-.answer .post { font-size: 1.2rem; line-height: 1.8; white-space: pre-wrap; margin: 0 0 1rem; }
-.answer { overflow-wrap: anywhere; }
-.answer mark { background: #ffe066; color: #111; font-weight: 700; padding: .1em .15em; }
-.answer .caution { border-inline-start: 4px solid #b45309; padding-inline-start: .6rem; }
-.answer .tables { display: flex; flex-wrap: wrap; gap: 0 3rem; }
-.answer .tables > div { flex: 1 1 18rem; }
-.answer table, .answer tr, .answer th, .answer td { border: 0 !important; }
-.answer table { width: 100%; }
-.answer th, .answer td { padding: .15rem .5rem .15rem 0 !important; font-weight: 400; }
-.answer th { text-align: start; }
-.answer .number { text-align: end; white-space: nowrap; font-variant-numeric: tabular-nums; }
-.answer .track { width: 40%; }
-.answer .bar { height: .8rem; background: #2563eb; border-radius: 2px; }
-.answer .bar.against { background: none; border: 2px solid #b45309; }
-"""
 
 Entries = list[dict[str, Any]]  # The pipeline's result for a post, with `top_k=None`.
 
 
-def add_post_tab(classify: Callable[[str], Entries], caution: Callable[[str], str]) -> None:
+def add_post_tab(model: ModelInUse) -> gr.HTML:
+    """Returns where the answer is shown."""
+
     def answer(text: str) -> str:
-        return answer_html(text, classify(text), caution(text))
+        pipeline = model.pipeline
+        (found,) = foreign_languages([text], pipeline.model.config.languages or ["en"])
+        warning = f"This post seems to be in a language ({found}) that the model wasn't trained on."
+        return answer_html(text, pipeline(text, top_k=None), warning if found else "")
 
     post = gr.Textbox(label="Post", placeholder="Type or paste a post", lines=1, max_lines=8)
     button = gr.Button("Classify", variant="primary")
     shown = gr.HTML()
     gr.on([button.click, post.submit], answer, post, shown, api_name="classify")
     gr.Examples(EXAMPLES, post, shown, answer, run_on_click=True, cache_examples=False)
+    return shown
 
 
 def answer_html(text: str, entries: Entries, caution: str = "") -> str:
@@ -64,7 +57,7 @@ def answer_html(text: str, entries: Entries, caution: str = "") -> str:
     note = f'<p class="caution">{escape(caution)}</p>' if caution else ""
     return f"""<div class="answer" aria-live="polite">
         <h2>{escape(_name(best))} · {best["score"]:.0%}</h2>{note}
-        <p class="post" dir="auto">{marked_html(text, spans)}</p>
+        <p class="post" dir="auto">{marked_html(text, spans)}</p>{_findings(text, best)}
         <div class="tables">
         <div><h3>Each word's evidence</h3><table class="evidence">{"".join(evidence)}</table>
         <p>Plus is for this class, and minus against it. Other words have no vote.</p></div>
@@ -72,8 +65,24 @@ def answer_html(text: str, entries: Entries, caution: str = "") -> str:
         </div></div>"""
 
 
+def _findings(text: str, entry: dict[str, Any]) -> str:
+    """Only what the model has heads for."""
+    found = {}
+    if (urgency := entry.get("urgency")) is not None:
+        verdict = "a call for help" if urgency > CALL_URGENCY else "not a call for help"
+        found["Urgency"] = f"{urgency * 100:.0f} of 100: {verdict}"
+    if "needs" in entry:
+        shown = {n: ", ".join(text[a:b] for a, b in at) for n, at in entry["need_spans"].items()}
+        needs = [f"{n} (“{shown[n]}”)" if shown.get(n) else n for n in entry["needs"]]
+        found["Needs"] = "; ".join(needs) or "none found"
+    if "places" in entry:
+        found["Places"] = "; ".join(entry["places"]) or "none found"
+    rows = [f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in found.items()]
+    return f'<table class="findings">{"".join(rows)}</table>' if rows else ""
+
+
 def _name(entry: dict[str, Any]) -> str:
-    return str(entry["label"]).replace("_", " ")
+    return class_name(str(entry["label"]))
 
 
 def _row(name: str, figure: str, share: float) -> str:

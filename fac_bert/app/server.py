@@ -1,4 +1,4 @@
-"""Serving the page, with no telemetry, and so that no post stays on the disk."""
+"""Serving the page, with no telemetry, and so that no upload stays on the disk."""
 
 import logging
 import os
@@ -19,10 +19,13 @@ class Audience(NamedTuple):
     address: str | None  # None leaves it to Gradio, which a Space tells through its environment.
     max_upload: str
     notice: str
+    saves: bool  # Whether corrections and retrained models may be kept on the server's disk.
 
 
-LOCAL = Audience("127.0.0.1", "500mb", "Posts stay on this computer.")
-HOSTED = Audience(None, "5mb", "Posts are sent to this page's server, so enter nothing private.")
+LOCAL = Audience("127.0.0.1", "500mb", "Posts stay on this computer.", saves=True)
+HOSTED = Audience(
+    None, "5mb", "Posts are sent to this page's server, so enter nothing private.", saves=False
+)
 
 
 def serve(model: ModelSource, *, port: int | None = None, audience: Audience = LOCAL) -> None:
@@ -48,12 +51,13 @@ def running(
     """The address of the page, for as long as it is served."""
     if port is not None and not 0 < port < 2**16:
         raise FacBertError(f"--port is {port}. Give a number from 1 to 65535.")
-    with scratch_folder() as work:
+    with scratch_folder() as work, scratch_folder() as served:
         # Gradio reads these as it is imported, and as each component is made.
         os.environ |= {"GRADIO_ANALYTICS_ENABLED": "False", "GRADIO_TEMP_DIR": str(work)}
-        from fac_bert.app.page import STYLE, build_page
+        from fac_bert.app.page import build_page
+        from fac_bert.app.style import STYLE
 
-        page = build_page(model, audience.notice)
+        page = build_page(model, audience.notice, served, saves=audience.saves)
         try:
             _, url, _ = page.launch(
                 server_name=audience.address,
@@ -64,6 +68,8 @@ def running(
                 enable_monitoring=False,
                 run_history=False,
                 max_file_size=audience.max_upload,
+                # Only from here is HTML shown as a page. No upload is ever in it.
+                allowed_paths=[str(served)],
                 prevent_thread_lock=True,
                 quiet=True,
                 **STYLE,

@@ -14,7 +14,8 @@ from folder_fac_bert import CODE_FILES, Files
 GRADIO_VERSION = "6.34.0"
 # Those that the app imports.
 PACKAGES = ("app", "report", "inference", "store", "corpora", "platforms", "formats")
-SUFFIXES = (".py", ".jinja", ".css", ".js")
+SUFFIXES = (".py", ".jinja", ".css", ".js", ".gz")  # The last is the map's outlines.
+LOCAL_ONLY = "correcting"  # The part of the app that saves and retrains.
 TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "peft", "rich")
 APP = '''"""The page of `fac-bert app`. For a private model, set the secret HF_TOKEN."""
 
@@ -41,7 +42,7 @@ def space_files(repo: str) -> Files:
     files: Files = {
         path.relative_to(package.parent).as_posix(): path
         for path in sources
-        if path.suffix in SUFFIXES and path.name != "__main__.py"
+        if path.suffix in SUFFIXES and path.name != "__main__.py" and path.parent.name != LOCAL_ONLY
     }
     files |= {path.name: path for path in top.glob(CODE_FILES)}
     texts = {

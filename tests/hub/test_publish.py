@@ -82,6 +82,7 @@ def test_the_space_runs_by_itself(hub, folder, unchecked, page, tmp_path):
         (space / name).parent.mkdir(parents=True, exist_ok=True)
         (space / name).write_bytes(content)
     assert b"fac" not in re.sub(rb"huggingface", b"", files["requirements.txt"])
+    assert "fac_bert/report/places/countries-50m.json.gz" in files
     # Without this project's editable install, or the libraries that the Space doesn't ask for.
     start = """import runpy, sys
 sys.meta_path[:] = [each for each in sys.meta_path if "editable" not in repr(each).lower()]
@@ -100,7 +101,8 @@ runpy.run_path("app.py")"""
             page.get_by_placeholder("Type or paste a post").fill(TEXTS[0])
             page.get_by_role("button", name="Classify").click()
             expect(page.locator(".answer mark")).to_have_text("two people trapped", timeout=60_000)
-            page.get_by_role("tab", name="A file").click()
+            assert page.get_by_role("tab").all_inner_texts() == ["Report", "One post"]
+            page.get_by_role("tab", name="Report").click()
             posts = {"name": "a.txt", "mimeType": "text/plain", "buffer": TEXTS[1].encode()}
             page.locator("input[type=file]").first.set_input_files(posts)
             expect(page.get_by_label("a.txt", exact=True)).to_be_visible(timeout=60_000)

@@ -1,4 +1,4 @@
-"""Open a page on this machine, to try posts and to turn a file into results and a report."""
+"""Open a page on this machine, to make a report of files, correct the model and try posts."""
 
 import argparse
 from typing import Any
