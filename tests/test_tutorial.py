@@ -1,4 +1,4 @@
-"""The tutorial's own commands, with a tiny encoder and invented corpora for the downloads."""
+"""The tutorial's own commands, with a tiny model in a folder that stands in for `builtin`."""
 
 import re
 import shlex
@@ -6,14 +6,14 @@ import shutil
 import subprocess
 import sys
 import urllib.request
-from dataclasses import replace
 from pathlib import Path
 
 from openpyxl import load_workbook
 
+import fac_bert
 from fac_bert.store.folders import read_record
 from fac_bert.store.locating import read_labels
-from fac_bert.training.recipes import RECIPES
+from tests import toy
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -41,8 +41,10 @@ def fetch_from_app(arguments):
             process.terminate()
 
 
-def test_the_tutorials_commands_work(command, general_data, encoder, tmp_path, monkeypatch):
-    monkeypatch.setitem(RECIPES, "default", replace(RECIPES["default"], encoder=str(encoder)))
+def test_the_tutorials_commands_work(command, encoder, tmp_path, monkeypatch):
+    posts = toy.write_jsonl(tmp_path / "posts.jsonl", toy.with_findings(toy.posts(90)))
+    fac_bert.train(posts, out=tmp_path / "builtin", encoder=encoder, learning_rate=3e-3, epochs=4)
+    monkeypatch.setenv("FAC_BERT_CORRECTIONS", str(tmp_path))
     shutil.copy(DOCS / "tutorial" / "export.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
     page = (DOCS / "tutorial.md").read_text(encoding="utf-8")
@@ -56,13 +58,14 @@ def test_the_tutorials_commands_work(command, general_data, encoder, tmp_path, m
         if arguments[0] == "suggest":
             fill_in(arguments[-1])
 
-    record = read_record(Path("teska"))
+    record = read_record(Path("odile"))
     assert record["training_posts"] + record["validation"]["posts"] == 30
-    assert read_labels("teska") == sorted([*read_labels("general"), "medical_needs"])
+    assert read_labels("odile") == sorted([*read_labels("builtin"), "medical_needs"])
     pages = {path.stem: path.read_text(encoding="utf-8") for path in Path().glob("*.html")}
     found = {name: ["grandmother" in text, "900123" in text] for name, text in pages.items()}
     assert found == {
         "report": [True, True],
+        "morning": [True, True],
         "for-the-team": [True, False],
         "for-anyone": [False, False],
     }

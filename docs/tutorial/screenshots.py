@@ -1,38 +1,70 @@
-"""Take the tutorial's screenshots again: python docs/tutorial/screenshots.py GENERAL_MODEL"""
+"""Take the pictures of the tutorial and the app again: python docs/tutorial/screenshots.py"""
 
+import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-import fac_bert
-from fac_bert.app.post import EXAMPLES
 from fac_bert.app.server import running
 from fac_bert.report.run import write_report
 
 HERE = Path(__file__).parent
+EXPORT, TITLE = HERE / "export.csv", "Hurricane Odile"
+MARGIN = 10  # Pixels.
+PATIENCE = 300_000  # Milliseconds, for a slow machine.
 
 
-def main(model: str, work: Path) -> None:
-    results, report = work / "results.xlsx", work / "report.html"
-    fac_bert.classify(HERE / "export.csv", model=model, out=results, probabilities=True)
-    write_report(results, out=report, title="Teska floods")
-    with running(model) as url, sync_playwright() as playwright:
+def picture_of(page: Page, name: str, *selectors: str) -> None:
+    """Of the smallest rectangle that holds these parts, with a margin."""
+    page.evaluate("scrollTo(0, 0)")
+    boxes = [page.locator(selector).first.bounding_box() for selector in selectors]
+    clip = {}
+    for start, size in (("x", "width"), ("y", "height")):
+        clip[start] = min(box[start] for box in boxes) - MARGIN
+        clip[size] = max(box[start] + box[size] for box in boxes) + MARGIN - clip[start]
+    page.screenshot(path=HERE / name, clip=clip, full_page=True, animations="disabled")
+
+
+def report_pictures(page: Page, report: Path) -> None:
+    page.clock.set_system_time("2031-03-15 13:20")  # A mark shows when it was made.
+    page.goto(report.as_uri())
+    page.screenshot(path=HERE / "report.png")
+    picture_of(page, "places.png", "#places")
+    lines = "li.post:has(.marking)"
+    page.locator(lines).first.get_by_role("button", name="Taken").click()
+    page.locator(lines).first.get_by_label("Note").fill("Boat 2 is on its way")
+    picture_of(page, "marks.png", lines, f":nth-match({lines}, 3)")
+
+
+def app_pictures(page: Page, url: str) -> None:
+    page.goto(url)
+    page.locator("input[type=file]").first.set_input_files(EXPORT)
+    page.get_by_role("group", name=EXPORT.name).wait_for()
+    page.get_by_role("button", name="Make the report").click()
+    correct = page.frame_locator("iframe.report").get_by_role("button", name="Correct").first
+    correct.wait_for()
+    clip = {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": 1400}
+    page.screenshot(path=HERE / "app.png", clip=clip, full_page=True, animations="disabled")
+    correct.click()
+    page.locator(".words button:focus").wait_for()
+    picture_of(page, "correct.png", ".heading", "button:text-is('Retrain')")
+
+
+def main(work: Path) -> None:
+    os.environ["FAC_BERT_CORRECTIONS"] = str(work)  # Not with a model that its user has retrained.
+    write_report(EXPORT, out=work / "report.html", title=TITLE, country="BZ")
+    with running("builtin") as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        page = browser.new_page(viewport={"width": 1100, "height": 900})
-        page.goto(report.as_uri())
-        page.screenshot(path=HERE / "report.png")
-        page.goto(url)
-        page.get_by_placeholder("Type or paste a post").fill(EXAMPLES[0])
-        page.get_by_role("button", name="Classify").click()
-        page.wait_for_selector(".answer mark")
-        page.screenshot(path=HERE / "app.png", animations="disabled")
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.set_default_timeout(PATIENCE)
+        report_pictures(page, work / "report.html")
+        app_pictures(page, url)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(sys.argv[1], Path(folder))
+        main(Path(folder))
