@@ -25,6 +25,7 @@ OWN_EVENT: dict[str, Any] = {
     "show_progress": "hidden",
     "trigger_mode": "multiple",
 }
+ONCE: dict[str, Any] = OWN_EVENT | {"trigger_mode": "once"}  # A second press is ignored.
 
 
 def form_component(script: str) -> gr.HTML:

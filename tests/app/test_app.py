@@ -173,7 +173,8 @@ def test_from_an_export_to_a_retrained_model_by_keyboard_on_a_phone(
     sheet = Sheet(workspace)
     for row in toy.posts(60):  # As if from an earlier day.
         if len(sheet.rows()) < 16:
-            sheet.save(Labelled(row["text"], row["label"], []), "rescue")
+            label = row["label"].replace("rescue", "boats")  # Which only a new model can get right.
+            sheet.save(Labelled(row["text"], label, []), row["label"])
     saved = load_corpus(workspace.sheet)
     assert (saved[0]["text"], saved[0]["label"]) == (texts[0], "roads")
     assert [texts[0][start:end] for start, end in saved[0]["rationale"]] == ["two people"]
@@ -181,9 +182,8 @@ def test_from_an_export_to_a_retrained_model_by_keyboard_on_a_phone(
 
     press(page, "Retrain")
     expect(page.locator(".comparison")).to_contain_text("learned from 12 posts")
-    expect(page.get_by_role("row", name="Labels right")).to_have_text(
-        "Labels right 4 of 4 4 of 4", use_inner_text=True
-    )
+    before, after = page.get_by_role("row", name="Labels right").locator("td").all_inner_texts()
+    assert before < after <= "4 of 4"
     assert fits_its_width(page)
     press(page, "Keep the new model")
     expect(page.locator(".heading")).to_contain_text("retrained")

@@ -12,7 +12,7 @@ from fac_bert.app.correcting import editor, retraining
 from fac_bert.app.correcting.checking import Checking
 from fac_bert.app.correcting.sheet import Sheet
 from fac_bert.app.correcting.workspace import Workspace
-from fac_bert.app.forms import OWN_EVENT, form_component
+from fac_bert.app.forms import ONCE, OWN_EVENT, form_component
 from fac_bert.app.models import ModelInUse
 from fac_bert.app.reporting.desk import Desk
 from fac_bert.app.reporting.tab import ReportTab
@@ -21,8 +21,7 @@ from fac_bert.app.wording import counted, notes_html, without_flags
 from fac_bert.errors import FacBertError
 from fac_bert.store.locating import read_labels
 
-IN_ORDER = OWN_EVENT | {"concurrency_id": "correcting"}  # One at a time, as they were sent.
-ONCE = OWN_EVENT | {"trigger_mode": "once"}
+IN_ORDER: dict[str, Any] = OWN_EVENT | {"concurrency_id": "correcting"}  # One at a time.
 CLASS_NOTES = ("New classes", "Most classes are new")
 FOCUS_ON_POST = """() => setTimeout(() => document.querySelector(".words button")?.focus(), 200)"""
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -123,23 +124,24 @@ def _classified(job: BulkJob, folder: Folder, name: str, tell: Tell) -> Classifi
     path, (column,), guesses, done = folder.path / name, job.text_columns, list[Labelled](), 0
     source = job.streams[0].head.name
 
-    def advance(rows: Sequence[Row]) -> None:
+    def advance(write: RowWriter, rows: Sequence[Row]) -> None:
         nonlocal done
+        write(rows)
         done += len(rows)
         for row in rows:
             if (label := row[f"{job.prefix}predicted_label"]) is not None:
                 spans = [(start, end) for start, end in row[f"{job.prefix}rationale_spans"]]
                 guesses.append(Labelled(str(row[column]), label, spans))
         step = f"Classifying {source}: {done:,} of {job.count:,} posts"
-        tell(step, done / job.count if done else None)
+        tell(step, done / job.count)
 
     @contextmanager
     def writer(to: Path, head: Table, tables: Callable[[], Iterable[Table]]) -> Iterator[RowWriter]:
         with row_writer(to, head, tables) as write:
-            yield lambda rows: (write(rows), advance(rows))
+            yield partial(advance, write)
 
     check_output(path, job.count)
-    advance([])
+    tell(f"Classifying {source}", None)
     job.fill(path, resume=False, writer=writer)
     return Classified(folder, path, guesses)
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import gradio as gr
 import pycountry
 
-from fac_bert.app.forms import OWN_EVENT, form_component
+from fac_bert.app.forms import ONCE, OWN_EVENT, form_component
 from fac_bert.app.models import ModelInUse
 from fac_bert.app.reporting import cards
 from fac_bert.app.reporting.desk import SHARING, TITLE, WHOLE, Desk, Settings
@@ -69,9 +69,7 @@ class ReportTab:
             self.outputs,
             **OWN_EVENT | {"trigger_mode": "always_last"},
         )
-        button.click(
-            self._make, [self.desk, *settings], self.outputs, **OWN_EVENT | {"trigger_mode": "once"}
-        )
+        button.click(self._make, [self.desk, *settings], self.outputs, **ONCE)
         page.load(self.classes, None, self.urgent, **OWN_EVENT)
 
     def _add_settings(self) -> list[Any]:
