@@ -60,6 +60,11 @@ def test_what_is_in_doubt_is_not_guessed():
     assert placed("Springfield")[0][0].town is None
 
 
+def test_a_short_word_is_not_taken_for_an_airports_code():
+    [[word], [code]] = place_names([["dam"], ["NYC"]], Gazetteer()).places
+    assert (word.town, code.town.country) == (None, "US")
+
+
 def test_a_country_or_province_is_no_dot_but_its_capital_is():
     names = ["Ecuador", "Équateur", "Manabí", "provincia de Esmeraldas", "Esmeraldas", "Texas"]
     found = placed(*names, "Portoviejo", "Muisne, Pedernales")

@@ -159,7 +159,7 @@ def test_without_probabilities_urgent_labels_come_first_and_the_option_is_named(
     html, errors = report([{k: v for k, v in r.items() if "probability" not in k} for r in rows])
     assert queue(html, "first") == ["need tarps", "great match"]
     assert "--probabilities" in errors
-    assert "--probabilities" in html
+    assert "probability rank better" in html
 
 
 def test_the_priority_model_ranks_each_line_once(report, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 
 import pytest
@@ -63,7 +64,8 @@ def test_posts_that_cannot_be_learned_from_are_reported_once(train, caplog):
 
 
 def test_windows_grow_to_hold_the_training_posts_up_to_the_encoders_limit(train, tmp_path):
-    train([row | {"text": row["text"] + " today" * 200} for row in toy.posts(9)])
+    words = random.Random(0).choices(toy.OTHER_WORDS.split(), k=200)  # A repetition is read once.
+    train([row | {"text": ", ".join([row["text"], *words])} for row in toy.posts(9)])
     assert fac_bert.FacBertConfig.from_pretrained(tmp_path / "model").window_tokens == 128
 
 

@@ -15,6 +15,7 @@ from fac_bert.report.posts import Position
 MIN_COUNTRY_SHARE = 0.2  # Of the evidence, for a country to be one of the event's.
 MIN_CAPITAL_POPULATION = 15_000  # A smaller town that is named like a province isn't what is meant.
 MIN_KEY_CHARACTERS, MIN_MISSPELLED_CHARACTERS = 3, 6
+AIRPORT_CODE_LETTERS = 3  # GeoNames has these codes among a town's other names.
 MAX_OWN_POSITIONS = 30
 # A name that no gazetteer has is the event's region, if it keeps standing beside different places.
 MIN_REGION_COMPANIONS, MIN_REGION_SHARE = 3, 0.25
@@ -129,6 +130,8 @@ class _Placer:
             return Place(regions.country_name(code), "country")
         is_region = not REGION_WORDS.isdisjoint(words_of(part.text))
         found = self._candidates(part.key) if part.key in self.matches or not is_region else []
+        if len(part.key) == AIRPORT_CODE_LETTERS and not name.isupper():
+            found = [match for match in found if match.is_own_name]  # "dam" is not Damascus.
         provinces = regions.provinces().get(key_of(_without_region_words(part.text)), {})
         # "Victoria" mustn't make Australia the event's country, and so itself a state.
         others = self._homes([anchor for anchor in self.anchors if anchor.key != part.key])
