@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks import held_out_table
 from benchmarks.speed import report as speed_report
+from fac_bert.store.locating import fingerprint
 
 ROOT = Path(__file__).parents[1]
 
@@ -280,3 +281,28 @@ def test_the_reports_places_folding_and_tolls_are_those_of_their_records():
         assert [figure for figure in tolls["dead"].split() if figure in official] == official
         assert not tolls["like_a_magnitude"]
         assert tolls["like_a_year"] in ([], [2000])
+
+
+def test_the_built_in_models_figures_are_of_the_weights_that_ship():
+    found, speed = record("builtin/scores"), record("builtin/speed")
+    assert found["sha256"] == fingerprint("builtin")
+    messages, places = found["messages"], found["idrisi_places"]["exact_span_f1"]
+    cells = [
+        *(("Average precision", messages[name]) for name in ("request_ap", "originals_request_ap")),
+        ("Average precision", found["philippine_floods"]["search_and_rescue_ap"]),
+        ("Macro-F1", messages["needs_macro_f1"]),
+        ("F1 of exact names", places),
+        ("Share found", found["harvey_streets"]["found"]),
+        ("Macro-F1", found["humaid"]["mean_macro_f1"]),
+        ("Macro-F1", found["ecuador"]["macro_f1"]),
+        ("Token-F1", found["nequake"]["token_f1_informative"]),
+    ]
+    assert_says(
+        "docs/builtin.md",
+        *(row(measure, f"{score:.2f}") for measure, score in cells),
+        f"puts {messages['requests_buried']:.0%} of",
+        f"after {speed['first_result_seconds']:.1f} seconds",
+        f"at {speed['builtin']['posts_per_second']:.0f} posts a second",
+    )
+    headlines = (messages["request_ap"], messages["needs_macro_f1"], places)
+    assert_says("README.md", *(f"of {score:.2f}" for score in headlines))
