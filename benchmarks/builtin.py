@@ -191,7 +191,7 @@ def validation(model: str) -> dict[str, Any]:
             if p.findings.needs is not None
         ]
         scores[source] = {
-            "macro_f1": macro_f1([p.label for p, _ in own], [r.label for _, r in own]),
+            "macro_f1": macro_f1([str(p.label) for p, _ in own], [r.label for _, r in own]),
             "request_ap": average_precision([a for a, _ in asked], [r for _, r in asked]),
             "exact_span_f1": span_f1([g for g, _ in named], [r for _, r in named]),
             "needs_f1": 2

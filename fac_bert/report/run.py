@@ -121,7 +121,8 @@ def _tell(path: Path, contents: Contents, *, wants_map: bool) -> None:
         )
     counts = [f"{contents.total.posts:,} posts", f"{len(contents.lines):,} without copies"]
     if contents.has_calls:
-        counts.append(f"{contents.total.calls['']:,} calls for help")
+        calls = contents.total.calls[""]
+        counts.append(f"{calls:,} call{'s' * (calls != 1)} for help")
     if contents.since:
         counts.append(f"{sum(line.is_new for line in contents.lines):,} new")
     logger.info("Wrote %s: %s.", path, ", ".join(counts))

@@ -38,7 +38,7 @@ class Post:
 
     def with_answers(self, answers: dict[str, Any]) -> Self:
         """`answers` is a line of a file in `labels/`."""
-        found = {name: answers[name] for name in ("needs", "places") if name in answers}
+        found = {name: value for name, value in answers.items() if name in ("needs", "places")}
         if (level := answers.get("urgency")) is not None:
             found |= {"asks": float(level > 0), "danger": float(level > 1) if level else None}
         own = {name: answers[name] for name in ("label", "rationale") if answers.get(name)}

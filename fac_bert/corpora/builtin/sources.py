@@ -84,7 +84,7 @@ def _messages() -> Iterator[Post]:
             post = replace(post, findings=_with_columns(post.findings, row))
         yield post
         if row["original"].strip() not in ("", row["message"].strip()):
-            needs = dict.fromkeys(post.findings.needs or (), [])  # noqa: RUF024
+            needs: dict[str, Any] = {need: [] for need in post.findings.needs or ()}
             findings = replace(post.findings, needs=needs, places=None)
             original = Post(row["original"], "messages", "original", row["id"], post.label)
             yield replace(original, findings=findings).with_answers(

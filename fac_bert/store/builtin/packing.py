@@ -30,7 +30,7 @@ def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
     layers = {n: each for n, each in model.encoder.named_modules() if isinstance(each, nn.Linear)}
     adapter = {}
     for name, layer in layers.items():
-        change = (layer.weight - pretrained.get_submodule(name).weight).detach()
+        change = (layer.weight - pretrained.get_parameter(f"{name}.weight")).detach()
         left, values, right = torch.linalg.svd(change, full_matrices=False)
         root = values[:rank].sqrt()
         adapter[f"base_model.model.{name}.lora_A.weight"] = root[:, None] * right[:rank]

@@ -13,6 +13,7 @@ from fac_bert.corpora.sources import HUB_ID
 from fac_bert.store.card import markdown
 from fac_bert.store.card.audit_section import NOT_AUDITED
 from fac_bert.store.card.terms import credits_of, licence_of
+from fac_bert.store.locating import BUILTIN
 from folder_fac_bert import MARK, NAME_IN_CARD
 
 TEMPLATE = Path(__file__).with_name("card.md.jinja")
@@ -48,6 +49,8 @@ class Facts:
     @property
     def title(self) -> str:
         data = " + ".join(name for name in self.corpora[:1] if name != OTHER_DATA)
+        if data == "idrisi":  # No other model's data starts with it.
+            data = BUILTIN
         return "-".join(filter(None, ["fac-bert", data, "student" * bool(self.distillation)]))
 
 
