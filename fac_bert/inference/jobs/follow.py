@@ -71,11 +71,11 @@ def follow_posts(
         try:
             for posts, results in labelled(engine, _batches(feed, reader, sieve)):
                 rows = with_results(*posts, results, added)
+                answered += len(rows)  # First, since a reader may stop the run on seeing them.
                 if isinstance(out, Path):
                     appender.write(rows)
                 else:
                     out(posts[1], rows)
-                answered += len(rows)
         finally:
             counts = {"answered": answered, "known already": sieve.skipped}
             told = listing(f"{count:,} {kind}" for kind, count in counts.items() if count)

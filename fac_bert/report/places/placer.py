@@ -130,7 +130,7 @@ class _Placer:
             return Place(regions.country_name(code), "country")
         is_region = not REGION_WORDS.isdisjoint(words_of(part.text))
         found = self._candidates(part.key) if part.key in self.matches or not is_region else []
-        if len(part.key) == AIRPORT_CODE_LETTERS and not name.isupper():
+        if len(part.key) == AIRPORT_CODE_LETTERS and name.isascii() and not name.isupper():
             found = [match for match in found if match.is_own_name]  # "dam" is not Damascus.
         provinces = regions.provinces().get(key_of(_without_region_words(part.text)), {})
         # "Victoria" mustn't make Australia the event's country, and so itself a state.
