@@ -3,62 +3,27 @@
 Training and every kind of prediction go through this file, which is copied into every saved model.
 """
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 try:  # Relative in a saved model, absolute when installed.
-    from .lexicon_fac_bert import Lexicon, firsts, unroll
-    from .processing_fac_bert import (
-        LEFT_OUT,
-        NO_WORD,
-        EncodedPost,
-        Span,
-        Window,
-        Word,
-        shape_of,
-        window_ranges,
-    )
+    from .lexicon_fac_bert import Lexicon, running_total, unroll
+    from .processing_fac_bert import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
+    from .repetition_fac_bert import repetitions, running_on, stretches
+    from .words_fac_bert import Words, split
 except ImportError:
-    from lexicon_fac_bert import Lexicon, firsts, unroll
-    from processing_fac_bert import (
-        LEFT_OUT,
-        NO_WORD,
-        EncodedPost,
-        Span,
-        Window,
-        Word,
-        shape_of,
-        window_ranges,
-    )
+    from lexicon_fac_bert import Lexicon, running_total, unroll
+    from processing_fac_bert import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
+    from repetition_fac_bert import repetitions, running_on, stretches
+    from words_fac_bert import Words, split
 
 INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
-SPACE, LINE_BREAK = ord(" "), ord("\n")
-MIN_COPIES = 3  # Of a repeated phrase. Two are ordinary speech: "very very bad", "Bora Bora".
-DRONING_WORDS = 16  # A longer repetition is not emphasis, so what is beside it is also read alone.
-MAX_PHRASE_WORDS = 16  # Anything longer fills a part of a long post by itself.
-
-# For every code point, filled in as it is met.
-_SHAPES = np.zeros(sys.maxunicode + 1, np.uint16)
-_IS_SPACE = np.zeros(sys.maxunicode + 1, bool)
-
-
-@dataclass
-class Words:
-    """Every word of the block, in order."""
-
-    post: np.ndarray
-    start: np.ndarray  # In its post.
-    end: np.ndarray
-    reading: np.ndarray  # A row of the lexicon.
-    is_punctuation: np.ndarray
-    follows_space: np.ndarray  # Whether only white space parts it from its post's previous word.
 
 
 @dataclass
@@ -82,7 +47,7 @@ class BlockEncoder:
     def __call__(self, texts: Sequence[str]) -> "Block":
         limit = self.config.max_characters
         with self._lexicon() as lexicon:
-            words = _split([text if len(text) <= limit else "" for text in texts], lexicon)
+            words = split([text if len(text) <= limit else "" for text in texts], lexicon)
             return Block(self, lexicon, texts, words)
 
     def from_words(self, passages: Sequence[tuple[str, Sequence[Word]]]) -> "Block":
@@ -134,7 +99,7 @@ class Block:
         counts = readings["tokens"][words.reading]
         is_droning = np.zeros(len(counts), bool)
         if self.config.skip_repetition:
-            is_copy, is_droning = _repetitions(words)
+            is_copy, is_droning = repetitions(words)
             counts[is_copy] = 0
         rows, self.token_words = unroll(readings["first_token"][words.reading], counts)
         self.tokens = lexicon.tokens["id"][rows]
@@ -211,7 +176,8 @@ class Block:
 
     def _windows(self, token_bounds: np.ndarray, is_droning: np.ndarray) -> Windows:
         size = self.config.window_tokens - len(self._edges)
-        runs_on = self._runs_on()
+        limit = self.config.run_on_words
+        runs_on = running_on(self.words, self.token_words, len(self.texts), limit)
         drones = np.bincount(self.words.post[is_droning], minlength=len(self.texts)) > 0
         is_long = (np.diff(token_bounds) > size) | runs_on | drones
         short = np.flatnonzero(~is_long)
@@ -222,31 +188,18 @@ class Block:
             text, words = self.texts[number], self.words_of(number)
             ranges = window_ranges(text, words, owners, size, runs_on=runs_on[number])
             if drones[number]:
-                beside = _stretches(~is_droning[self.token_words[first:last]])
+                beside = stretches(~is_droning[self.token_words[first:last]])
                 ranges = sorted({*ranges, *((a, b) for a, b in beside if b - a <= size)})
             parts.append(np.insert(first + np.array(ranges), 0, number, axis=1))
         post, start, end = np.concatenate(parts).T
 
         is_silent = np.isin(self.tokens, list(self.lexicon.silent_tokens))
-        readable = _running_total(~is_silent & ~self.words.is_punctuation[self.token_words])
+        readable = running_total(~is_silent & ~self.words.is_punctuation[self.token_words])
         kept = np.flatnonzero(readable[end] > readable[start])
         kept = kept[np.argsort(post[kept], kind="stable")]
         post, start, end = post[kept], start[kept], end[kept]
         is_whole = (end - start == np.diff(token_bounds)[post]) & ~drones[post]
         return Windows(post, start, end - start, self._known_words(start, end), is_whole)
-
-    def _runs_on(self) -> np.ndarray:
-        """Whether each post has more than `run_on_words` words in a row with no punctuation."""
-        runs_on, words = np.zeros(len(self.texts), bool), self.words
-        if self.config.run_on_words:
-            is_read = np.bincount(self.token_words, minlength=len(words.post)) > 0
-            breaks = words.is_punctuation | (np.diff(words.post, prepend=-1) > 0)
-            # Less the word after each mention or link, since a list of those is no sentence.
-            counts = is_read & words.follows_space & ~words.is_punctuation
-            following = np.bincount(np.cumsum(breaks) - 1, counts)
-            first = ~words.is_punctuation[breaks]
-            runs_on[words.post[breaks][first + following > self.config.run_on_words]] = True
-        return runs_on
 
     def _known_words(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         first_word = self.token_words[start]
@@ -259,72 +212,3 @@ class Block:
             for verdict in (1, -1)
         )
         return np.asarray(known * (known >= unknown))  # Not the few among many that are unknown.
-
-
-def _repetitions(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    """Whether each word is in a later copy of a repeated phrase, and in a long repetition."""
-    keys = words.post.astype(np.int64) << 32 | words.reading
-    is_copy, is_droning = np.zeros((2, len(keys)), bool)
-    for size in range(1, min(MAX_PHRASE_WORDS, len(keys) // MIN_COPIES) + 1):
-        echoes = size + np.flatnonzero(keys[size:] == keys[:-size])
-        starts = np.flatnonzero(np.diff(echoes, prepend=-1) > 1)
-        # Whole copies only, since what begins like one more may be the start of the news.
-        later_copies = np.diff(starts, append=len(echoes)) // size
-        counts = size * later_copies * (later_copies >= MIN_COPIES - 1)
-        is_copy[unroll(echoes[starts], counts)[0]] = True
-        drones = (counts + size) * (counts > 0) * (counts + size > DRONING_WORDS)
-        is_droning[unroll(echoes[starts] - size, drones)[0]] = True
-    return is_copy, is_droning
-
-
-def _stretches(is_inside: np.ndarray) -> list[Span]:
-    edges = np.flatnonzero(np.diff(is_inside, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-def _describe(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The shape of each code point, and whether it is white space."""
-    shapes = _SHAPES.take(codes)
-    if not shapes.all():
-        for code in np.unique(codes[shapes == 0]).tolist():
-            _IS_SPACE[code] = chr(code).isspace()  # First, since another thread may be reading.
-            _SHAPES[code] = ord(shape_of(chr(code)))
-        shapes = _SHAPES.take(codes)
-    return shapes, _IS_SPACE.take(codes)
-
-
-def _running_total(values: np.ndarray) -> np.ndarray:
-    """The sum of the values before each index, and of all."""
-    totals = np.zeros(len(values) + 1, np.int32)
-    np.cumsum(values, out=totals[1:])
-    return totals
-
-
-def _split(texts: list[str], lexicon: Lexicon) -> Words:
-    codes = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le", "surrogatepass"), "<u4")
-    post_starts = 1 + firsts(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-    shapes, is_space = _describe(codes)
-    is_gap = shapes == SPACE
-    shapes[post_starts - 1] = LINE_BREAK
-    matches = LEFT_OUT.finditer(shapes.astype("<u2").tobytes().decode("utf-16-le"))
-    left_out = np.fromiter(chain.from_iterable(match.span() for match in matches), np.int64)
-    is_gap[unroll(left_out[::2], left_out[1::2] - left_out[::2])[0]] = True
-
-    spaced = np.where(is_gap, SPACE, codes).astype("<u4").tobytes().decode("utf-32-le")
-    chunks = lexicon.look_up(spaced.split())
-    chunk_starts = np.flatnonzero(is_gap[:-1] & ~is_gap[1:]) + 1
-    rows, owners = unroll(lexicon.chunks["first_word"][chunks], lexicon.chunks["words"][chunks])
-    start, end = (chunk_starts[owners] + lexicon.words[edge][rows] for edge in ("start", "end"))
-    post = np.searchsorted(post_starts, start, side="right") - 1
-
-    ink = _running_total(~is_space)
-    follows_space = np.zeros(len(post), bool)
-    follows_space[1:] = (post[1:] == post[:-1]) & (ink[start[1:]] == ink[end[:-1]])
-    return Words(
-        post,
-        start - post_starts[post],
-        end - post_starts[post],
-        lexicon.words["reading"][rows],
-        lexicon.words["is_punctuation"][rows] > 0,
-        follows_space,
-    )

@@ -8,10 +8,10 @@ from typing import Any
 from torch import Tensor, nn
 
 try:  # Relative in a saved model, absolute when installed.
-    from .decoding_fac_bert import NEEDS
+    from .findings_fac_bert import NEEDS
     from .layers_fac_bert import masked_softmax, weighted_sum
 except ImportError:
-    from decoding_fac_bert import NEEDS
+    from findings_fac_bert import NEEDS
     from layers_fac_bert import masked_softmax, weighted_sum
 
 

@@ -142,3 +142,10 @@ def unroll(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarr
     """Every index in the ranges of these starts and lengths, and the range that each is from."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return np.arange(len(owners)) + (starts - firsts(counts))[owners], owners
+
+
+def running_total(values: np.ndarray) -> np.ndarray:
+    """The sum of the values before each index, and of all."""
+    totals = np.zeros(len(values) + 1, np.int32)
+    np.cumsum(values, out=totals[1:])
+    return totals

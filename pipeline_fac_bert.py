@@ -10,14 +10,16 @@ from transformers import Pipeline
 
 try:  # Relative in a saved model, absolute when installed.
     from .blocks_fac_bert import Block, BlockEncoder
-    from .decoding_fac_bert import Arrays, Decoded, Prediction
+    from .decoding_fac_bert import Decoded
     from .folder_fac_bert import PushesWholeFolder
     from .processing_fac_bert import prepare_tokenizer
+    from .results_fac_bert import Arrays, Prediction
 except ImportError:
     from blocks_fac_bert import Block, BlockEncoder
-    from decoding_fac_bert import Arrays, Decoded, Prediction
+    from decoding_fac_bert import Decoded
     from folder_fac_bert import PushesWholeFolder
     from processing_fac_bert import prepare_tokenizer
+    from results_fac_bert import Arrays, Prediction
 
 BATCH_TOKENS = 2048  # Padding included. It bounds memory however long the posts are.
 

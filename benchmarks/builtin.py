@@ -16,7 +16,6 @@ from typing import Any
 from sklearn.metrics import average_precision_score, f1_score
 
 import fac_bert
-from decoding_fac_bert import Result
 from fac_bert.corpora import trecis
 from fac_bert.corpora.builtin.post import CLASSES
 from fac_bert.corpora.builtin.sources import NEED_COLUMNS
@@ -29,6 +28,7 @@ from fac_bert.inference.engines import label_texts
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import fingerprint, public_name
 from processing_fac_bert import Span
+from results_fac_bert import Result
 
 UNSEEN_EVENTS = ("canada_wildfires_2016", "cyclone_idai_2019", "kaikoura_earthquake_2016")
 BURYING = (CLASSES["unrelated"], CLASSES["other"])

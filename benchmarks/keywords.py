@@ -7,10 +7,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from decoding_fac_bert import NEEDS
 from fac_bert.corpora.files import read_file
 from fac_bert.formats.writers import write_table
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
+from findings_fac_bert import NEEDS
 
 CLASSES = {
     "requests_or_urgent_needs": r"need|help|ayuda|necesit",

@@ -11,7 +11,6 @@ from typing import Any
 import fac_bert
 from benchmarks.speed.steps import TEACHER
 from benchmarks.speed.timing import posts_per_second
-from decoding_fac_bert import Result
 from fac_bert.cli.interpreter import tuned_for_blocks
 from fac_bert.corpora.sources import open_streams, read_tables
 from fac_bert.inference.backends import Backend, open_backend
@@ -20,6 +19,7 @@ from fac_bert.inference.jobs.bulk import BulkJob
 from fac_bert.inference.labelling import Engine, Labeller
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.training.student.agreement import agreement
+from results_fac_bert import Result
 
 
 @dataclass(kw_only=True)

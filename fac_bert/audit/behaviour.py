@@ -12,10 +12,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from decoding_fac_bert import Prediction
 from fac_bert.audit.cases import Case
 from fac_bert.inference.predict import predict_texts
 from processing_fac_bert import split_words, words_in_spans
+from results_fac_bert import Prediction
 
 DENIALS = Path(__file__).with_name("denials.jsonl")
 TYPO_MIN_LETTERS = 5  # In a shorter word, two swapped letters often make another word.

@@ -9,9 +9,10 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from blocks_fac_bert import BlockEncoder
-from decoding_fac_bert import Prediction, softmax
+from decoding_fac_bert import softmax
 from pipeline_fac_bert import predict
 from processing_fac_bert import Window, Word
+from results_fac_bert import Prediction
 
 NO_LABEL = -1  # Of a post with nothing left to read.
 CHUNK_POSTS = 1000

@@ -13,7 +13,6 @@ from transformers import set_seed
 
 from blocks_fac_bert import BlockEncoder
 from configuration_fac_bert import FacBertConfig
-from decoding_fac_bert import Prediction
 from fac_bert.audit.cases import Case
 from fac_bert.audit.distances import jensen_shannon
 from fac_bert.audit.summaries import summary
@@ -28,6 +27,7 @@ from fac_bert.training.starting import new_model
 from folder_fac_bert import PHASE1_FOLDER, RECORD_FILE
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import predict
+from results_fac_bert import Prediction
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from datasets import Dataset
 
-from decoding_fac_bert import Prediction
 from fac_bert.audit import erasure
 from fac_bert.audit.agreement import agreement
 from fac_bert.audit.attention import attention_measures
@@ -18,6 +17,7 @@ from fac_bert.audit.importance import integrated_gradients
 from fac_bert.audit.summaries import means, summaries
 from fac_bert.evaluation.metrics import calibration_bins
 from fac_bert.evaluation.scores import class_scores, rationale_scores
+from results_fac_bert import Prediction
 
 logger = logging.getLogger(__name__)
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from fac_bert import __version__
@@ -59,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     run = flags.pop("run")
-    return run_command(lambda: run(**flags), loads_weights=_loads_weights(run, flags))
+    return run_command(lambda: run(**flags), loads_weights=lambda: _loads_weights(run, flags))
 
 
 def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
@@ -67,8 +68,9 @@ def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
     if run is report.run:
         return "priority_model" in flags
     if run in (classify.run, suggest.run):
-        model = flags["model"]
-        if os.path.isdir(model):
-            return not os.path.isfile(os.path.join(model, "model.onnx"))
-        return bool(model != "builtin")
+        from fac_bert.store.locating import is_builtin
+        from folder_fac_bert import GRAPH_FILE
+
+        # Not `is_export`, which would ask the Hub, and refuse a bad model before bad flags.
+        return not (is_builtin(flags["model"]) or os.path.isfile(Path(flags["model"], GRAPH_FILE)))
     return True

@@ -63,7 +63,9 @@ class _Output:
         raise FacBertError(f"standard output can't be written: {reason}. Send it elsewhere.")
 
 
-def run_command(command: Callable[[], object], *, loads_weights: bool = True) -> int:
+def run_command(
+    command: Callable[[], object], *, loads_weights: Callable[[], bool] = lambda: True
+) -> int:
     """Run `command` with its logs on standard error, and return the exit status."""
     for name, value in QUIET_LIBRARIES.items():
         os.environ.setdefault(name, value)
@@ -79,7 +81,7 @@ def run_command(command: Callable[[], object], *, loads_weights: bool = True) ->
         from fac_bert.formats.disk.scratch import clear_leftovers
 
         clear_leftovers()
-        if loads_weights:
+        if loads_weights():  # Asked only now, since libraries read those settings on import.
             _hide_loading_bars()
         with redirect_stdout(_Output(sys.stdout or io.StringIO())):  # None if it was closed.
             command()

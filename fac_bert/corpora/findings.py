@@ -9,12 +9,12 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from decoding_fac_bert import NEEDS
 from fac_bert.corpora.rationales import SNIPPET_JOINER, find_snippet
 from fac_bert.corpora.sheets import NO, YES
 from fac_bert.errors import listing
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import Table, is_missing
+from findings_fac_bert import NEEDS
 from processing_fac_bert import Span
 
 logger = logging.getLogger(__name__)

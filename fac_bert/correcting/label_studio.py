@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from decoding_fac_bert import Result
 from fac_bert.formats.table import Row
 from fac_bert.formats.writers import replacing
+from results_fac_bert import Result
 
 
 def setup_path(tasks: Path) -> Path:

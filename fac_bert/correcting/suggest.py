@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from decoding_fac_bert import Result
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.corpora.sheets import ANSWER_COLUMNS, GUESS_COLUMNS, SPANS_COLUMN
@@ -20,6 +19,7 @@ from fac_bert.formats.writers import check_destination, check_output, write_tabl
 from fac_bert.inference.engines import label_texts
 from fac_bert.platforms.columns import ReadOptions, details
 from fac_bert.store.locating import ModelSource, read_labels
+from results_fac_bert import Result
 
 logger = logging.getLogger(__name__)
 

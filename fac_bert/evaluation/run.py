@@ -9,7 +9,6 @@ from typing import Any
 
 from datasets import Dataset
 
-from decoding_fac_bert import Prediction, Result, as_columns
 from fac_bert.corpora.corpus import labelled_only, load_corpus, respell_labels
 from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError, listing
@@ -22,6 +21,7 @@ from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.loading import holds_model, load_model
 from fac_bert.store.locating import ModelSource, at_revision
 from folder_fac_bert import PHASE1_FOLDER
+from results_fac_bert import Prediction, Result, as_columns
 
 logger = logging.getLogger(__name__)
 

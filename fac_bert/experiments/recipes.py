@@ -8,7 +8,6 @@ from typing import Any
 
 from datasets import Dataset
 
-from decoding_fac_bert import Prediction
 from fac_bert.evaluation.run import at_length_of
 from fac_bert.experiments.interface import SCHEDULES, Answer, Predictor, Setup
 from fac_bert.inference.hardware import mixed_precision, to_best_device
@@ -20,6 +19,7 @@ from fac_bert.training.preparing import Prepared, prepare
 from fac_bert.training.recipes import RECIPES
 from folder_fac_bert import PHASE1_FOLDER
 from modeling_fac_bert import FacBertModel
+from results_fac_bert import Prediction
 
 ECONOMIES = {
     "freeze_word_embeddings": True,

@@ -46,7 +46,9 @@ class Stream:
             raise FacBertError(f"{self.head.name} got shorter while it was read. Run again.")
 
     def whole(self) -> Table:
-        blocks = list(self.blocks())
+        return self.joined(list(self.blocks()))
+
+    def joined(self, blocks: list[Table]) -> Table:
         rows = [row for block in blocks for row in block.rows]
         return replace(self.head, rows=rows, lines=[n for block in blocks for n in block.lines])
 

@@ -4,10 +4,9 @@ import logging
 from pathlib import Path
 from typing import Any, Protocol
 
-from decoding_fac_bert import Arrays
-from fac_bert.errors import FacBertError
-from fac_bert.store.builtin.cache import builtin_folder, cached, damaged
+from fac_bert.store.builtin.cache import builtin_folder, cached, open_cached
 from fac_bert.store.locating import ModelSource, is_builtin, is_export
+from results_fac_bert import Arrays
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +27,7 @@ def runs_in_onnx(source: ModelSource) -> bool:
 def open_backend(source: ModelSource) -> Backend:
     """Imports only what the model needs: an export does without torch."""
     if is_builtin(source):
-        folder = cached("export", _export_builtin)
-        try:
-            return open_backend(folder)
-        except FacBertError as error:
-            raise damaged(folder, error) from error
+        return open_cached(cached("export", _export_builtin), open_backend)
     if is_export(source):
         from fac_bert.inference.onnx_backend import OnnxBackend
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from decoding_fac_bert import Result
 from fac_bert.errors import FacBertError, require_extra
 from fac_bert.inference.backends import open_backend
 from fac_bert.inference.labelling import Engine, Labeller, in_blocks
 from fac_bert.inference.progress import progress
 from fac_bert.inference.repeats import WithoutRepeats
 from fac_bert.store.locating import ModelSource
+from results_fac_bert import Result
 
 
 @dataclass

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from tqdm.auto import tqdm
 
 from blocks_fac_bert import BlockEncoder
-from decoding_fac_bert import Prediction
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import predict
+from results_fac_bert import Prediction
 
 CHUNK_CHARACTERS = 100_000  # Posts enough to batch by length, and words few enough to hold.
 

@@ -21,7 +21,7 @@ def progress(total: int) -> Iterator[Callable[[int], None]]:
         nonlocal done, last_line
         done += posts
         bar.update(posts)
-        if bar.disable and time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
+        if bar.disable and done < total and time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
             logger.info("%s of %s posts.", f"{done:,}", f"{total:,}")
             last_line = time.monotonic()
 

@@ -3,8 +3,8 @@
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 
-from decoding_fac_bert import Result
 from fac_bert.inference.labelling import Engine
+from results_fac_bert import Result
 
 CACHE_BYTES = 2**25  # About 45,000 tweets.
 ENTRY_BYTES = 500  # What a result takes, beside its text.

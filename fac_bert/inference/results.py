@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from decoding_fac_bert import NEEDS, Result, as_columns, findings, from_columns
 from fac_bert.corpora.rationales import SNIPPET_JOINER
+from findings_fac_bert import NEEDS
+from results_fac_bert import Result, as_columns, as_lists, findings, from_columns
 
 PROBABILITY_COLUMN = "probability_{}"
 
@@ -23,7 +24,7 @@ SPANS = pa.list_(pa.list_(pa.int64()))
 RESULT_COLUMNS = {
     "predicted_label": Column(pa.string(), lambda result, _: result.label),
     "confidence": Column(pa.float64(), lambda result, _: result.confidence),
-    "rationale_spans": Column(SPANS, lambda result, _: [[a, b] for a, b in result.spans]),
+    "rationale_spans": Column(SPANS, lambda result, _: as_lists(result.spans)),
     "rationale_text": Column(
         pa.string(), lambda result, text: SNIPPET_JOINER.join([text[a:b] for a, b in result.spans])
     ),

@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from decoding_fac_bert import Arrays
 from fac_bert.inference.hardware import use_fastest_matrix_library
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import BATCH_TOKENS, run_batch
+from results_fac_bert import Arrays
 
 STUDENT_BATCH_TOKENS = 8192
 GPU_BATCH_TOKENS = 32_768

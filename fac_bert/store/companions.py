@@ -8,7 +8,6 @@ from typing import Any
 
 from blocks_fac_bert import BlockEncoder
 from companions_fac_bert import Companions, state_of
-from decoding_fac_bert import Result
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.store.card.render import Facts, render_card
 from fac_bert.store.folders import distillation_of, record_of
@@ -25,6 +24,7 @@ from folder_fac_bert import (
 )
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import predict
+from results_fac_bert import Result
 
 HANDLER = Path(__file__).with_name(HANDLER_FILE)
 # An endpoint's own image has an older transformers.

@@ -6,7 +6,7 @@ from typing import Any
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, listing
-from fac_bert.store.builtin.cache import builtin_folder, damaged
+from fac_bert.store.builtin.cache import builtin_folder, open_cached
 from fac_bert.store.locating import EXPORT_TYPE, ModelSource, is_builtin, read_config, unloadable
 from folder_fac_bert import CONFIG_FILE
 from modeling_fac_bert import FacBertModel
@@ -24,11 +24,7 @@ def holds_model(folder: Path) -> bool:
 def load_model(source: ModelSource, **settings: Any) -> FacBertModel:
     """The model in a folder or Hub repository, of either phase, with its tokenizer."""
     if is_builtin(source):
-        folder = builtin_folder()
-        try:
-            return load_model(folder, **settings)
-        except FacBertError as error:
-            raise damaged(folder, error) from error
+        return open_cached(builtin_folder(), lambda folder: load_model(folder, **settings))
     kind = read_config(source).get("model_type")
     if kind == EXPORT_TYPE:
         raise FacBertError(

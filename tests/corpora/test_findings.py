@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from decoding_fac_bert import NEEDS
 from fac_bert.corpora.builtin import invented, sources
 from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.corpora.corpus import findings_of, load_corpus
 from fac_bert.corpora.findings import Findings
+from findings_fac_bert import NEEDS
 from tests import toy
 
 TEXT = "Need water at 12 Elm St, Teska. teska is cut off"

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pytest
 
 import fac_bert
-from decoding_fac_bert import Result
 from fac_bert import FacBertError
 from fac_bert.inference import ray_engine
 from fac_bert.inference.results import dump_results
+from results_fac_bert import Result
 from tests import toy
 
 ROWS = 600

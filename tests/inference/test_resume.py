@@ -185,6 +185,7 @@ def test_progress_goes_to_a_log_too(command, monkeypatch, posts, model_folder, t
     monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
     _, _, errors = command("classify", posts, "--model", model_folder, "--out", tmp_path / "o.csv")
     assert f"{2 * BLOCK} of {ROWS} posts." in errors
+    assert f"{ROWS} of {ROWS} posts." not in errors  # The line that ends a run says that.
 
 
 def test_rows_are_written_while_few_more_have_been_read(

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocks_fac_bert import BlockEncoder
-from decoding_fac_bert import NEEDS, Decoded, urgency_of
+from decoding_fac_bert import Decoded
 from fac_bert import FacBertConfig
+from findings_fac_bert import NEEDS, urgency_of
 from processing_fac_bert import place_names
 from tests import toy
 

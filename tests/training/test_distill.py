@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fac_bert
-from decoding_fac_bert import Result
 from fac_bert import FacBertError, FacBertModel
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.inference.export.check import random_batch
@@ -15,6 +14,7 @@ from fac_bert.platforms.columns import ReadOptions
 from fac_bert.training.student import run
 from fac_bert.training.student.agreement import agreement
 from fac_bert.training.student.pool import sample_distinct, set_aside, with_variations
+from results_fac_bert import Result
 from tests import toy
 
 

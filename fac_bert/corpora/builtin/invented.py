@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from decoding_fac_bert import NEEDS
 from fac_bert.corpora.builtin.post import CLASSES, Post
+from findings_fac_bert import NEEDS
 from processing_fac_bert import Span
 
 FOLDER = Path(__file__).with_name("languages")

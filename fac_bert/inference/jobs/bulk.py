@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
-from decoding_fac_bert import Result
 from fac_bert import __version__
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.stream import Stream, block_limits
@@ -30,6 +29,7 @@ from fac_bert.inference.progress import progress
 from fac_bert.inference.results import as_written
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import fingerprint
+from results_fac_bert import Result
 
 logger = logging.getLogger(__name__)
 
@@ -64,19 +64,21 @@ class BulkJob:
         if out:
             check_output(out, self.count)
         with self.claiming(out) if out else nullcontext(), progress(self.count) as advance:
+            sources = [list(stream.blocks()) for stream in self.streams]
+            blocks = list(chain.from_iterable(sources))
             rows, texts, results = list[Row](), list[str](), list[Result]()
-            for posts, answers in self._labelled(self._posts(), 0):
+            for posts, answers in self._labelled(map(self._posts_of, blocks), 0):
                 rows += posts[0]
                 texts += posts[1]
                 results += answers
                 advance(len(answers))
             if out:
-                with row_writer(out, self._head(), self._tables) as write:
+                with row_writer(out, self._head(), lambda: blocks) as write:
                     write(with_results(rows, texts, results, as_written(self.added, out)))
         answered = iter(with_results(rows, texts, results, self.added))
         return [
             replace(t, columns=[*t.columns, *self.added], rows=[*islice(answered, len(t.rows))])
-            for t in (stream.whole() for stream in self.streams)
+            for t in map(Stream.joined, self.streams, sources)
         ]
 
     def write(self, out: str | os.PathLike[str], *, resume: bool = False) -> None:
@@ -143,7 +145,10 @@ class BulkJob:
         return (table for stream in self.streams for table in stream.blocks())
 
     def _posts(self) -> Iterator[Posts]:
-        return ((table.rows, table.texts(self.options.text_column)) for table in self._tables())
+        return map(self._posts_of, self._tables())
+
+    def _posts_of(self, block: Table) -> Posts:
+        return block.rows, block.texts(self.options.text_column)
 
     def _kept_and_new(self, journal: Journal | None) -> Iterator[tuple[Posts, list[Result]]]:
         blocks, kept_blocks, kept_rows = self._posts(), 0, 0

@@ -12,11 +12,11 @@ from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
-from decoding_fac_bert import Result
 from fac_bert.errors import FacBertError
 from fac_bert.formats.disk.partial import create_beside, remove_partial_files
 from fac_bert.formats.writers import is_device, unwritable
 from fac_bert.inference.results import dump_results, load_results
+from results_fac_bert import Result
 
 logger = logging.getLogger(__name__)
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from decoding_fac_bert import NEEDS
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.search import Chosen
 from fac_bert.formats.table import Row, Table, is_missing
 from fac_bert.report.posts import merged
+from findings_fac_bert import NEEDS
 from processing_fac_bert import Span
 
 NEEDED_COLUMNS = ("predicted_label", "confidence", "rationale_spans", "status")

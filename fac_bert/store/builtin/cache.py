@@ -4,6 +4,7 @@ import logging
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
@@ -14,6 +15,8 @@ from fac_bert.store import locating
 from fac_bert.store.builtin.encoder import UnavailableError
 
 logger = logging.getLogger(__name__)
+
+Opened = TypeVar("Opened")
 
 
 def builtin_folder() -> Path:
@@ -55,8 +58,12 @@ def cached(name: str, make: Callable[[Path], None]) -> Path:
     return folder
 
 
-def damaged(folder: Path, error: Exception) -> FacBertError:
-    return FacBertError(
-        f"the built-in model in the cache can't be loaded ({cause(error.__cause__ or error)}). "
-        f"Delete {folder}, and run this again."
-    )
+def open_cached(folder: Path, open_folder: Callable[[Path], Opened]) -> Opened:
+    """What fails here was damaged in the cache, so the remedy is to have it made again."""
+    try:
+        return open_folder(folder)
+    except FacBertError as error:
+        raise FacBertError(
+            f"the built-in model in the cache can't be loaded ({cause(error.__cause__ or error)}). "
+            f"Delete {folder}, and run this again."
+        ) from error

@@ -7,7 +7,6 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
-from decoding_fac_bert import Result, findings
 from fac_bert.corpora.named import OTHER_DATA
 from fac_bert.corpora.sources import HUB_ID
 from fac_bert.store.card import markdown
@@ -15,6 +14,7 @@ from fac_bert.store.card.audit_section import NOT_AUDITED
 from fac_bert.store.card.terms import credits_of, licence_of
 from fac_bert.store.locating import BUILTIN
 from folder_fac_bert import MARK, NAME_IN_CARD
+from results_fac_bert import Result, findings
 
 TEMPLATE = Path(__file__).with_name("card.md.jinja")
 WIDGET_CLASSES = 5

@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from configuration_fac_bert import FINDERS
-from decoding_fac_bert import NEEDS
 from fac_bert.corpora.findings import Findings
 from fac_bert.training.steps.losses import NO_TARGET
 from fac_bert.training.steps.objective import Terms
 from finders_fac_bert import PostFinder, new_finder
+from findings_fac_bert import NEEDS
 from modeling_fac_bert import FacBertModel, FacBertOutput
 from processing_fac_bert import NO_WORD, EncodedPost, Window, words_in_spans
 
