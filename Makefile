@@ -1,12 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 POSTS ?= docs/tutorial/export.csv
+ENCODER ?= intfloat/e5-small-v2
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 TORCH := torch==2.13.0
 CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
-.PHONY: install run demo test test-lowest lint format benchmark
+.PHONY: install run demo test test-gpu test-lowest lint format benchmark
 
 install: $(INSTALLED)
 
@@ -30,6 +31,11 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Without tests/conftest.py, which hides the GPU.
+test-gpu: $(INSTALLED)
+	$(BIN)/python -m pytest --confcutdir tests/gpu tests/gpu
+	$(BIN)/python -m benchmarks.speed.gpu --encoder '$(ENCODER)'
 
 # In an environment of its own, with each dependency at its lower bound.
 test-lowest:

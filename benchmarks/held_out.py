@@ -116,11 +116,13 @@ def measure(options: Any, seed: int, folder: Path, flags: list[str]) -> dict[str
         "audit": audit_figures(report),
         "machine": {
             "cpu": torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
+            "gpu": torch.cuda.get_device_name() if torch.cuda.is_available() else None,
             "threads": torch.get_num_threads(),
             # With any of these, the time and memory are not what a user would see.
             "tuned_by": sorted(k for k in os.environ if k.startswith(TUNING_VARIABLES)),
         },
-        "versions": {name: version(name) for name in ("fac-bert", "torch", "transformers")},
+        "versions": {"fac-bert": fac_bert.__version__}
+        | {name: version(name) for name in ("torch", "transformers")},
     }
 
 

@@ -19,6 +19,7 @@ from fac_bert.corpora import named
 from tests import toy
 
 pytest_plugins = ["tests.browser"]
+collect_ignore = ["gpu"]  # `make test-gpu` runs those without this file, which hides the GPU.
 
 STORED = Path(__file__).parent / "fixtures" / "format_1"
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import fac_bert
 from benchmarks.speed.steps import TEACHER
-from benchmarks.speed.timing import posts_per_second
+from benchmarks.speed.timing import MIN_SECONDS, posts_per_second
 from fac_bert.cli.interpreter import tuned_for_blocks
 from fac_bert.corpora.sources import open_streams, read_tables
 from fac_bert.inference.backends import Backend, open_backend
@@ -49,7 +49,9 @@ def distill(work: Path) -> dict[str, Any]:
     return {"seconds": time.perf_counter() - start, **record}
 
 
-def speed(work: Path, posts: Path, _: None, name: str) -> dict[str, Any]:
+def speed(
+    work: Path, posts: Path, _: None, name: str, seconds: float = MIN_SECONDS
+) -> dict[str, Any]:
     engine, options = _Loaded(work / name, backend=open_backend(work / name)), ReadOptions()
     Labeller(engine.backend).label(["The first batch also warms up."])
 
@@ -59,7 +61,7 @@ def speed(work: Path, posts: Path, _: None, name: str) -> dict[str, Any]:
             job.write(work / "labelled" / name / posts.name)
 
     count = open_streams(posts, options, usual_split="test")[0].count
-    return {"posts": count, "posts_per_second": posts_per_second(run, count)}
+    return {"posts": count, "posts_per_second": posts_per_second(run, count, seconds)}
 
 
 def quality(work: Path, name: str) -> dict[str, Any]:

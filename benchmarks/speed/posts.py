@@ -16,7 +16,7 @@ POSTS_A_ROUND = 3072  # For those that would take minutes over all of them.
 NEW_WORD_SHARE = 0.2  # Of made-up posts, so that their vocabulary grows without end.
 
 
-def texts_of(source: Path) -> list[str]:
+def texts_of(source: str | Path) -> list[str]:
     tables = read_tables(source, ReadOptions(), usual_split="train")
     return [text for table in tables for text in table.texts(None)]
 

@@ -8,7 +8,7 @@ import transformers
 
 from benchmarks.speed.labelled import Predict, macro_f1_on, part
 from benchmarks.speed.posts import SEED, texts_of
-from benchmarks.speed.timing import TRIAL_POSTS, fastest, posts_per_second
+from benchmarks.speed.timing import MIN_SECONDS, TRIAL_POSTS, fastest, posts_per_second
 from fac_bert.inference.hardware import half_precision
 
 LEARNING_RATES = (7e-5, 2e-4)
@@ -56,15 +56,19 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
     return {"training": {"learning_rate": best, "epochs": EPOCHS}, "macro_f1": score}
 
 
-def speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+def speed(
+    work: Path, posts: Path, size: int | None, seconds: float = MIN_SECONDS
+) -> dict[str, Any]:
     texts = texts_of(posts)
     classifier, trial = _pipeline(work / "stock"), texts[: TRIAL_POSTS * (8 if ON_GPU else 1)]
     size = size or fastest(BATCH_SIZES, lambda size: classifier(trial, batch_size=size))
-    rate = posts_per_second(lambda: classifier(texts, batch_size=size), len(texts))
+    rate = posts_per_second(lambda: classifier(texts, batch_size=size), len(texts), seconds)
     return {"setting": size, "posts": len(texts), "posts_per_second": rate}
 
 
-def tuned_speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+def tuned_speed(
+    work: Path, posts: Path, size: int | None, seconds: float = MIN_SECONDS
+) -> dict[str, Any]:
     """What an expert would add: posts sorted by length, and 16 bits where the device has them."""
     texts = texts_of(posts)
     classifier = _pipeline(work / "stock", half_precision("cuda" if ON_GPU else "cpu"))
@@ -75,7 +79,7 @@ def tuned_speed(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
 
     trial = texts[: TRIAL_POSTS * (8 if ON_GPU else 2)]
     chosen = size or fastest(BATCH_SIZES[-3:], lambda size: run(trial, size))
-    rate = posts_per_second(lambda: run(texts, chosen), len(texts))
+    rate = posts_per_second(lambda: run(texts, chosen), len(texts), seconds)
     return {"setting": chosen, "posts": len(texts), "posts_per_second": rate}
 
 

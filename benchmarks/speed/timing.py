@@ -18,9 +18,9 @@ def seconds_of(run: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def posts_per_second(run: Callable[[], object], posts: int) -> float:
+def posts_per_second(run: Callable[[], object], posts: int, seconds: float = MIN_SECONDS) -> float:
     times = [seconds_of(run)]
-    while sum(times) < MIN_SECONDS:
+    while sum(times) < seconds:
         times.append(seconds_of(run))
     return posts / median(times)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 
+from fac_bert import __version__
 from fac_bert.errors import FacBertError, cause, listing
 from fac_bert.formats.writers import check_destination, replacing
 from fac_bert.inference.hardware import best_device, half_precision
@@ -17,7 +18,7 @@ from fac_bert.inference.hardware import best_device, half_precision
 logger = logging.getLogger(__name__)
 
 Record = dict[str, Any]
-LIBRARIES = ("fac-bert", "torch", "transformers", "scikit-learn", "scipy")
+LIBRARIES = ("torch", "transformers", "scikit-learn", "scipy")
 DECIMALS = 4
 
 
@@ -73,5 +74,5 @@ def _machine() -> Record:
             "threads": torch.get_num_threads(),
             "native_bfloat16": half_precision(device) is torch.bfloat16,
         },
-        "versions": {name: version(name) for name in LIBRARIES},
+        "versions": {"fac-bert": __version__} | {name: version(name) for name in LIBRARIES},
     }

@@ -1,7 +1,7 @@
 """Getting the most from the processor or GPU that is there."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -30,11 +30,25 @@ def half_precision(device_type: str) -> torch.dtype | None:
     return None
 
 
-def mixed_precision(device_type: str) -> AbstractContextManager[object]:
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """For 16 bits on a GPU. cuDNN compiles a plan for each shape, and our batches' shapes vary."""
+    usual = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(usual)
+
+
+@contextmanager
+def mixed_precision(device_type: str) -> Iterator[None]:
     """Products in bfloat16, where the device has it."""
-    if half_precision(device_type) == torch.bfloat16:
-        return torch.autocast(device_type, torch.bfloat16)
-    return nullcontext()
+    if half_precision(device_type) != torch.bfloat16:
+        yield
+        return
+    with torch.autocast(device_type, torch.bfloat16), without_cudnn_attention():
+        yield
 
 
 @contextmanager
@@ -56,6 +70,8 @@ class _OneDnnLinear(nn.Linear):
     """The same product as a 1x1 convolution, which PyTorch gives to oneDNN, backward pass too."""
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if not inputs.is_cpu:  # A trainer has moved the model since.
+            return super().forward(inputs)
         image = inputs.reshape(1, -1, 1, self.in_features).permute(0, 3, 1, 2)
         outputs = nn.functional.conv2d(image, self.weight[..., None, None], self.bias)
         return outputs.permute(0, 2, 3, 1).reshape(*inputs.shape[:-1], self.out_features)

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from fac_bert.inference.hardware import use_fastest_matrix_library
+from fac_bert.inference.hardware import use_fastest_matrix_library, without_cudnn_attention
 from modeling_fac_bert import FacBertModel
 from pipeline_fac_bert import BATCH_TOKENS, run_batch
 from results_fac_bert import Arrays
@@ -28,7 +28,7 @@ class TorchBackend:
         with torch.inference_mode():
             if self._device.type == "cuda":
                 # Not bfloat16, whose three fewer bits would move more highlights.
-                with torch.autocast("cuda", torch.float16):
+                with torch.autocast("cuda", torch.float16), without_cudnn_attention():
                     output = run_batch(self.model, inputs)
                 # Some encoders overflow float16.
                 if np.isfinite(output["logits"].sum() + output["rationale_logits"].sum()):

@@ -68,10 +68,17 @@ class FacBertTrainingArguments(TrainingArguments):
         metadata={"help": "Train the heads alone, so that those with no labels forget nothing."},
     )
 
+    @property
+    def n_gpu(self) -> int:
+        """One for each process. `DataParallel` would multiply the batch, and drop autocast."""
+        return min(super().n_gpu, 1)
+
 
 def own_arguments(args: TrainingArguments | None) -> FacBertTrainingArguments:
     """A copy that a trainer may change. Plain `TrainingArguments` gain the new fields."""
     copied: Any = copy.copy(args) if args else FacBertTrainingArguments()
+    if type(copied) is TrainingArguments:
+        copied.__class__ = FacBertTrainingArguments  # For its `n_gpu`.
     for each in fields(FacBertTrainingArguments):
         if not hasattr(copied, each.name):
             setattr(copied, each.name, each.default)
@@ -82,9 +89,14 @@ def hardware_settings(given: dict[str, Any]) -> dict[str, Any]:
     """Use the accelerator and mixed precision that are there, unless `given` says otherwise."""
     # Without use_cpu, several processes on a CPU would each train alone, with no error.
     on_cpu = given.get("use_cpu", not torch.accelerator.is_available())
-    settings: dict[str, Any] = {"use_cpu": on_cpu, "dataloader_pin_memory": not on_cpu}
-    if given.keys() & {"bf16", "fp16"} or os.getenv("ACCELERATE_MIXED_PRECISION", "no") != "no":
+    device_type = "cpu" if on_cpu else best_device().type
+    pins_memory = device_type not in ("cpu", "mps")  # Apple's GPUs share the processor's.
+    settings: dict[str, Any] = {"use_cpu": on_cpu, "dataloader_pin_memory": pins_memory}
+    if given.keys() & {"bf16", "fp16"}:
         return settings
-    if precision := half_precision("cpu" if on_cpu else best_device().type):
+    launched = os.getenv("ACCELERATE_MIXED_PRECISION", "no")
+    if launched in ("bf16", "fp16"):
+        settings[launched] = True  # It applies anyway, and the run's record must say so.
+    elif launched == "no" and (precision := half_precision(device_type)):
         settings["bf16" if precision is torch.bfloat16 else "fp16"] = True
     return settings

@@ -11,7 +11,11 @@ from transformers import PrinterCallback, ProgressCallback
 from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, cause
 from fac_bert.evaluation.run import score_saved_model
-from fac_bert.inference.hardware import fastest_matrix_library, plain_attention
+from fac_bert.inference.hardware import (
+    fastest_matrix_library,
+    plain_attention,
+    without_cudnn_attention,
+)
 from fac_bert.store.companions import carry_companions
 from fac_bert.store.folders import write_record
 from fac_bert.store.locating import public_name
@@ -158,6 +162,7 @@ def run_phase(
 
     with (
         plain_attention(model) if args.bf16 else fastest_matrix_library(model),
+        without_cudnn_attention(),
         through_adapter(model, prepared.adapter_rank),
     ):
         trainer.train(resume_from_checkpoint=resume)

@@ -87,16 +87,16 @@ class FineTuned(Network):
         """AdamW, at a rate that falls to zero with no warm-up."""
         encoders = [module for module in self.modules() if isinstance(module, TextEncoder)]
         pretrained = {weight for encoder in encoders for weight in encoder.parameters()}
+        head_rate = setup.schedule.head_rate or setup.rate
+        # Few groups, since a GPU takes each in a call of its own.
+        alike: dict[tuple[float, float], list[nn.Parameter]] = {}
+        for weight in self.parameters():
+            if weight.requires_grad:
+                rate = setup.rate if weight in pretrained else head_rate
+                alike.setdefault((rate, self.weight_decay * (weight.dim() > 1)), []).append(weight)
         groups = [
-            {
-                "params": [weight],
-                "lr": setup.rate
-                if weight in pretrained
-                else setup.schedule.head_rate or setup.rate,
-                "weight_decay": self.weight_decay * (weight.dim() > 1),
-            }
-            for weight in self.parameters()
-            if weight.requires_grad
+            {"params": weights, "lr": rate, "weight_decay": decay}
+            for (rate, decay), weights in alike.items()
         ]
         optimizer = torch.optim.AdamW(groups, fused=True)
         return optimizer, get_linear_schedule_with_warmup(optimizer, 0, steps)
