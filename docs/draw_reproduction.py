@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from fac_bert.experiments.figures.differences import COMPARISONS, differences
 from fac_bert.experiments.figures.drawing import draw
 from fac_bert.experiments.figures.plots import PLOTS
 from fac_bert.experiments.figures.runs import Runs
@@ -16,6 +17,7 @@ DRAWN = re.compile(r"(?P<mark><!-- drawn: (?P<name>[\w-]+) -->\n)(?:\n(?:\|.*\n)
 def redrawn(page: str) -> str:
     runs = Runs.in_folder(RECORDS)
     tables = {name: table(name, runs) for name in TABLES} | {"rates": rates(runs)}
+    tables |= {f"{name}-differences": differences(name, runs) for name in COMPARISONS}
     return DRAWN.sub(lambda found: f"{found['mark']}\n{tables[found['name']].markdown()}", page)
 
 

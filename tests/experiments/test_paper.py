@@ -64,6 +64,10 @@ def test_the_tiny_mode(command, encoder, tiny_folder, experiment, flags, rows, h
     lines = [line for line in lines if not flags or line.startswith("| paper")]
     assert len(lines) == rows
     assert all(re.search(r"\d\.\d{3}", line) for line in lines)
+    if experiment != "cross-event":
+        assert re.search(
+            r"\| 1 \| [+-]\d", (tiny_folder / f"{experiment}-differences.md").read_text()
+        )
     assert (tiny_folder / f"{experiment}.svg").exists() == (experiment in ("budget", "alignment"))
 
 

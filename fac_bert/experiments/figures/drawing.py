@@ -1,8 +1,9 @@
-"""Writing an experiment's table and plot beside its records."""
+"""Writing an experiment's table, differences and plot beside its records."""
 
 from pathlib import Path
 
 from fac_bert.audit.plots import as_svg
+from fac_bert.experiments.figures.differences import COMPARISONS, differences
 from fac_bert.experiments.figures.plots import PLOTS
 from fac_bert.experiments.figures.runs import Runs
 from fac_bert.experiments.figures.tables import Table, table
@@ -14,6 +15,8 @@ def draw(experiment: str, folder: Path) -> Table:
     runs = Runs.in_folder(folder)
     drawn = table(experiment, runs)
     files = {f"{experiment}.md": drawn.markdown().encode()}
+    if experiment in COMPARISONS:
+        files[f"{experiment}-differences.md"] = differences(experiment, runs).markdown().encode()
     if experiment in PLOTS:
         files[f"{experiment}.svg"] = as_svg(PLOTS[experiment](runs))
     for name, content in files.items():

@@ -178,8 +178,8 @@ def _systems_table(runs: Runs, pairs: Sequence[tuple[str, str]]) -> Table:
                 figure = published.TABLE_2.get((source, target, row, measure))
                 cells += [_cell(group.scores(row, measure, target)), _figure(figure)]
             scored = zip(groups, pairs, strict=True)
-            counts = (len(group.scores(row, "macro_f1", target)) for group, (_, target) in scored)
-            rows.append([title, _counts(counts), *cells])
+            splits = (len(group.scores(row, "macro_f1", target)) for group, (_, target) in scored)
+            rows.append([title, counts(splits), *cells])
     return Table(header, rows)
 
 
@@ -198,7 +198,7 @@ def _percent(share: float) -> str:
     return f"{100 * share:g}%"
 
 
-def _counts(counts: Iterable[int]) -> str:
+def counts(splits: Iterable[int]) -> str:
     """One number, or one for each column's corpus if they differ."""
-    each = list(map(str, counts))
+    each = list(map(str, splits))
     return each[0] if len(set(each)) == 1 else ", ".join(each)
