@@ -5,9 +5,11 @@ ENCODER ?= intfloat/e5-small-v2
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 TORCH := torch==2.13.0
+PACKAGES := --editable '.[dev]'
+WORKERS ?= 2
 CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
-.PHONY: install run demo test test-gpu test-lowest lint format benchmark
+.PHONY: install run demo test test-gpu test-lowest test-lowest-model lint format benchmark
 
 install: $(INSTALLED)
 
@@ -18,9 +20,10 @@ $(INSTALLED): setup.cfg
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	if [ "$$(uname)" = Linux ] && ! nvidia-smi -L >/dev/null 2>&1; then \
 		$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' 2>/dev/null || \
-		$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' --index-url $(CPU_BUILDS); \
+		$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' --index-url $(CPU_BUILDS) || \
+		echo "No CPU build of PyTorch was found, so the usual one is installed."; \
 	fi
-	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[dev]'
+	$(BIN)/pip install --quiet '$(TORCH)' $(PACKAGES)
 	touch $@
 
 run: $(INSTALLED)
@@ -30,7 +33,7 @@ demo: $(INSTALLED)
 	@$(BIN)/fac-bert demo --out runs/demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
 
 # Without tests/conftest.py, which hides the GPU.
 test-gpu: $(INSTALLED)
@@ -41,7 +44,13 @@ test-gpu: $(INSTALLED)
 test-lowest:
 	mkdir -p runs
 	sed -nE 's/^    ([a-z0-9_-]+)(\[[a-z]+\])?>=([0-9.]+).*/\1==\3/p' setup.cfg > runs/lowest.txt
-	PIP_CONSTRAINT=runs/lowest.txt $(MAKE) test VENV=runs/lowest
+	PIP_CONSTRAINT=runs/lowest.txt $(MAKE) test VENV=runs/lowest TORCH=$$(grep ^torch== runs/lowest.txt)
+
+# A saved model's own code, in an environment with nothing but the oldest releases that its card names.
+oldest = $(1)==$(shell $(BIN)/python -c 'from folder_fac_bert import OLDEST_RELEASES as r; print(r["$(1)"])')
+test-lowest-model: $(INSTALLED)
+	$(MAKE) --always-make install VENV=runs/lowest-model TORCH=$(call oldest,torch) PACKAGES=$(call oldest,transformers)
+	FAC_BERT_OTHER_PYTHON='$(CURDIR)/runs/lowest-model/bin/python' $(BIN)/pytest tests/model tests/hub -k without_this_project
 
 # model2vec's `distill` extra would pin an older transformers, so its one other need is named here.
 benchmark: $(INSTALLED)

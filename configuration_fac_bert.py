@@ -2,8 +2,7 @@
 
 from typing import Any, ClassVar
 
-from transformers import AutoConfig, PreTrainedConfig
-from transformers.configuration_utils import SubConfigSpec
+from transformers import AutoConfig, PretrainedConfig
 
 FORMAT_VERSION = 4
 
@@ -16,7 +15,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
 FINDERS = ("urgency", "needs", "places")
 
 
-class FacBertConfig(PreTrainedConfig):
+class FacBertConfig(PretrainedConfig):
     """The settings of a `FacBertModel`. A field added later defaults to the earlier behaviour.
 
     Args:
@@ -66,9 +65,6 @@ class FacBertConfig(PreTrainedConfig):
     """
 
     model_type: ClassVar[str] = "fac-bert"
-    sub_configs_defaults: ClassVar[dict[str, SubConfigSpec]] = {
-        "encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert", optional=True)
-    }
 
     format_version: int = FORMAT_VERSION
     encoder_kind: str = "pretrained"
@@ -106,7 +102,10 @@ class FacBertConfig(PreTrainedConfig):
     languages: list[str] | None = None
     corpora: list[str] | None = None
 
-    def __post_init__(self, **kwargs: Any) -> None:
+    def __init__(self, **kwargs: Any) -> None:
+        # Only recent releases of `transformers` make a dataclass of a config.
+        for name in FacBertConfig.__annotations__.keys() - {"model_type"}:
+            setattr(self, name, kwargs.pop(name, getattr(self, name)))
         if self.format_version > FORMAT_VERSION:
             raise ValueError(
                 f"the model has format version {self.format_version}, and this release reads up "
@@ -120,7 +119,11 @@ class FacBertConfig(PreTrainedConfig):
         if not self.temperature > 0:
             raise ValueError(f"temperature is {self.temperature}. Use a number above 0.")
         if self.encoder_kind == "pretrained" and self.encoder_config is None:
-            self.encoder_config = {"model_type": "bert"}
+            self.encoder_config = {}
+        if isinstance(self.encoder_config, dict):
+            self.encoder_config = AutoConfig.for_model(
+                **{"model_type": "bert"} | self.encoder_config
+            )
         # Set here, not by the pipeline, so that every way of saving the model keeps them.
         kwargs["custom_pipelines"] = {
             "text-classification": {
@@ -134,8 +137,14 @@ class FacBertConfig(PreTrainedConfig):
             "AutoModel": "modeling_fac_bert.FacBertModel",
             "AutoModelForSequenceClassification": "modeling_fac_bert.FacBertModel",
         }
-        super().__post_init__(**kwargs)
+        temperature = self.temperature
+        super().__init__(**kwargs)
+        self.temperature = temperature  # `transformers` 4 resets it, as a setting for generation.
         self.label2id = {label: index for index, label in enumerate(self.labels)}
+
+    @property
+    def sub_configs(self) -> dict[str, Any]:
+        return {} if self.encoder_config is None else {"encoder_config": AutoConfig}
 
     @property
     def state_size(self) -> int:

@@ -10,7 +10,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -47,6 +47,16 @@ except ImportError:
     from pipeline_fac_bert import FacBertPipeline  # noqa: F401
     from processing_fac_bert import NO_WORD, prepare_tokenizer
     from voting_fac_bert import VOTE_SOURCES
+
+if TYPE_CHECKING:  # From a folder, an older `transformers` fetches only the files named here.
+    from .blocks_fac_bert import Block  # noqa: F401
+    from .decoding_fac_bert import Decoded  # noqa: F401
+    from .denials_fac_bert import add_denials  # noqa: F401
+    from .findings_fac_bert import DECODERS  # noqa: F401
+    from .lexicon_fac_bert import Lexicon  # noqa: F401
+    from .repetition_fac_bert import repetitions  # noqa: F401
+    from .results_fac_bert import Result  # noqa: F401
+    from .words_fac_bert import Words  # noqa: F401
 
 HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
 RESERVED_POSITIONS = 2  # RoBERTa and its kin keep two rows of their position table for padding.

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -20,6 +20,13 @@ except ImportError:
     from folder_fac_bert import PushesWholeFolder
     from processing_fac_bert import prepare_tokenizer
     from results_fac_bert import Arrays, Prediction
+
+if TYPE_CHECKING:  # From a folder, an older `transformers` fetches only the files named here.
+    from .denials_fac_bert import add_denials  # noqa: F401
+    from .findings_fac_bert import DECODERS  # noqa: F401
+    from .lexicon_fac_bert import Lexicon  # noqa: F401
+    from .repetition_fac_bert import repetitions  # noqa: F401
+    from .words_fac_bert import Words  # noqa: F401
 
 BATCH_TOKENS = 2048  # Padding included. It bounds memory however long the posts are.
 

@@ -209,11 +209,22 @@ def _save_bertweet_vocabulary(tokenizer: Any, *args: Any, **kwargs: Any) -> tupl
     return vocabulary, merges
 
 
+def _save_by_former_name(tokenizer: Any, *args: Any, **kwargs: Any) -> Any:
+    """`transformers` 4 knows the class only by that name, which 5 reads too."""
+    files = type(tokenizer).save_pretrained(tokenizer, *args, **kwargs)
+    for path in (Path(file) for file in files if file.endswith("tokenizer_config.json")):
+        settings = path.read_bytes()
+        path.write_bytes(settings.replace(b'"TokenizersBackend"', b'"PreTrainedTokenizerFast"'))
+    return files
+
+
 def prepare_tokenizer(tokenizer: Any) -> Any:
     """Refuse a tokenizer that can't serve, and make one that can safe to save."""
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id):
         raise ValueError("its tokenizer lacks a start, end or padding token, so isn't BERT-like.")
     tokenizer.padding_side = "right"
+    if type(tokenizer).__name__ == "TokenizersBackend":
+        tokenizer.save_pretrained = partial(_save_by_former_name, tokenizer)
     if type(tokenizer).__name__ == "BertweetTokenizer":
         # It writes merges with no count, and takes each line's last column for one when reading.
         if any(len(merge) != 2 for merge in tokenizer.bpe_ranks):

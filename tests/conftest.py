@@ -2,6 +2,7 @@ import csv
 import hashlib
 import os
 import shutil
+import sys
 from pathlib import Path
 
 # Before the libraries are imported, and inherited by every process that a test starts.
@@ -74,6 +75,12 @@ def model(model_folder):
 @pytest.fixture(scope="session")
 def classifier(model_folder):
     return fac_bert.FacBertPipeline(fac_bert.FacBertModel.from_pretrained(model_folder))
+
+
+@pytest.fixture(scope="session")
+def other_python():
+    """Runs a saved model's own code. `make test-lowest-model` names one with old libraries."""
+    return os.environ.get("FAC_BERT_OTHER_PYTHON", sys.executable)
 
 
 @pytest.fixture

@@ -60,6 +60,17 @@ def test_a_model_file_needs_only_torch_transformers_and_its_siblings(path):
     assert path.stem in (ROOT / "setup.cfg").read_text(encoding="utf-8").split()
 
 
+@pytest.mark.parametrize("entry", ["modeling_fac_bert", "pipeline_fac_bert"])
+def test_a_file_that_transformers_loads_names_every_file_that_it_needs(entry):
+    def named_in(name):
+        source = (ROOT / f"{name}.py").read_text(encoding="utf-8")
+        return set(re.findall(r"from \.(\w+) import", source))
+
+    named = named_in(entry)
+    assert named
+    assert set().union(*map(named_in, named)) - named == set()
+
+
 def test_every_test_that_the_page_names_exists():
     tests = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
     named = re.findall(r"`(test_\w+)`", PAGE)

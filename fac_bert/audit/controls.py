@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 # A model is rebuilt from its own config, since its recipe may have changed since.
 DESIGN_FIELDS = FacBertConfig.__annotations__.keys() - {
-    *("model_type", "sub_configs_defaults", "format_version", "encoder_config", "silent_token_ids")
+    *("model_type", "format_version", "encoder_config", "silent_token_ids")
 }
 
 

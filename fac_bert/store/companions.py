@@ -18,6 +18,7 @@ from folder_fac_bert import (
     DISTILLATION_FILE,
     HANDLER_FILE,
     MARK,
+    OLDEST_RELEASES,
     RECORD_FILE,
     REQUIREMENTS_FILE,
     write_companions,
@@ -27,8 +28,9 @@ from pipeline_fac_bert import predict
 from results_fac_bert import Result
 
 HANDLER = Path(__file__).with_name(HANDLER_FILE)
-# An endpoint's own image has an older transformers.
-REQUIREMENTS = f"# For Inference Endpoints. {MARK}.\ntorch>=2.13\ntransformers>=5.27.1,<6\n"
+REQUIREMENTS = f"# What the model's own code needs. {MARK}.\n" + "".join(
+    f"{name}>={release}\n" for name, release in OLDEST_RELEASES.items()
+)
 
 
 def companions_of(

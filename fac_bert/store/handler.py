@@ -12,7 +12,7 @@ class EndpointHandler:
             "text-classification",
             model=path or ".",
             trust_remote_code=True,
-            device=torch.accelerator.current_accelerator(check_available=True) or "cpu",
+            device="cuda" if torch.cuda.is_available() else "cpu",
         )
 
     def __call__(self, data: dict[str, Any]) -> list[Any]:

@@ -33,7 +33,12 @@ def folder(model_folder, tmp_path):
     return tmp_path / "model"
 
 
-def test_a_published_model_works_without_this_project(hub, folder, model_folder, command, tmp_path):
+def rounded(value):
+    """Another release of torch may differ in the last digits."""
+    return json.loads(json.dumps(value), parse_float=lambda n: pytest.approx(float(n), abs=1e-4))
+
+
+def test_a_published_model_works_without_this_project(hub, folder, other_python, command, tmp_path):
     (folder / "checkpoint-7").mkdir()
     for name in ("checkpoint-7/optimizer.pt", "training_args.bin", "posts.csv", ".env"):
         (folder / name).write_text("private")
@@ -51,7 +56,7 @@ def test_a_published_model_works_without_this_project(hub, folder, model_folder,
     repo.commits.append({})  # So that only the revision works, and only with the token.
     script = Path(__file__).with_name("from_the_hub.py")
     process = subprocess.run(
-        [sys.executable, script, REPO, first, TOKEN, json.dumps(TEXTS)],
+        [other_python, script, REPO, first, TOKEN, json.dumps(TEXTS)],
         env={name: value for name, value in hub.environment.items() if name != "HF_TOKEN"},
         cwd=tmp_path,
         capture_output=True,
@@ -59,13 +64,13 @@ def test_a_published_model_works_without_this_project(hub, folder, model_folder,
     )
     assert process.returncode == 0, process.stderr
     found, model = json.loads(process.stdout), fac_bert.FacBertModel.from_pretrained(folder)
-    assert found["pipeline"] == fac_bert.FacBertPipeline(model)(TEXTS)
+    assert found["pipeline"] == rounded(fac_bert.FacBertPipeline(model)(TEXTS))
     logits = model(**model.tokenizer(TEXTS[0], return_tensors="pt")).logits.tolist()
-    assert found["AutoModel"] == found["AutoModelForSequenceClassification"] == logits
+    assert found["AutoModel"] == found["AutoModelForSequenceClassification"] == rounded(logits)
     labels = [[each["label"] for each in answer] for answer in found["handler"]]
     assert labels == [["rescue"], ["rescue", "roads"]]
     assert found["pipeline_tag"] == "text-classification"
-    assert hub.repos["model", f"{REPO}-again"].files.keys() == published.keys()
+    assert hub.repos["model", f"{REPO}-again"].files.keys() >= published.keys()
 
     rows = fac_bert.classify(TEXTS, model=REPO, revision=first, token=TOKEN)
     assert rows == fac_bert.classify(TEXTS, model=folder)

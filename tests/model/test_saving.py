@@ -9,23 +9,44 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 from configuration_fac_bert import FORMAT_VERSION
 from fac_bert import FacBertModel, FacBertPipeline, classify
+from processing_fac_bert import prepare_tokenizer
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TEXTS = ["footbridge gone, two people trapped", "@relief_demo can't cross 🌊 #RiverFlood"]
 
 
-def test_a_copied_folder_predicts_offline_without_this_project(trained_folder, tmp_path):
+def with_generic_tokenizer(folder):
+    """As the built-in model has."""
+    model = FacBertModel.from_pretrained(folder)
+    rules, special = model.tokenizer.backend_tokenizer, model.tokenizer.special_tokens_map
+    model.tokenizer = prepare_tokenizer(PreTrainedTokenizerFast(tokenizer_object=rules, **special))
+    return model
+
+
+def test_a_generic_tokenizer_is_saved_so_that_transformers_4_reads_it(model_folder, tmp_path):
+    model = pickle.loads(pickle.dumps(with_generic_tokenizer(model_folder)))
+    FacBertPipeline(model).save_pretrained(tmp_path)
+    settings = json.loads((tmp_path / "tokenizer_config.json").read_bytes())
+    assert settings["tokenizer_class"] == "PreTrainedTokenizerFast"
+
+
+def test_a_copied_folder_predicts_offline_without_this_project(
+    trained_folder, other_python, tmp_path
+):
     student = FacBertModel.from_pretrained(FIXTURES / "format_3" / "student")
     student.save_pretrained(tmp_path / "student")
-    sources = [trained_folder, FIXTURES / "format_1" / "default", tmp_path / "student"]
+    with_generic_tokenizer(FIXTURES / "format_4" / "finders").save_pretrained(tmp_path / "finders")
+    sources = [trained_folder, tmp_path / "student", tmp_path / "finders"]
+    if other_python == sys.executable:  # Its code is an earlier release's, for a newer library.
+        sources.append(FIXTURES / "format_1" / "default")
     folders = [shutil.copytree(source, tmp_path / f"m{i}") for i, source in enumerate(sources)]
     finished = subprocess.run(
         [
-            sys.executable,
+            other_python,
             Path(__file__).with_name("without_project.py"),
             json.dumps(TEXTS),
             *folders,
@@ -44,7 +65,7 @@ def test_a_copied_folder_predicts_offline_without_this_project(trained_folder, t
         for remote, local in zip(found["results"], FacBertPipeline(model)(TEXTS), strict=True):
             assert (remote["label"], remote["score"]) == (
                 local["label"],
-                pytest.approx(local["score"]),
+                pytest.approx(local["score"], abs=1e-5),
             )
             assert [s["text"] for s in remote["rationale"]] == [
                 s["text"] for s in local["rationale"]

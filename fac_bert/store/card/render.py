@@ -13,7 +13,7 @@ from fac_bert.store.card import markdown
 from fac_bert.store.card.audit_section import NOT_AUDITED
 from fac_bert.store.card.terms import credits_of, licence_of
 from fac_bert.store.locating import BUILTIN
-from folder_fac_bert import MARK, NAME_IN_CARD
+from folder_fac_bert import MARK, NAME_IN_CARD, OLDEST_RELEASES
 from results_fac_bert import Result, findings
 
 TEMPLATE = Path(__file__).with_name("card.md.jinja")
@@ -65,6 +65,7 @@ def render_card(facts: Facts) -> str:
         citations=list(dict.fromkeys(each for credit in credits for each in credit.citations)),
         mark=MARK,
         name=NAME_IN_CARD,
+        oldest=OLDEST_RELEASES,
         not_audited=NOT_AUDITED,
         literal=markdown.literal,
         with_bold=markdown.with_bold,
