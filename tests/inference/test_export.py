@@ -8,6 +8,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import MPNetConfig, MPNetModel
 
 import fac_bert
 from blocks_fac_bert import BlockEncoder
@@ -41,13 +42,28 @@ def test_an_export_gives_its_models_labels_and_spans(tmp_path, name):
 
 def test_int8_has_8_bit_weights_and_nearly_the_same_results(command, model_folder, tmp_path):
     assert command("export", "--model", model_folder, "--out", tmp_path, "--int8")[0] == 0
-    assert "MatMulInteger" in {
-        node.op_type for node in onnx.load(tmp_path / "model.onnx").graph.node
-    }
+    saved = onnx.load(tmp_path / "model.onnx").graph
+    assert {"MatMulInteger", "Attention"} <= {node.op_type for node in saved.node}
+    assert not [node for node in saved.node if "/attention/self/Softmax" in node.name]
+    [embeddings] = (t for t in saved.initializer if t.name.endswith("word_embeddings.weight"))
+    assert embeddings.data_type == onnx.TensorProto.INT8
     expected, found = (fac_bert.classify(POSTS, model=each) for each in (model_folder, tmp_path))
     for column in ("predicted_label", "rationale_spans"):
         same = sum(a[column] == b[column] for a, b in zip(expected, found, strict=True))
         assert same >= 0.95 * len(POSTS)
+
+
+def test_an_encoder_that_attends_in_its_own_way_is_exported_unfused(tmp_path):
+    tokenizer = toy.bert_tokenizer()
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    config = MPNetConfig(vocab_size=len(tokenizer), num_hidden_layers=1, **sizes)
+    for part in (MPNetModel(config), tokenizer):
+        part.save_pretrained(tmp_path / "encoder")
+    model = FacBertModel.from_encoder(tmp_path / "encoder", labels=["a", "b"], phase=2)
+    model.save_pretrained(tmp_path / "model")
+    export(tmp_path / "model", tmp_path / "export", int8=True)
+    operators = {node.op_type for node in onnx.load(tmp_path / "export" / "model.onnx").graph.node}
+    assert operators & {"MatMulInteger", "Attention"} == {"MatMulInteger"}
 
 
 def test_classifying_with_an_export_imports_no_torch(exported_folder, posts_file, tmp_path):

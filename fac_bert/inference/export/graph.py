@@ -1,6 +1,5 @@
 """The model, both heads and the choice of the highlight, as one ONNX graph."""
 
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from blocks_fac_bert import INPUTS
@@ -71,25 +68,3 @@ def write_graph(model: FacBertModel, example: dict[str, np.ndarray], path: Path)
             opset_version=OPSET,
             dynamo=False,  # The newer exporter can't follow a packed sequence into a GRU.
         )
-
-
-def quantize(path: Path) -> None:
-    """Give the encoder 8-bit weights. The heads are small, and stay exact."""
-    graph = onnx.load(path)
-    heads = [node.name for node in graph.graph.node if not node.name.startswith("/model/encoder/")]
-    root = logging.getLogger()
-    handlers, level = root.handlers[:], root.level
-    root.setLevel(logging.ERROR)  # The quantizer gives advice there, and sets up a handler for it.
-    try:
-        quantize_dynamic(
-            graph,
-            path,
-            op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=heads,
-            per_channel=True,
-            reduce_range=True,  # A processor without VNNI overflows on the eighth bit.
-            weight_type=QuantType.QInt8,
-        )
-    finally:
-        root.handlers[:] = handlers
-        root.setLevel(level)

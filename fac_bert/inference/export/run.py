@@ -9,7 +9,9 @@ from decoding_fac_bert import SETTINGS
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError, cause
 from fac_bert.inference.export.check import TRACED_SHAPE, Comparison, random_batch
-from fac_bert.inference.export.graph import quantize, write_graph
+from fac_bert.inference.export.fusing import fuse_attention
+from fac_bert.inference.export.graph import write_graph
+from fac_bert.inference.export.rounding import quantize
 from fac_bert.inference.export.vocabulary import standalone_tokenizer
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.onnx_backend import EXPORT_VERSION, OnnxBackend
@@ -49,6 +51,9 @@ def write_export(source: ModelSource, folder: Path, *, int8: bool, overwrite: bo
                 f"this model's encoder can't be exported ({cause(error)}). "
                 "Distil a student and export that."
             ) from error
+        # Not in float32, whose graph is kept plain for other runtimes.
+        if int8 and (heads := getattr(model.config.encoder_config, "num_attention_heads", 0)):
+            fuse_attention(staging / GRAPH_FILE, heads)
         comparison.check_float32(OnnxBackend(staging))
         if int8:
             quantize(staging / GRAPH_FILE)
