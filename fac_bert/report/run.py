@@ -19,7 +19,7 @@ from fac_bert.report.places.geojson import geojson_of
 from fac_bert.report.places.regions import country_codes
 from fac_bert.report.reading.raw import with_results
 from fac_bert.report.reading.results import Reading, results_of
-from fac_bert.report.reading.since import compare
+from fac_bert.report.reading.since import compare, read_earlier
 from fac_bert.store.locating import ModelSource, read_config, read_labels
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def write_report(
     if geojson is not None:
         _check_name(Path(geojson), "a GeoJSON file", (".geojson", ".json"), inputs)
     if keep is not None:
-        check_destination(Path(keep), [since, gazetteer])
+        check_destination(Path(keep), [gazetteer])
     settings = Settings(
         title=title,
         languages=language_codes(languages or "en"),
@@ -75,6 +75,8 @@ def write_report(
         date_orders=_each(date_order),
     )
     options = ReadOptions(text_column=text_column, encoding=encoding, split=split, format=format)
+    # Before the new results are kept, since they may replace these.
+    earlier = None if since is None else read_earlier(since, reading)
     tables, model = with_results(
         results, options, model, prefix, None if keep is None else Path(keep)
     )
@@ -84,7 +86,7 @@ def write_report(
     # A class that no post was given is still one that --urgent may name.
     labels = [*read.labels, *(read_labels(model) if model is not None else ())]
     read = read._replace(labels=list(dict.fromkeys(labels)))
-    compared = None if since is None else compare(read.posts, since, reading)
+    compared = None if earlier is None else compare(read.posts, earlier, reading)
     contents = contents_of(read, compared, settings)
 
     _write(path, render_page(contents))

@@ -181,6 +181,15 @@ def test_from_an_export_to_a_retrained_model_by_keyboard_on_a_phone(
     assert stat.S_IMODE(workspace.folder.stat().st_mode) == 0o700
 
     press(page, "Retrain")
+    expect(page.locator(".comparison")).to_be_visible()
+    assert workspace.new_model.exists()
+    press(page, "Drop it")
+    expect(page.get_by_text("The new model is dropped")).to_be_visible()
+    expect(page.get_by_role("button", name="Keep the new model")).to_be_hidden()
+    expect(page.locator(".heading")).not_to_contain_text("retrained")
+    assert not workspace.new_model.exists()
+
+    press(page, "Retrain")
     expect(page.locator(".comparison")).to_contain_text("learned from 12 posts")
     before, after = page.get_by_role("row", name="Labels right").locator("td").all_inner_texts()
     assert before < after <= "4 of 4"

@@ -43,6 +43,18 @@ def test_the_files_other_places_choose_between_namesakes():
     assert near(placed("Victoria", "Nanaimo", "Vancouver", "Canada")[0]) == (48.43, -123.36)
 
 
+def test_a_town_of_the_events_country_beats_a_foreign_citys_short_name():
+    found = placed("San Pedro", "Dangriga", "Belmopan", "Belize City", "Orange Walk")
+    assert near(found[0]) == (17.92, -87.97)
+
+
+def test_a_common_noun_is_no_place_unless_it_names_a_town():
+    nouns = ["church", "Church", "our church hall", "ISLAND", "la escuela", "temple"]
+    found = placed(*nouns, "Temple", "Grace Church", "school, Waco", "Killeen", "Texas")
+    assert found[:6] == [[]] * 6
+    assert [place.name for (place,) in found[6:9]] == ["Temple", "Grace Church", "Waco"]
+
+
 def test_a_rows_coordinates_the_post_and_the_country_flag_choose_too():
     assert near(placed("Valencia", positions=[Position(39.4, -0.4)] * 3)[0]) == (39.47, -0.38)
     assert near(placed("Valencia", countries=["VE"])[0]) == (10.16, -68.0)
@@ -61,7 +73,7 @@ def test_what_is_in_doubt_is_not_guessed():
 
 
 def test_a_short_word_is_not_taken_for_an_airports_code():
-    [[word], [code]] = place_names([["dam"], ["NYC"]], Gazetteer()).places
+    [[word], [code]] = place_names([["sin"], ["NYC"]], Gazetteer()).places
     assert (word.town, code.town.country) == (None, "US")
 
 

@@ -25,6 +25,18 @@ def test_one_command_gives_the_page_of_two(command, posts, model_folder, tmp_pat
     assert (tmp_path / "one.html").read_bytes() == (tmp_path / "two.html").read_bytes()
 
 
+def test_a_report_is_updated_in_place(command, posts, model_folder, tmp_path):
+    kept = tmp_path / "kept.jsonl"
+    flags = ["--model", model_folder, "--results", kept, "--out", tmp_path / "r.html"]
+    assert command("report", posts, *flags)[0] == 0
+    later = {"text": "family stranded", "created_at": "2031-03-14 09:00"}
+    toy.write_jsonl(posts, [*toy.read_jsonl(posts), later])
+    for new in (1, 0):
+        status, _, errors = command("report", posts, "--since", kept, *flags)
+        assert (status, f", {new} new." in errors) == (0, True)
+        assert [row["text"] for row in toy.read_jsonl(kept)] == [*TEXTS, "family stranded"]
+
+
 def test_posts_and_results_may_be_mixed_and_a_status_column_is_the_users(
     command, posts, model_folder, tmp_path
 ):

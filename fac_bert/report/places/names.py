@@ -37,6 +37,16 @@ TOWN_WORDS = listed(
     area, near, north, south, east, west, northern, southern, eastern, western, ciudad, canton,
     centro, ville, commune, zone, vil, barangay, brgy, taluk, panchayat"""
 )
+# Kinds of place, which every town has: "the church hall" names none.
+COMMON_NOUNS = listed(
+    """airport, beach, bridge, building, camp, center, centre, church, clinic, college, dam, farm,
+    gym, hall, harbor, harbour, hill, home, hospital, hotel, house, island, lake, mall, market,
+    mosque, mountain, park, river, road, roof, school, shelter, stadium, station, street, temple,
+    university, village, town, city, aeropuerto, albergue, casa, escuela, estadio, iglesia, isla,
+    mercado, playa, puente, refugio, ecole, eglise, hopital, maison, marche, pont, stade, abrigo,
+    escola, igreja, ponte, kay, legliz, lekol, lopital, mache"""
+)
+_BEFORE_COMMON_NOUNS = listed("the, my, our, local, main, old, el, la, le, l, mi, nuestra, o, a")
 _ABBREVIATIONS = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount", "sta": "santa"}
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
@@ -88,6 +98,11 @@ def parts_of(name: str) -> list[str]:
 def is_address(words: list[str]) -> bool:
     """Whether it names a street or a house."""
     return has_street(words) or any(map(has_digit, words)) or "s house" in " ".join(words)
+
+
+def is_common_noun(words: list[str]) -> bool:
+    nouns = set(words) - _BEFORE_COMMON_NOUNS
+    return bool(nouns) and nouns <= COMMON_NOUNS
 
 
 def has_street(words: list[str]) -> bool:

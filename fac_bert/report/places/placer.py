@@ -7,7 +7,13 @@ from typing import Literal, NamedTuple
 
 from fac_bert.report.places import namesakes, regions
 from fac_bert.report.places.gazetteer import Gazetteer, Match, Town, name_for
-from fac_bert.report.places.names import REGION_WORDS, key_of, without_number, words_of
+from fac_bert.report.places.names import (
+    REGION_WORDS,
+    is_common_noun,
+    key_of,
+    without_number,
+    words_of,
+)
 from fac_bert.report.places.namesakes import Anchor
 from fac_bert.report.places.parsing import Part, candidate_keys, parse
 from fac_bert.report.posts import Position
@@ -53,6 +59,7 @@ def place_names(
     for name, count in names.items():
         counts.update(dict.fromkeys(parts[name], count))
     places = _Placer(counts, matches, gazetteer, countries, positions).places()
+    parts = {name: [p for p in own if _is_name(p, places[p])] for name, own in parts.items()}
     lines = [list(dict.fromkeys(places[p] for name in own for p in parts[name])) for own in named]
     wide = _unlisted_regions(lines)
     return Placing(
@@ -131,7 +138,7 @@ class _Placer:
         is_region = not REGION_WORDS.isdisjoint(words_of(part.text))
         found = self._candidates(part.key) if part.key in self.matches or not is_region else []
         if len(part.key) == AIRPORT_CODE_LETTERS and name.isascii() and not name.isupper():
-            found = [match for match in found if match.is_own_name]  # "dam" is not Damascus.
+            found = [match for match in found if match.is_own_name]  # "sin" is not Singapore.
         provinces = regions.provinces().get(key_of(_without_region_words(part.text)), {})
         # "Victoria" mustn't make Australia the event's country, and so itself a state.
         others = self._homes([anchor for anchor in self.anchors if anchor.key != part.key])
@@ -144,6 +151,9 @@ class _Placer:
             found = [match for match in found if match.town.country in homes]
         elif not (found or provinces):
             found = self.misspelled.get(part.key, [])
+        elif any(match.is_own_name and match.town.country in others for match in found):
+            # In Belize, "San Pedro" is its own town, and not short for Honduras's San Pedro Sula.
+            found = [m for m in found if m.is_own_name or m.town.country in others]
         if found:
             is_own = any(match.town.country in self.gazetteer.own_countries for match in found)
             is_sure = bool(inside or self.countries or is_own) and part.key in self.matches
@@ -157,6 +167,13 @@ class _Placer:
         """In a list of towns, the second may well be named like some other country's province."""
         countries = set(regions.provinces().get(key or "", ()))
         return key in regions.countries() or not countries.isdisjoint(self.homes)
+
+
+def _is_name(part: Part, place: Place) -> bool:
+    """A common noun is one only with a capital, and if it fits a town: Temple, in Texas."""
+    if part.is_address or not is_common_noun(words_of(part.text)):
+        return True
+    return place.town is not None and not part.text.islower()
 
 
 def _without_region_words(name: str) -> list[str]:

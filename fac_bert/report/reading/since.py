@@ -25,15 +25,18 @@ class Since(NamedTuple):
     earlier_texts: frozenset[str] = frozenset()  # A new export may have dropped these.
 
 
-def compare(
-    posts: Sequence[Post], since: str | os.PathLike[str] | datetime, reading: Reading
-) -> Since:
-    if isinstance(since, datetime):
-        since = since.isoformat()
-    name = os.fspath(since)
+def read_earlier(since: str | os.PathLike[str] | datetime, reading: Reading) -> str | list[Post]:
+    """The time as it was written, or the posts of the earlier results."""
+    name = since.isoformat() if isinstance(since, datetime) else os.fspath(since)
     if os.path.exists(name) or name.lower().endswith(INPUT_EXTENSIONS):
-        return _since_results(posts, name, reading)
-    return _since_time(posts, name, reading)
+        return _earlier_posts(name, reading)
+    return name
+
+
+def compare(posts: Sequence[Post], earlier: str | list[Post], reading: Reading) -> Since:
+    if isinstance(earlier, str):
+        return _since_time(posts, earlier, reading)
+    return _since_results(posts, earlier)
 
 
 def _since_time(posts: Sequence[Post], text: str, reading: Reading) -> Since:
@@ -65,7 +68,7 @@ def _since_time(posts: Sequence[Post], text: str, reading: Reading) -> Since:
     return Since(spelled(minute_of(start)) + " UTC" * has_zones, marked)
 
 
-def _since_results(posts: Sequence[Post], name: str, reading: Reading) -> Since:
+def _earlier_posts(name: str, reading: Reading) -> list[Post]:
     if not os.path.exists(name):
         raise FacBertError(f"--since is {name}, which was not found. Give results, or a time.")
     tables = read_tables(name, reading)
@@ -73,7 +76,10 @@ def _since_results(posts: Sequence[Post], name: str, reading: Reading) -> Since:
     columns = [column for column in reading.time_columns if column in tables[0].columns]
     order = date_spelling(details(tables[0], "time", next(iter(columns), None))).order
     orders = [order] if order else reading.date_orders[:1]
-    earlier = results_of(tables, replace(reading, time_columns=columns, date_orders=orders)).posts
+    return results_of(tables, replace(reading, time_columns=columns, date_orders=orders)).posts
+
+
+def _since_results(posts: Sequence[Post], earlier: Sequence[Post]) -> Since:
     # Posts are told apart only by what both sides have.
     lacking: dict[str, Any] = {
         field: None
