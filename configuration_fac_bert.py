@@ -44,6 +44,8 @@ class FacBertConfig(PretrainedConfig):
         cut_attention: Whether words outside the highlight lose their vote.
         finders: What the model finds beside the label: any of "urgency", "needs" and "places".
         finder_size: Of each one's hidden layer.
+        places_by_form: Whether the head for places has logits for each way of writing a word, such
+            as with a capital or as a hashtag. The encoder itself reads only lower case.
         normalize_text: Whether to apply NFKC, name emoji and split CamelCase hashtags.
         skip_repetition: Whether a phrase that is said three times or more in a row is read once.
         negations: Lowercase words and phrases that the pipeline adds to a highlight in their
@@ -87,6 +89,7 @@ class FacBertConfig(PretrainedConfig):
     cut_attention: bool = True
     finders: list[str] | None = None
     finder_size: int = 128
+    places_by_form: bool = False
     normalize_text: bool = True
     skip_repetition: bool = False
     negations: list[str] | None = None

@@ -8,10 +8,10 @@ from typing import Any
 from torch import Tensor, nn
 
 try:  # Relative in a saved model, absolute when installed.
-    from .findings_fac_bert import NEEDS
+    from .findings_fac_bert import FORMS, NEEDS
     from .layers_fac_bert import masked_softmax, weighted_sum
 except ImportError:
-    from findings_fac_bert import NEEDS
+    from findings_fac_bert import FORMS, NEEDS
     from layers_fac_bert import masked_softmax, weighted_sum
 
 
@@ -42,10 +42,26 @@ class PostFinder(TokenFinder):
         return weighted_sum(masked_softmax(logits[..., 0], readable), logits[..., 1:])
 
 
+class FormFinder(TokenFinder):
+    """A token's logits for each way in which its word may be written. The decoder picks one.
+
+    Each is an offset from shared ones, so a way that training seldom shows changes little.
+    """
+
+    def __init__(self, config: Any, output: str, size: int) -> None:
+        super().__init__(config, output, (1 + len(FORMS)) * size)
+        self.size = size
+
+    def forward(self, states: Tensor, readable: Tensor) -> Tensor:
+        # (batch, tokens, hidden) -> (batch, tokens, forms * size)
+        logits = super().forward(states, readable)
+        return logits[..., : self.size].repeat(1, 1, len(FORMS)) + logits[..., self.size :]
+
+
 def new_finder(config: Any, name: str) -> TokenFinder:
     kind, output, size = {
         "urgency": (PostFinder, "urgency_logits", 2),
         "needs": (TokenFinder, "need_logits", len(NEEDS)),
-        "places": (TokenFinder, "place_logits", 2),
+        "places": (FormFinder if config.places_by_form else TokenFinder, "place_logits", 2),
     }[name]
     return kind(config, output, size)

@@ -4,6 +4,8 @@ Each function takes a block, the windows of each of its batches, and each batch'
 returns a field of `Result` for every post. This file is copied into every saved model.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,15 +13,17 @@ import numpy as np
 try:  # Relative in a saved model, absolute when installed.
     from .blocks_fac_bert import Block
     from .lexicon_fac_bert import unroll
-    from .processing_fac_bert import place_names
+    from .processing_fac_bert import Span, place_names
     from .results_fac_bert import Arrays
 except ImportError:
     from blocks_fac_bert import Block
     from lexicon_fac_bert import unroll
-    from processing_fac_bert import place_names
+    from processing_fac_bert import Span, place_names
     from results_fac_bert import Arrays
 
 NEEDS = ("rescue", "medical", "water", "food", "shelter")
+# How a word is written. Lower case says more in a post whose writer does use capitals.
+FORMS = ("plain", "lower", "capitalised", "capitals", "lower hashtag", "hashtag")
 FOUND_LOGIT = -0.5  # A chance of 0.38. To miss a need or a place is worse than to add one.
 PLAIN_REQUEST = 0.4  # How far above a half a call for help can rise with no life in danger.
 
@@ -31,6 +35,24 @@ def urgency_of(logits: np.ndarray) -> np.ndarray:
     asks, danger = (np.tanh(logits.astype(np.float64) / 2).T + 1) / 2
     rise = PLAIN_REQUEST + (1 - PLAIN_REQUEST) * danger
     return np.where(asks > 0.5, 0.5 + (asks - 0.5) * rise, asks)
+
+
+def word_forms(text: str, spans: Sequence[Span]) -> list[int]:
+    """The index in `FORMS` of each of a post's words."""
+    words = [text[start:end] for start, end in spans]
+    lower = "lower" if any(word.istitle() and len(word) > 1 for word in words[1:]) else "plain"
+    upper = "plain" if text.isupper() else "capitals"
+
+    def form(word: str, end: int) -> str:
+        if word[0] == "#" and word[1:] and not text[end : end + 1].isalpha():
+            return "lower hashtag" if word.islower() else "hashtag"
+        if word.islower():
+            return lower
+        if word.isupper():
+            return upper
+        return "plain" if word == word.lower() else "capitalised"
+
+    return [FORMS.index(form(word, end)) for word, (_, end) in zip(words, spans, strict=True)]
 
 
 def _urgency(block: Block, batches: list[np.ndarray], outputs: list[Arrays]) -> Fields:
@@ -55,10 +77,19 @@ def _needs(block: Block, batches: list[np.ndarray], outputs: list[Arrays]) -> Fi
 
 
 def _places(block: Block, batches: list[np.ndarray], outputs: list[Arrays]) -> Fields:
-    words, logits = _by_token(block, batches, [each["place_logits"] for each in outputs], 2)
+    given = [each["place_logits"] for each in outputs]
+    words, logits = _by_token(block, batches, given, given[0].shape[-1] if given else 2)
+    if logits.shape[-1] > 2:
+        logits = logits.reshape(-1, len(FORMS), 2)[np.arange(len(words)), _forms(block)[words]]
     margins = (logits - [FOUND_LOGIT, 0]).T
     inside, begins = (np.bincount(words, each, len(block.words.post)) > 0 for each in margins)
     return {"place_spans": list(map(place_names, block.texts, block.spans(inside, begins)))}
+
+
+def _forms(block: Block) -> np.ndarray:
+    spans = list(zip(block.words.start.tolist(), block.words.end.tolist(), strict=True))
+    posts = zip(block.texts, pairwise(block.word_bounds), strict=True)
+    return np.array([form for text, (a, b) in posts for form in word_forms(text, spans[a:b])], int)
 
 
 def _by_token(

@@ -82,6 +82,7 @@ class FacBertOutput(ModelOutput):
             Like the next two, it is None unless `config.finders` names it.
         need_logits: (batch, tokens, 5): that a token shows rescue, medical, water, food or shelter.
         place_logits: (batch, tokens, 2): that a token is in a place's name, and in its first word.
+            With `places_by_form` there is such a pair for each of `findings_fac_bert.FORMS`.
     """
 
     loss: Tensor | None = None

@@ -59,6 +59,9 @@ CREDITS = {
             "Stanford 2012.",
         ),
     ),
+    "geonames": Credit(
+        "GeoNames", "Its names of places, under CC BY 4.0, were swapped into training posts."
+    ),
     "model-labelled": Credit(
         "fac-bert's own posts and labels",
         "A language model wrote the invented posts, and labelled the rationales, urgency, the "
@@ -90,6 +93,6 @@ def licence_of(corpora: Sequence[str]) -> dict[str, str]:
         return {"license": "other", "license_name": "research-only"}
     if "general" in names:
         return {"license": "cc-by-nc-sa-4.0"}
-    if names and names <= {"idrisi", "crisislex", "messages", "model-labelled"}:
+    if names and names <= {"idrisi", "crisislex", "messages", "geonames", "model-labelled"}:
         return {"license": "cc-by-4.0"}
     return {"license": "unknown" if names else "apache-2.0"}

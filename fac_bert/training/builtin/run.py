@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from datasets import Dataset
 from transformers import set_seed
@@ -17,6 +17,7 @@ from fac_bert.store.builtin.encoder import ENCODER, encoder_folder
 from fac_bert.store.builtin.packing import write_pack
 from fac_bert.store.locating import public_name
 from fac_bert.training.builtin.mixture import mixture, with_defaults
+from fac_bert.training.builtin.variation import Variation
 from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phase
 from fac_bert.training.plans import SUPPORT
@@ -31,8 +32,8 @@ logger = logging.getLogger(__name__)
 
 ADAPTER_RANK = 16  # Of each of the three rounds. Together they take 8 MB in 16 bits.
 WINDOW_TOKENS = 96
-SELF_LABELLED_CAP = 260  # Of a class.
-CORPORA = ["idrisi", "crisislex", "messages", "model-labelled"]
+SELF_LABELLED_CAP = 1200  # Of a class.
+CORPORA = ["idrisi", "crisislex", "messages", "geonames", "model-labelled"]
 LANGUAGES = [
     "en",
     "es",
@@ -47,22 +48,26 @@ LANGUAGES = [
     "hi",
 ]  # With 150 posts or more.
 SHARED = {
-    "per_device_train_batch_size": 32,
+    "per_device_train_batch_size": 64,
     "layer_rate_decay": 1.0,
     "class_balance": 0.35,
     "token_dropout": 0.08,
+    "learning_rate": 1e-3,
+    "head_learning_rate": 2e-3,
 }
-PHASES: dict[int, dict[str, Any]] = {
-    1: SHARED
-    | {
-        "num_train_epochs": 2,
-        "learning_rate": 1e-3,
-        "head_learning_rate": 2e-3,
-        "class_weight": 0.6,
-    },
-    2: SHARED | {"num_train_epochs": 2, "learning_rate": 8e-4, "head_learning_rate": 3e-3},
-}
-LAST_ROUND = PHASES[2] | {"num_train_epochs": 1, "learning_rate": 6e-4, "head_learning_rate": 2e-3}
+
+
+class Round(NamedTuple):
+    phase: int
+    copies: int  # Of each labelled post, each varied in its own way.
+    arguments: dict[str, Any]
+
+
+ROUNDS = (
+    Round(1, 2, {"num_train_epochs": 2, "class_weight": 0.6}),
+    Round(2, 2, {"num_train_epochs": 1, "head_learning_rate": 3e-3}),
+    Round(2, 2, {"num_train_epochs": 1, "learning_rate": 7e-4}),
+)
 
 
 def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, Any]:
@@ -87,15 +92,21 @@ def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, An
     )
     prepared = replace(prepared, tagged=prepared.rationales)
     announce(prepared)
-    run_phase(prepared, 1, PHASES[1] | given | {"output_dir": str(folder / PHASE1_FOLDER)})
-    more = self_labelled(model, posts.unlabelled)
-    logger.info("The model labelled %d more posts itself.", len(more))
-    prepared = replace(prepared, train=_corpus(posts.train + more, model))
-    given = given | {"output_dir": str(folder)}
-    run_phase(prepared, 2, PHASES[2] | given)
-    prepared = replace(prepared, train=_corpus(posts.with_new_places, model))
-    record = run_phase(prepared, 2, LAST_ROUND | given, is_last=True)
-    write_pack(folder, ENCODER, 3 * ADAPTER_RANK, folder / PACK_FOLDER)
+    vary = Variation(posts.train, job.seed)
+    for number, (phase, copies, arguments) in enumerate(ROUNDS, 1):
+        lessons = posts.train * copies
+        if phase == 2:
+            more = self_labelled(model, posts.unlabelled)
+            logger.info("The model labelled %d more posts itself.", len(more))
+            lessons += more
+        out = {"output_dir": str(folder / PHASE1_FOLDER if phase == 1 else folder)}
+        record = run_phase(
+            replace(prepared, lessons=_corpus(list(map(vary, lessons)), model)),
+            phase,
+            SHARED | arguments | given | out,
+            is_last=number == len(ROUNDS),
+        )
+    write_pack(folder, ENCODER, len(ROUNDS) * ADAPTER_RANK, folder / PACK_FOLDER)
     return record
 
 

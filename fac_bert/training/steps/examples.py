@@ -95,7 +95,8 @@ def _finder_targets(corpus: Dataset, model: FacBertModel) -> Callable[..., Examp
 
     def targets(row: int, post: EncodedPost, window: Window, *, is_part: bool = False) -> Example:
         # What is said of a post may be about another of its parts.
-        return finder_targets(post, window, Findings.load(None if is_part else stored[row]))
+        found = Findings.load(None if is_part else stored[row])
+        return finder_targets(post, window, found, by_form=model.config.places_by_form)
 
     return targets
 

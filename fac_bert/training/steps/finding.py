@@ -13,8 +13,8 @@ from configuration_fac_bert import FINDERS
 from fac_bert.corpora.findings import Findings
 from fac_bert.training.steps.losses import NO_TARGET
 from fac_bert.training.steps.objective import Terms
-from finders_fac_bert import PostFinder, new_finder
-from findings_fac_bert import NEEDS
+from finders_fac_bert import FormFinder, PostFinder, new_finder
+from findings_fac_bert import FORMS, NEEDS, word_forms
 from modeling_fac_bert import FacBertModel, FacBertOutput
 from processing_fac_bert import NO_WORD, EncodedPost, Window, words_in_spans
 
@@ -27,14 +27,21 @@ def add_finders(model: FacBertModel, names: Iterable[str]) -> None:
     """Give the model those of these heads that it lacks."""
     wanted = {*names, *(model.config.finders or ())}
     for name in (name for name in FINDERS if name in wanted and name not in model.finders):
+        model.config.places_by_form |= name == "places"
         finder: Any = new_finder(model.config, name).to(model.device)
+        last = finder.layers[-1]
         if not isinstance(finder, PostFinder):
-            torch.nn.init.constant_(finder.layers[-1].bias, RARE_LOGIT)
+            torch.nn.init.constant_(last.bias, RARE_LOGIT)
+        if isinstance(finder, FormFinder):
+            for weights in last.parameters():
+                torch.nn.init.zeros_(weights[finder.size :])
         model.finders[name] = finder
     model.config.finders = [name for name in FINDERS if name in wanted] or None
 
 
-def finder_targets(post: EncodedPost, window: Window, findings: Findings) -> dict[str, np.ndarray]:
+def finder_targets(
+    post: EncodedPost, window: Window, findings: Findings, *, by_form: bool
+) -> dict[str, np.ndarray]:
     word_ids = np.array(window.word_ids)
     owners = np.where(word_ids == NO_WORD, NO_WORD, window.first_word + word_ids)
 
@@ -60,6 +67,10 @@ def finder_targets(post: EncodedPost, window: Window, findings: Findings) -> dic
         places[:, 0], places[inside, 1] = inside, tokens_of(map(min, names))[inside]
         places[tokens_of(_parts_of_hashtags(post)) & ~inside] = NO_TARGET
     need_words[owners == NO_WORD] = places[owners == NO_WORD] = NO_TARGET
+    if by_form:
+        forms = np.array(word_forms(post.text, [word[:2] for word in post.words]))[owners]
+        is_own = forms[:, None, None] == np.arange(len(FORMS))[:, None]
+        places = np.where(is_own, places[:, None], NO_TARGET).reshape(len(owners), -1)
     return dict(zip(TARGETS, (np.array(urgency), needs, need_words, places), strict=True))
 
 
