@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from blocks_fac_bert import BlockEncoder
 from decoding_fac_bert import Decoded
 from fac_bert import FacBertConfig
-from findings_fac_bert import NEEDS, urgency_of
-from processing_fac_bert import place_names
+from findings_fac_bert import FORMS, NEEDS, urgency_of, word_forms
+from processing_fac_bert import place_names, split_words
 from tests import toy
 
 TOKENIZER = toy.bert_tokenizer()
@@ -17,8 +17,11 @@ CONFIG = FacBertConfig(finders=["urgency", "needs", "places"], window_tokens=16)
 PLACES = {"market": (9, 9), "school": (9, 9), "river": (9, 9), "road": (9, -9)}
 
 
-def decode(*texts):
-    """ "trapped" is urgent, "water" and "tarps" are needs, and `PLACES` has the places."""
+def decode(*texts, form=None):
+    """ "trapped" is urgent, "water" and "tarps" are needs, and `PLACES` has the places.
+
+    With a `form`, they are places only when they are written in that way.
+    """
     block = BlockEncoder(TOKENIZER, CONFIG)(texts)
     batches, outputs = list(block.batches(40)), []
     for batch in batches:
@@ -28,13 +31,16 @@ def decode(*texts):
         needs[tokens == "water", NEEDS.index("water")] = 9
         needs[tokens == "tarps", NEEDS.index("shelter")] = 9
         is_urgent = np.where((tokens == "trapped").any(-1), 9.0, -9.0)
+        places = np.array([[PLACES.get(token, (-9, 0)) for token in row] for row in tokens])
+        if form:
+            places = np.concatenate([places - 99 * (each != form) for each in FORMS], -1)
         outputs.append(
             {
                 "logits": np.zeros((len(ids), 2)),
                 "highlight": np.zeros(ids.shape, bool),
                 "urgency_logits": np.stack([is_urgent] * 2, -1),
                 "need_logits": needs,
-                "place_logits": np.array([[PLACES.get(t, (-9, 0)) for t in row] for row in tokens]),
+                "place_logits": places,
             }
         )
     return Decoded(block, batches, outputs).results()
@@ -53,6 +59,38 @@ def test_neighbouring_places_part_where_one_begins():
     text = "at #River Road market school gate"
     [result] = decode(text)
     assert [text[a:b] for a, b in result.place_spans] == ["River Road", "market", "school"]
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        ("lower", [["market"], [], []]),
+        ("capitalised", [["School"], [], []]),
+        ("capitals", [["RIVER"], [], []]),
+        ("lower hashtag", [[], [], ["river"]]),
+        ("plain", [[], [], ["market"]]),
+    ],
+)
+def test_a_word_is_judged_by_the_logits_of_its_own_form(form, expected):
+    texts = ["the market, School and RIVER", "...", "#river and market"]
+    results = zip(texts, decode(*texts, form=form), strict=True)
+    assert [[text[a:b] for a, b in each.place_spans] for text, each in results] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Help in Teska NOW", ["capitalised", "lower", "capitalised", "capitals"]),
+        ("Help in teska", ["capitalised", "plain", "plain"]),
+        ("HELP IN TESKA", ["plain"] * 3),
+        ("#tskfire #Teska #TSK", ["lower hashtag", "hashtag", "hashtag"]),
+        ("#TeskaFloods", ["capitalised"] * 2),
+        ("पटना 12 #", ["plain"] * 3),
+    ],
+)
+def test_case_counts_only_where_the_writer_uses_it(text, expected):
+    spans = [word[:2] for word in split_words(text, normalize=True)]
+    assert [FORMS[form] for form in word_forms(text, spans)] == expected
 
 
 def test_every_part_of_a_long_post_is_searched():

@@ -54,7 +54,7 @@ def built(tmp_path_factory, encoder):
         patch.setattr(run, "ENCODER", download.Encoder("demo/tiny", "main", hashes))
         patch.setattr(run, "ADAPTER_RANK", 4)
         patch.setattr(mixture, "open_posts", stand_in_posts)
-        patch.setattr(mixture, "invented_posts", lambda: itertools.islice(english, 0, None, 6))
+        patch.setattr(mixture, "invented_posts", lambda: itertools.islice(english, 0, None, 30))
         fac_bert.train("builtin", out=folder / "trained", epochs=1, learning_rate=3e-3)
         patch.setattr(locating, "PACK", folder / "trained" / "pack")
         use_cache(patch, folder / "cache")

@@ -95,5 +95,3 @@ def _unlabelled(posts: list[Post]) -> list[Post]:
         for kind, cap in UNLABELLED_CAPS.items()
         for post in _capped(kinds[kind], lambda post: post.possible_labels, cap)
     ]
-
-
