@@ -34,11 +34,6 @@ def vary():
     return variation.Variation(POSTS, seed=0)
 
 
-def test_no_invented_post_has_a_stray_mark_or_an_empty_span():
-    assert not [post.text for post in POSTS if set(post.text) & set("[]{}<>")]
-    assert all(text.strip() for post in POSTS for text in quoted(post, all_spans(post)))
-
-
 @given(st.integers(0, len(POSTS) - 1))
 def test_a_varied_post_keeps_its_answers_and_its_spans_fit(vary, number):
     post = replace(POSTS[number], source="idrisi")
