@@ -137,7 +137,7 @@ def run_phase(
     model, (trainer_class, title) = prepared.model, PHASES[phase]
     if prepared.keeps_encoder:
         given = {"freeze_encoder": True} | given
-    with fastest_matrix_library(model):  # Phase 2 begins by tagging every post.
+    with fastest_matrix_library(model):
         trainer = trainer_class(
             model,
             phase_arguments(prepared.job, phase, given),

@@ -1,6 +1,7 @@
 """The two phases, as `Trainer` subclasses that take posts with their labels and rationales."""
 
 from collections import defaultdict
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -19,6 +20,7 @@ from fac_bert.corpora.corpus import (
 from fac_bert.corpora.findings import finders_taught_by
 from fac_bert.errors import FacBertError
 from fac_bert.evaluation.run import score_results
+from fac_bert.inference.hardware import mixed_precision
 from fac_bert.inference.predict import predict_texts
 from fac_bert.training.arguments import FacBertTrainingArguments, own_arguments
 from fac_bert.training.pushing import CardWritingTrainer
@@ -81,10 +83,15 @@ class _PhaseTrainer(CardWritingTrainer):
         super().__init__(
             model, args, eval_dataset=eval_dataset, processing_class=model.tokenizer, **kwargs
         )
+        # Accelerate won't prepare a model twice, which would leave a second phase with neither
+        # mixed precision nor shared gradients.
+        self.accelerator.unwrap_model(model, keep_fp32_wrapper=False)
+        vars(model).pop("_is_accelerate_prepared", None)
         self._loss_parts: defaultdict[str, list[Tensor]] = defaultdict(list)
         self._evaluation: tuple[Any, Dataset, list[Example]] | None = None
         self._scored: Dataset | None = None
-        self._begin_phase(corpus)
+        with mixed_precision(model.device.type) if args.bf16 else nullcontext():
+            self._begin_phase(corpus)  # Phase 2 begins by tagging every post.
         for name, finder in model.finders.items():
             finder.requires_grad_(name in taught)
         labels = [each["labels"] for each in self.train_dataset or () if "labels" in each]

@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 ADAPTER_RANK = 16  # Of each of the three rounds. Together they take 8 MB in 16 bits.
 WINDOW_TOKENS = 96
-SELF_LABELLED_CAP = 1200  # Of a class.
+SELF_LABELLED_CAP = 500  # Of a class.
 CORPORA = ["idrisi", "crisislex", "messages", "geonames", "model-labelled"]
 LANGUAGES = [
     "en",
@@ -48,7 +48,8 @@ LANGUAGES = [
     "hi",
 ]  # With 150 posts or more.
 SHARED = {
-    "per_device_train_batch_size": 64,
+    "num_train_epochs": 1,
+    "per_device_train_batch_size": 32,
     "layer_rate_decay": 1.0,
     "class_balance": 0.35,
     "token_dropout": 0.08,
@@ -64,9 +65,9 @@ class Round(NamedTuple):
 
 
 ROUNDS = (
-    Round(1, 2, {"num_train_epochs": 2, "class_weight": 0.6}),
-    Round(2, 2, {"num_train_epochs": 1, "head_learning_rate": 3e-3}),
-    Round(2, 2, {"num_train_epochs": 1, "learning_rate": 7e-4}),
+    Round(1, 2, {"class_weight": 0.6}),
+    Round(2, 1, {"head_learning_rate": 3e-3}),
+    Round(2, 1, {"learning_rate": 7e-4}),
 )
 
 
