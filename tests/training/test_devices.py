@@ -8,6 +8,9 @@ from transformers import TrainingArguments
 from fac_bert import FacBertModel, FacBertPhase1Trainer, FacBertTrainingArguments
 from fac_bert.inference.hardware import without_cudnn_attention
 from fac_bert.training.arguments import hardware_settings
+from fac_bert.training.job import Job
+from fac_bert.training.phases import run_phases
+from fac_bert.training.preparing import prepare
 from tests import toy
 
 
@@ -22,6 +25,20 @@ def test_several_gpus_leave_a_process_its_batch_and_its_model(kind, encoder, mon
     assert trainer.train().global_step == 4
     assert trainer.model_wrapped is model
     assert type(arguments) is kind
+
+
+def test_both_phases_of_one_model_keep_their_precision(encoder, tmp_path):
+    prepared, seen = prepare(Job(data=Dataset.from_list(toy.posts(24)), encoder=encoder)), set()
+    model = prepared.model
+
+    def note(layer, _, output):
+        if layer.training:
+            seen.add((model.config.phase, output.dtype))
+
+    model.context_voter.register_forward_hook(note)
+    given = {"bf16": True, "max_steps": 1, "save_strategy": "no"}
+    run_phases(prepared, tmp_path, {1: given, 2: given})
+    assert seen == {(1, torch.bfloat16), (2, torch.bfloat16)}
 
 
 @pytest.mark.parametrize(("device", "is_pinned"), [("cuda", True), ("mps", False)])
