@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 SAMPLE = Path(__file__).parent / "sample" / "posts.jsonl"
 OTHER_DATA = "other"
 TIMEOUT_SECONDS = 30
-MAX_DOWNLOAD_BYTES = 10_000_000  # Each file is about 1 MB.
+MAX_DOWNLOAD_BYTES = 10_000_000  # Each file is 2 MB at most.
 
 
 class Origin(NamedTuple):
@@ -35,6 +35,7 @@ class Download(NamedTuple):
     origin: Origin
     file_name: str
     sha256: str
+    path: str | None = None  # Under the origin's address, if that isn't the file's name.
 
 
 CRISIS_NLP = Origin(
@@ -181,8 +182,9 @@ def _find_in(folder: Path, name: str, download: Download) -> Path:
 
 
 def _fetch(name: str, download: Download) -> bytes:
-    url = f"{download.origin.url}/{download.file_name}"
-    remedy = f"Save {url} in a folder, and set FAC_BERT_DATA to that folder."
+    url = f"{download.origin.url}/{download.path or download.file_name}"
+    named = f" as {download.file_name}" if download.path else ""
+    remedy = f"Save {url}{named} in a folder, and set FAC_BERT_DATA to that folder."
     if constants.HF_HUB_OFFLINE:
         raise FacBertError(f"{name} can't be downloaded while HF_HUB_OFFLINE is set. {remedy}")
     try:

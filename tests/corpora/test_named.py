@@ -50,6 +50,12 @@ def test_files_of_one_name_in_two_events_are_kept_apart(published, monkeypatch):
     assert [path.read_bytes() for path in paths] == [b"one", b"two"]
 
 
+def test_a_file_can_be_kept_under_another_name_than_its_sources(published):
+    download = named.DOWNLOADS["nequake"]._replace(file_name="ours.csv", path=published.name)
+    path = named.checked_path("nequake", download)
+    assert (path.name, path.read_bytes()) == ("ours.csv", CONTENT)
+
+
 def test_the_terms_come_before_the_download(published, caplog):
     published.unlink()
     with pytest.raises(FacBertError, match=r"can't be downloaded.*FAC_BERT_DATA"):

@@ -8,6 +8,7 @@ from fac_bert.audit import attention
 from fac_bert.experiments.baselines.attention_classifier import (
     ENCODERS,
     AttentionClassifier,
+    BiLstm,
     word_tokenizer,
 )
 from fac_bert.inference.predict import predict_texts
@@ -58,9 +59,21 @@ def test_a_post_scores_the_same_alone_and_in_a_batch(kind):
     assert len(alone.attention) == 3
 
 
+def test_the_bilstm_is_the_stock_one_on_each_text_without_its_padding():
+    torch.manual_seed(0)
+    ours = BiLstm(3, 4)
+    torch.manual_seed(0)
+    stock = torch.nn.LSTM(3, 4, batch_first=True, bidirectional=True)
+    embeddings, mask = torch.randn(2, 5, 3), torch.arange(5) < torch.tensor([[5], [3]])
+    states = ours(embeddings, mask)
+    expected, (last, _) = stock(embeddings[1, :3])
+    torch.testing.assert_close(states[1, :3], expected)
+    torch.testing.assert_close(ours.summary(states, mask)[1], last.flatten())
+
+
 def test_the_tiny_mode_needs_no_corpus(command, encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(attention, "ADVERSARY_STEPS", 1)
     flags = "--tiny", "--epochs", 1, "--encoder", encoder, "--out", tmp_path
     assert command("reproduce", "attention", *flags)[0] == 0
     records = [json.loads(path.read_bytes()) for path in tmp_path.iterdir()]
-    assert [record["all"]["tau_gradient"]["posts"] for record in records] == [8] * 6
+    assert [record["all"]["tau_gradient"]["posts"] for record in records] == [8] * 14

@@ -15,8 +15,9 @@ EXPERIMENTS = {
     "alignment": "with and without the alignment loss",
     "faithfulness": "erasing highlights and random words",
     "actionable": "rationales transferred to TREC-IS",
-    "attention": "Jain & Wallace's tests on SST",
+    "attention": "Jain & Wallace's tests on SST, bAbI and SNLI",
 }
+ATTENTION_TASKS = ("sst", "babi1", "babi2", "babi3", "snli")
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +31,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help="a corpus with rationales; repeat it for each (default: nequake and thagupit). "
         "Files named mexquake and cpam are taken for the paper's. "
-        "For attention, one file with text, label and exp_split columns (default: SST)",
+        "For attention, one task's files: for sst, one with text, label and exp_split columns; "
+        "for another, a training file, any development file, and a test file",
     )
     add("--encoder", metavar="NAME", help="every system's encoder, and the source of word vectors")
     add("--seed", type=int, metavar="N", help="of the first split (default: 0)")
@@ -45,9 +47,15 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="epochs and learning rates (default: published for BERTweet, else short)",
     )
     flags.add_reading(parser, "text", "label", "rationale")
-    parser.add_argument_group("attention").add_argument(
-        "--epochs", type=int, metavar="N", help="(default: 8)"
+    add = parser.add_argument_group("attention").add_argument
+    add(
+        "--tasks",
+        nargs="+",
+        choices=ATTENTION_TASKS,
+        metavar="NAME",
+        help=f"any of {', '.join(ATTENTION_TASKS)} (default: all, or with --data, sst)",
     )
+    add("--epochs", type=int, metavar="N", help="(default: each task's own)")
 
 
 def run(experiment: str, **options: Any) -> None:

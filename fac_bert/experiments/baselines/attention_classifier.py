@@ -7,11 +7,10 @@ from typing import Any
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import PreTrainedTokenizerFast
 
 from configuration_fac_bert import FacBertConfig
-from layers_fac_bert import masked_softmax
+from layers_fac_bert import masked_softmax, weighted_sum
 from modeling_fac_bert import FacBertOutput
 from processing_fac_bert import NO_WORD
 
@@ -22,16 +21,25 @@ RARE_WORD = "<rare>"  # An ordinary token to these models, which attend to it li
 
 
 class BiLstm(nn.Module):
-    size = 2 * HIDDEN_SIZE
+    """An LSTM for each direction. One on packed sequences is many times slower on a long text."""
 
-    def __init__(self, embedding_size: int) -> None:
+    def __init__(self, embedding_size: int, hidden_size: int = HIDDEN_SIZE) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(embedding_size, HIDDEN_SIZE, batch_first=True, bidirectional=True)
+        self.size = 2 * hidden_size
+        self.forwards = nn.LSTM(embedding_size, hidden_size, batch_first=True)
+        self.backwards = nn.LSTM(embedding_size, hidden_size, batch_first=True)
 
     def forward(self, embeddings: Tensor, mask: Tensor) -> Tensor:
-        lengths = mask.sum(-1).cpu()
-        packed = pack_padded_sequence(embeddings, lengths, batch_first=True, enforce_sorted=False)
-        return pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
+        rows, width = torch.arange(len(mask))[:, None], mask.shape[1]
+        # Reverses each text, and leaves its padding at the end.
+        mirror = (mask.sum(-1, keepdim=True) - 1 - torch.arange(width)) % width
+        backwards = self.backwards(embeddings[rows, mirror])[0][rows, mirror]
+        return torch.cat([self.forwards(embeddings)[0], backwards], -1)
+
+    def summary(self, states: Tensor, mask: Tensor) -> Tensor:
+        """Each direction's last state."""
+        forwards, backwards = states.chunk(2, -1)
+        return torch.cat([forwards[torch.arange(len(mask)), mask.sum(-1) - 1], backwards[:, 0]], -1)
 
 
 class Cnn(nn.Module):
@@ -50,14 +58,16 @@ class Cnn(nn.Module):
 
 
 class Average(nn.Module):
-    size = HIDDEN_SIZE
-
-    def __init__(self, embedding_size: int) -> None:
+    def __init__(self, embedding_size: int, hidden_size: int = HIDDEN_SIZE) -> None:
         super().__init__()
-        self.projection = nn.Linear(embedding_size, HIDDEN_SIZE)
+        self.size = hidden_size
+        self.projection = nn.Linear(embedding_size, hidden_size)
 
     def forward(self, embeddings: Tensor, mask: Tensor) -> Tensor:
         return self.projection(embeddings).tanh()
+
+    def summary(self, states: Tensor, mask: Tensor) -> Tensor:
+        return (states * mask[..., None]).sum(1) / mask.sum(-1, keepdim=True)
 
 
 ENCODERS: dict[str, Any] = {"bilstm": BiLstm, "cnn": Cnn, "average": Average}
@@ -71,28 +81,52 @@ def word_tokenizer(words: Iterable[str]) -> Any:
     return PreTrainedTokenizerFast(tokenizer_object=core, **SPECIAL_TOKENS)
 
 
-class AttentionClassifier(nn.Module):
-    """An encoder, attention over its states, and one sigmoid, given as the logits (0, z)."""
+class WordModel(nn.Module):
+    """What the audit asks of a model, for one that reads whole words."""
 
     device = torch.device("cpu")
+    scorer: nn.Module  # Gives each token the logit of its attention.
 
-    def __init__(
-        self, encoder: str, attention: str, tokenizer: Any, vectors: Tensor, labels: list[str]
-    ) -> None:
+    def __init__(self, tokenizer: Any, vectors: Tensor, labels: list[str], window: int) -> None:
         super().__init__()
         self.tokenizer = tokenizer
         self.config = FacBertConfig(
             id2label=dict(enumerate(labels)),
             cut_attention=False,
             normalize_text=False,
-            window_tokens=512,
+            window_tokens=window,
         )
-        self.embeddings = nn.Embedding.from_pretrained(
-            vectors.clone(), freeze=False, padding_idx=tokenizer.pad_token_id
+        self.embeddings = self.new_embeddings(vectors)
+
+    def new_embeddings(self, vectors: Tensor) -> nn.Module:
+        padding = self.tokenizer.pad_token_id
+        return nn.Embedding.from_pretrained(vectors.clone(), freeze=False, padding_idx=padding)
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.embeddings
+
+    @staticmethod
+    def weigh(scores: Tensor, votes: Tensor, attended: Tensor) -> FacBertOutput:
+        attention = masked_softmax(scores.squeeze(-1), attended)
+        return FacBertOutput(
+            logits=weighted_sum(attention, votes),
+            attention=attention,
+            votes=votes,
+            highlight=attended,
+            attention_before_cut=attention,
         )
+
+
+class AttentionClassifier(WordModel):
+    """An encoder, attention over its states, and one sigmoid, given as the logits (0, z)."""
+
+    def __init__(
+        self, encoder: str, attention: str, tokenizer: Any, vectors: Tensor, labels: list[str]
+    ) -> None:
+        super().__init__(tokenizer, vectors, labels, window=512)
         self.encoder = ENCODERS[encoder](vectors.shape[1])
         size = self.encoder.size
-        self.scorer: nn.Module = nn.Linear(size, 1, bias=False)
+        self.scorer = nn.Linear(size, 1, bias=False)
         self.scale = 1 / math.sqrt(size)
         if attention == "additive":
             self.scorer = nn.Sequential(
@@ -101,19 +135,8 @@ class AttentionClassifier(nn.Module):
             self.scale = 1.0
         self.decoder = nn.Linear(size, 1)
 
-    def get_input_embeddings(self) -> nn.Module:
-        return self.embeddings
-
     def forward(self, input_ids: Tensor, attention_mask: Tensor, word_ids: Tensor) -> FacBertOutput:
         states = self.encoder(self.embeddings(input_ids), attention_mask)
-        real = word_ids != NO_WORD
-        attention = masked_softmax(self.scale * self.scorer(states).squeeze(-1), real)
         # The decoder is linear, so decoding the weighted states equals weighing decoded ones.
         votes = nn.functional.pad(self.decoder(states), (1, 0))
-        return FacBertOutput(
-            logits=(attention[..., None] * votes).sum(1),
-            attention=attention,
-            votes=votes,
-            highlight=real,
-            attention_before_cut=attention,
-        )
+        return self.weigh(self.scale * self.scorer(states), votes, word_ids != NO_WORD)

@@ -1,6 +1,6 @@
 """The figures that Nguyen & Rudra (WWW 2023) report, with BERTweet and their own scorer.
 
-`ATTENTION` alone is from Jain & Wallace (2019).
+The names that start with `ATTENTION` are from Jain & Wallace (2019).
 """
 
 MACRO_F1_ROWS = (
@@ -54,9 +54,28 @@ FAITHFULNESS = {
 ALIGNMENT_GAIN = {"nequake": 0.162, "mexquake": 0.109, "thagupit": 0.145, "cpam": 0.393}
 # Table 5: Macro-F1 on whole posts, without the rationale, and on the rationale alone.
 ACTIONABLE = (0.599, 0.353, 0.529)
-# The mean τ with additive attention, for posts predicted negative and positive.
+# The mean τ with additive attention, for each predicted class. bAbI's is over all classes.
 ATTENTION = {
-    ("bilstm", "tau_gradient"): (0.34, 0.36),
-    ("bilstm", "tau_leave_one_out"): (0.27, 0.32),
-    ("average", "tau_gradient"): (0.61, 0.60),
+    ("sst", "bilstm", "tau_gradient"): (0.34, 0.36),
+    ("sst", "bilstm", "tau_leave_one_out"): (0.27, 0.32),
+    ("sst", "average", "tau_gradient"): (0.61, 0.60),
+    ("babi1", "bilstm", "tau_gradient"): (0.25,),
+    ("babi1", "bilstm", "tau_leave_one_out"): (0.16,),
+    ("babi1", "average", "tau_gradient"): (0.72,),
+    ("babi2", "bilstm", "tau_gradient"): (-0.02,),
+    ("babi2", "bilstm", "tau_leave_one_out"): (-0.01,),
+    ("babi2", "average", "tau_gradient"): (0.68,),
+    ("babi3", "bilstm", "tau_gradient"): (0.24,),
+    ("babi3", "bilstm", "tau_leave_one_out"): (0.26,),
+    ("babi3", "average", "tau_gradient"): (0.61,),
+    ("snli", "bilstm", "tau_gradient"): (0.31, 0.33, 0.31),
+    ("snli", "bilstm", "tau_leave_one_out"): (0.16, 0.36, 0.34),
+    ("snli", "average", "tau_gradient"): (0.59, 0.58, 0.57),
+}
+# The BiLSTM's accuracy, and the size of the training set.
+ATTENTION_TASKS = {
+    "babi1": (1.0, 10_000),
+    "babi2": (0.65, 10_000),
+    "babi3": (0.64, 10_000),
+    "snli": (0.78, 549_367),
 }

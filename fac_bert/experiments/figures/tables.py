@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from fac_bert.experiments.events import ACTIONABLE
 from fac_bert.experiments.figures import published
 from fac_bert.experiments.figures.runs import USUAL, Runs
-from fac_bert.experiments.records import Record
 from fac_bert.experiments.systems import SYSTEMS
 from fac_bert.training.recipes import RECIPES
 
@@ -25,7 +24,7 @@ class Table(NamedTuple):
         return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
     def without_empty_columns(self) -> "Table":
-        kept = [at for at in range(len(self.header)) if any(row[at] for row in self.rows)]
+        kept = [at for at in range(len(self.header)) if any(r[at] != "" for r in self.rows)]
         return Table([self.header[at] for at in kept], [[r[at] for at in kept] for r in self.rows])
 
 
@@ -109,26 +108,6 @@ def rates(runs: Runs) -> Table:
     """The learning rate that each system chose. The SVM's is its cost."""
     chosen = {name: runs.where(system=name).settings("rate") for name in SYSTEMS}
     return Table(list(chosen), [[", ".join(f"{r:g}" for r in each) for each in chosen.values()]])
-
-
-def attention_table(records: Sequence[Record]) -> Table:
-    """Each τ is given for the posts predicted as each of the two classes."""
-
-    def pair(values: Sequence[float | None]) -> str:
-        return " ".join("undefined" if value is None else f"{value:.2f}" for value in values)
-
-    rows = []
-    for record in records:
-        kind, attention = record["settings"]["encoder"], record["settings"]["attention"]
-        row = [f"{kind}, {attention}", record["macro_f1"]]
-        for name in ("tau_gradient", "tau_leave_one_out"):
-            row.append(pair([each[name]["mean"] for each in record["by_predicted_label"].values()]))
-            figures = published.ATTENTION.get((kind, name), ()) if attention == "additive" else ()
-            row.append(pair(figures))
-        row += [record["all"][name]["median"] for name in ("permutation", "adversarial_divergence")]
-        rows.append(row)
-    taus = ["τ gradient", "published", "τ leave-one-out", "published"]
-    return Table(["Model", "Macro-F1", *taus, "shuffled", "adversary"], rows)
 
 
 TABLES: dict[str, Callable[[Runs], Table]] = {
