@@ -166,6 +166,27 @@ def test_jain_and_wallaces_models_have_their_records_figures(encoder, attention)
     assert list(map(float, cells[4:])) == pytest.approx(list(medians), abs=0.00051)
 
 
+@pytest.mark.parametrize("task", ["babi1", "babi2", "babi3", "snli"])
+def test_jain_and_wallaces_other_tasks_have_their_records_figures(task):
+    both = [record(f"attention/{task}-{encoder}-0") for encoder in ("bilstm", "average")]
+    page = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    title = "SNLI" if task == "snli" else f"bAbI {task[-1]}"
+    first, second = (line.split(" | ") for line in re.findall(rf"(?m)^\| {title} \| (.*) \|", page))
+
+    def figures(name, statistic):
+        return [f"{each['all'][name][statistic]:.2f}" for each in both]
+
+    sizes = f"{both[0]['examples']['train']:,}", f"{both[0]['settings']['audited']:,}"
+    accuracies = [f"{each['accuracy']:.2f}" for each in both]
+    assert first[::2] == [sizes[0], accuracies[0], *figures("tau_gradient", "mean")]
+    pairs = (
+        accuracies[1:],
+        figures("tau_leave_one_out", "mean"),
+        *(figures(name, "median") for name in ("permutation", "adversarial_divergence")),
+    )
+    assert second[:3] + second[4:] == [sizes[1], *map(", ".join, pairs)]
+
+
 def test_the_speed_page_has_its_records_figures():
     found, reports = record("speed/cpu"), record("triage/report")
     trainings = [

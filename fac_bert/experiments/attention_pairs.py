@@ -50,7 +50,7 @@ class Task(NamedTuple):
 # The sizes and batches are theirs. The epochs and rates were chosen on the development parts.
 TASKS = {
     "babi1": Task(read_babi, 50, 32, Training(8, 50, 1e-3), audited=500),
-    "babi2": Task(read_babi, 50, 32, Training(25, 50, 4e-3), audited=200),
+    "babi2": Task(read_babi, 50, 32, Training(40, 50, 4e-3), audited=200),
     "babi3": Task(read_babi, 50, 32, Training(30, 50, 4e-3), audited=100),
     "snli": Task(read_snli, None, 128, Training(5, 128, 1e-3), audited=1500),
 }
