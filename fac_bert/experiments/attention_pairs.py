@@ -47,7 +47,7 @@ class Task(NamedTuple):
     audited: int  # Test examples. Leave-one-out costs the square of a passage's length.
 
 
-# The sizes and batches are theirs. The epochs and rates were chosen on the development parts.
+# The sizes and batches are theirs. Rates were chosen on development parts, and task 3 has task 2's.
 TASKS = {
     "babi1": Task(read_babi, 50, 32, Training(8, 50, 1e-3), audited=500),
     "babi2": Task(read_babi, 50, 32, Training(40, 50, 4e-3), audited=200),
