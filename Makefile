@@ -33,7 +33,7 @@ demo: $(INSTALLED)
 	@$(BIN)/fac-bert demo --out runs/demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 
 # Without tests/conftest.py, which hides the GPU.
 test-gpu: $(INSTALLED)

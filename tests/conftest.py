@@ -1,8 +1,10 @@
 import csv
+import gc
 import hashlib
 import os
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
 # Before the libraries are imported, and inherited by every process that a test starts.
@@ -29,6 +31,20 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Started first, so that no worker is left with one of them while the other has finished.
+SLOW_FILES = ("test_paper.py", "test_ray.py", "test_scripts.py", "test_tutorial.py", "test_app.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _short_garbage_collections():
+    """Each training collects garbage, which would walk every object of the imported libraries."""
+    gc.collect()
+    gc.freeze()
+
 
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
@@ -40,15 +56,24 @@ def posts_file(tmp_path_factory):
     return toy.write_jsonl(tmp_path_factory.mktemp("data") / "posts.jsonl", toy.posts(240))
 
 
+@pytest.fixture(scope="session")
+def trained_by(tmp_path_factory, posts_file):
+    """The folder of a model trained now by a recipe. The paper's has BERTweet's tokenizer."""
+
+    @cache  # pytest keeps one value of a fixture with parameters, and would train for each file.
+    def train(recipe):
+        folder, kind = tmp_path_factory.mktemp(recipe), "bertweet" if recipe == "paper" else "bert"
+        encoder = toy.save_encoder(tmp_path_factory.mktemp(kind), kind)
+        options = {"recipe": recipe, "rationale_budget": 0.5, "learning_rate": 3e-3, "epochs": 12}
+        fac_bert.train(posts_file, out=folder, encoder=encoder, **options)
+        return folder
+
+    return train
+
+
 @pytest.fixture(scope="session", params=["default", "paper"])
-def trained_folder(request, tmp_path_factory, posts_file):
-    """Trained now, by each recipe. The paper's has an encoder with BERTweet's tokenizer."""
-    recipe, folder = request.param, tmp_path_factory.mktemp(request.param)
-    kind = "bertweet" if recipe == "paper" else "bert"
-    encoder = toy.save_encoder(tmp_path_factory.mktemp(kind), kind)
-    options = {"recipe": recipe, "rationale_budget": 0.5, "learning_rate": 3e-3, "epochs": 12}
-    fac_bert.train(posts_file, out=folder, encoder=encoder, **options)
-    return folder
+def trained_folder(request, trained_by):
+    return trained_by(request.param)
 
 
 # Tests of exact labels and spans use the stored models, whose weights don't vary with the CPU.

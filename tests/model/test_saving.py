@@ -34,13 +34,12 @@ def test_a_generic_tokenizer_is_saved_so_that_transformers_4_reads_it(model_fold
     assert settings["tokenizer_class"] == "PreTrainedTokenizerFast"
 
 
-def test_a_copied_folder_predicts_offline_without_this_project(
-    trained_folder, other_python, tmp_path
-):
+def test_a_copied_folder_predicts_offline_without_this_project(trained_by, other_python, tmp_path):
     student = FacBertModel.from_pretrained(FIXTURES / "format_3" / "student")
     student.save_pretrained(tmp_path / "student")
     with_generic_tokenizer(FIXTURES / "format_4" / "finders").save_pretrained(tmp_path / "finders")
-    sources = [trained_folder, tmp_path / "student", tmp_path / "finders"]
+    sources = [trained_by("default"), trained_by("paper")]
+    sources += [tmp_path / "student", tmp_path / "finders"]
     if other_python == sys.executable:  # Its code is an earlier release's, for a newer library.
         sources.append(FIXTURES / "format_1" / "default")
     folders = [shutil.copytree(source, tmp_path / f"m{i}") for i, source in enumerate(sources)]
