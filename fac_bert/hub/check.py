@@ -10,8 +10,9 @@ from pathlib import Path
 import fac_bert
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError
-from fac_bert.store.locating import is_export
 from folder_fac_bert import CODE_FILES, Files
+from modeling_fac_bert import FacBertModel
+from pipeline_fac_bert import FacBertPipeline
 
 PREDICT = """
 import json, pathlib, sys
@@ -23,14 +24,15 @@ print(json.dumps([result["label"] for result in results]))
 """
 
 
-def check_in_clean_process(files: Files, work: Path) -> None:
+def check_in_clean_process(files: Files, model: FacBertModel | None, work: Path) -> None:
+    """`model` is what the files should agree with, or None for an export."""
     folder = work / "model"
     folder.mkdir()
     for name, content in files.items():
         if isinstance(content, Path):
             shutil.copyfile(content, folder / name)
-    rows = fac_bert.classify(INVENTED_POSTS, model=folder) or []
-    if is_export(folder):  # It has no code of its own, and only this package runs it.
+    if model is None:  # It has no code of its own, and only this package runs it.
+        fac_bert.classify(INVENTED_POSTS, model=folder)
         return
     installed = [path.stem for path in Path(fac_bert.__file__).parents[1].glob(CODE_FILES)]
     settings = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
@@ -48,8 +50,7 @@ def check_in_clean_process(files: Files, work: Path) -> None:
         reason = (process.stderr.strip().splitlines() or ["it was killed"])[-1]
         raise FacBertError(f"the model doesn't load without fac-bert ({reason:.200}). {remedy}")
     labels = json.loads(process.stdout.splitlines()[-1])
-    differing = sum(
-        row["predicted_label"] != label for row, label in zip(rows, labels, strict=True)
-    )
+    expected = FacBertPipeline(model)(INVENTED_POSTS)
+    differing = sum(each["label"] != label for each, label in zip(expected, labels, strict=True))
     if differing > 1:  # One may be a near tie, in half precision.
         raise FacBertError(f"the model's own code gives other labels than fac-bert. {remedy}")

@@ -2,30 +2,20 @@
 
 import logging
 import os
-import tempfile
-from pathlib import Path
 
 from huggingface_hub import constants, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.scratch import scratch_folder
 from fac_bert.hub.check import check_in_clean_process
+from fac_bert.hub.contents import model_files
 from fac_bert.hub.repository import Repository
 from fac_bert.hub.space import space_files
-from fac_bert.store.builtin.cache import builtin_folder
-from fac_bert.store.companions import saved_companions
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import is_builtin, is_export
-from folder_fac_bert import (
-    CARD_FILE,
-    CODE_FILES,
-    PUBLISHED_FILES,
-    Files,
-    is_users_own,
-    named_for,
-    published_files,
-)
+from folder_fac_bert import CODE_FILES, PUBLISHED_FILES, Files, named_for
 
 logger = logging.getLogger(__name__)
 
@@ -38,28 +28,29 @@ def publish(
     public: bool = False,
     dry_run: bool = False,
 ) -> None:
-    folder = builtin_folder() if is_builtin(model) else Path(model)
     for flag, name in (("--repo", repo), ("--space", space)):
         if name is not None:
             _check_name(flag, name)
-    if not folder.is_dir():
-        raise FacBertError(f"{model} is not a folder. Give the one that `fac-bert train` wrote.")
+    if not (is_builtin(model) or os.path.isdir(model)):
+        raise FacBertError(
+            f"{model} is not a folder. Give the one that `fac-bert train` wrote, or builtin."
+        )
     if not dry_run:
         _check_access()
-    if space or not is_export(folder):
-        load_classifier(folder)  # For its refusals.
-    uploads = {Repository(repo, "model", PUBLISHED_FILES): _model_files(folder, repo)}
-    if space:
-        uploads[Repository(space, "space", ("fac_bert/*", CODE_FILES))] = space_files(repo)
-    with tempfile.TemporaryDirectory() as work:
-        check_in_clean_process(next(iter(uploads.values())), Path(work))
-    logger.info("The model loads and predicts in a clean process.")
-
-    for repository, files in uploads.items():
-        if dry_run:
-            _show(repository, files, public=public)
-        else:
-            print(repository.publish(files, public=public))
+    # A Space needs a model, and loading an export as one says so.
+    loaded = load_classifier(model) if space or not is_export(model) else None
+    with scratch_folder() as work:
+        files = named_for(repo, model_files(model, loaded, work / "saved"))
+        check_in_clean_process(files, loaded, work)
+        logger.info("The model loads and predicts in a clean process.")
+        uploads = {Repository(repo, "model", PUBLISHED_FILES): files}
+        if space:
+            uploads[Repository(space, "space", ("fac_bert/*", CODE_FILES))] = space_files(repo)
+        for repository, files in uploads.items():
+            if dry_run:
+                _show(repository, files, public=public)
+            else:
+                print(repository.publish(files, public=public))
     if space and not public and not dry_run:
         logger.info(
             "The model is private, so in the Space's settings add the secret HF_TOKEN: a token "
@@ -87,14 +78,6 @@ def _check_access() -> None:
             "there is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN, with a token "
             "that may write."
         )
-
-
-def _model_files(folder: Path, repo: str) -> Files:
-    """A folder from an earlier release gets a card and a handler too, and is itself unchanged."""
-    made: Files = {} if is_export(folder) else {**saved_companions(folder)}
-    if is_users_own(card := folder / CARD_FILE):
-        logger.warning("%s is your own, and becomes the model's card.", card)
-    return named_for(repo, made | published_files(folder))
 
 
 def _show(repository: Repository, files: Files, *, public: bool) -> None:

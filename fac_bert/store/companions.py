@@ -11,7 +11,6 @@ from companions_fac_bert import Companions, state_of
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.store.card.render import Facts, render_card
 from fac_bert.store.folders import distillation_of, record_of
-from fac_bert.store.loading import load_model
 from fac_bert.store.locating import ModelSource, read_config
 from folder_fac_bert import (
     CARD_FILE,
@@ -55,14 +54,14 @@ def companions_of(
     return {name: text.encode(errors="replace") for name, text in files.items()}
 
 
-def carry_companions(model: FacBertModel, training: dict[str, Any] | None = None) -> None:
+def carry_companions(
+    model: FacBertModel,
+    training: dict[str, Any] | None = None,
+    distillation: dict[str, Any] | None = None,
+) -> None:
     """From now until its weights change, the model is saved and pushed with them."""
-    model.companions = Companions(companions_of(model, training).copy, state_of(model))
-
-
-def saved_companions(folder: Path) -> dict[str, bytes]:
-    """For a saved model, by its own records."""
-    return companions_of(load_model(folder), record_of(folder), distillation_of(folder))
+    files = companions_of(model, training, distillation)
+    model.companions = Companions(files.copy, state_of(model))
 
 
 def write_export_card(folder: Path, source: ModelSource, results: Sequence[Result]) -> None:

@@ -126,6 +126,19 @@ def test_a_dry_run_of_an_old_folder_needs_no_network(hub, model_folder, command,
     assert not (model_folder / "README.md").exists()
 
 
+def test_an_earlier_releases_folder_gets_todays_code_and_keeps_its_card(hub, unchecked):
+    old = Path(__file__).parents[1] / "fixtures" / "format_4" / "default"
+    publish(model=old, repo=REPO)
+    files = hub.repos["model", REPO].files
+    assert files["requirements.txt"].splitlines()[1:] == [b"torch>=2.5", b"transformers>=4.51"]
+    for path in Path(__file__).parents[2].glob("*_fac_bert.py"):
+        assert files[path.name] == path.read_bytes()
+    card = (old / "README.md").read_text(encoding="utf-8")
+    assert files["README.md"].decode() == card.replace("FOLDER_OR_REPO_ID", REPO)
+    assert json.loads(files["training.json"]) == json.loads((old / "training.json").read_bytes())
+    assert fac_bert.classify(TEXTS, model=REPO) == fac_bert.classify(TEXTS, model=old)
+
+
 def test_a_folder_that_needs_this_project_is_not_uploaded(hub, folder):
     (folder / "decoding_fac_bert.py").unlink()
     with pytest.raises(FacBertError, match="doesn't load without fac-bert"):

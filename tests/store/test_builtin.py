@@ -5,12 +5,14 @@ import itertools
 import json
 import shutil
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import ModelCard, cached_assets_path
 from transformers import pipeline
 
+import blocks_fac_bert
 import fac_bert
 from fac_bert import FacBertError
 from fac_bert.corpora.builtin.invented import invented_posts
@@ -18,8 +20,10 @@ from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.store import locating
 from fac_bert.store.builtin import cache
 from fac_bert.store.builtin import encoder as download
+from fac_bert.store.card.audit_section import END, START
 from fac_bert.training.builtin import mixture, run
 from tests import toy
+from tests.hub.conftest import hub  # noqa: F401
 
 TEXTS = ["two people trapped near the market", "lovely pizza today"]
 SHIPPED = locating.PACK
@@ -125,6 +129,36 @@ def test_other_commands_take_it_by_name(built, command, posts_file, tmp_path):
         status, _, errors = command(*arguments)
         assert status == 0, errors
     assert "urgency" in fac_bert.classify(TEXTS, model=tmp_path / "mine")[0]
+
+
+def test_the_shipped_verdicts_are_those_of_its_card():
+    card = (Path(__file__).parents[2] / "model_cards" / "builtin.md").read_text(encoding="utf-8")
+    assert f"{START}{(SHIPPED / 'audit.md').read_text(encoding='utf-8')}{END}" in card
+
+
+def test_it_is_published_with_todays_code_its_verdicts_and_a_space(
+    built,
+    empty_cache,
+    hub,
+    command,
+):
+    cached = fac_bert.builtin_folder()
+    for name in ("README.md", "blocks_fac_bert.py"):
+        (cached / name).write_text("# Written by fac-bert, in an earlier release.")
+    (locating.PACK / "audit.md").write_text("It passed 1 of 2 tests.\n")
+    flags = ["--repo", "demo/builtin", "--space", "demo/app"]
+    status, _, errors = command("publish", "--model", "builtin", *flags)
+    assert status == 0, errors
+    files = hub.repos["model", "demo/builtin"].files
+    assert files["blocks_fac_bert.py"] == Path(blocks_fac_bert.__file__).read_bytes()
+    card = ModelCard(files["README.md"].decode())
+    assert (card.data.license, card.data.base_model) == ("cc-by-4.0", "demo/tiny")
+    for words in ('model="demo/builtin"', "It passed 1 of 2 tests.", "Munro", "validation posts"):
+        assert words in card.text
+    assert b'"demo/builtin"' in hub.repos["space", "demo/app"].files["app.py"]
+    rows = fac_bert.classify(TEXTS, model="demo/builtin")
+    assert rows == fac_bert.classify(TEXTS, model=cached)
+    assert "urgency" in rows[0]
 
 
 def test_a_folder_named_builtin_wins(built, model_folder, tmp_path, monkeypatch):

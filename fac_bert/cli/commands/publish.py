@@ -6,7 +6,7 @@ from typing import Any
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", required=True, metavar="DIR", help="a model's folder")
+    add("--model", required=True, metavar="DIR", help="a model's folder, or builtin")
     add("--repo", required=True, metavar="OWNER/NAME", help="the model's repository")
     add("--space", metavar="OWNER/NAME", help="also publish the app there; it may need a paid plan")
     add("--public", action="store_true", help="let anyone see them (default: private)")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fac_bert.formats.writers import replacing
+from fac_bert.store import locating
 from fac_bert.store.locating import ModelSource
 from folder_fac_bert import CARD_FILE, is_users_own
 
@@ -16,6 +17,7 @@ START, END = "<!-- audit -->\n", "<!-- end of audit -->"
 NOT_AUDITED = f"{START}This model has not been audited. `fac-bert audit` tests that.\n{END}"
 POSTS = re.compile(r"that gave a figure, on (\d+) posts")
 QUESTION = re.compile(r"^\| (.+\?) \|", re.MULTILINE)
+PACKED_VERDICTS = "audit.md"  # In the built-in model's pack: this part of its card.
 
 
 def add_verdicts(model: ModelSource, report: dict[str, Any]) -> None:
@@ -32,6 +34,13 @@ def add_verdicts(model: ModelSource, report: dict[str, Any]) -> None:
     with replacing(card) as temporary:
         temporary.write_bytes(before + start + _section(report).encode() + end + after)
     logger.info("Added the verdicts to %s.", card)
+
+
+def add_builtin_verdicts(folder: Path) -> None:
+    """Those that were shipped with its weights, since the audited posts are not."""
+    if (packed := locating.PACK / PACKED_VERDICTS).is_file():
+        card, section = folder / CARD_FILE, START.encode() + packed.read_bytes() + END.encode()
+        card.write_bytes(card.read_bytes().replace(NOT_AUDITED.encode(), section))
 
 
 def _weakness(report: dict[str, Any], earlier: str) -> str | None:
