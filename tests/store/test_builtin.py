@@ -136,12 +136,7 @@ def test_the_shipped_verdicts_are_those_of_its_card():
     assert f"{START}{(SHIPPED / 'audit.md').read_text(encoding='utf-8')}{END}" in card
 
 
-def test_it_is_published_with_todays_code_its_verdicts_and_a_space(
-    built,
-    empty_cache,
-    hub,
-    command,
-):
+def test_it_is_published_with_todays_code_and_verdicts(empty_cache, hub, command):  # noqa: F811
     cached = fac_bert.builtin_folder()
     for name in ("README.md", "blocks_fac_bert.py"):
         (cached / name).write_text("# Written by fac-bert, in an earlier release.")
