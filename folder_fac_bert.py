@@ -22,7 +22,7 @@ PACK_FOLDER = "pack"  # Of `train builtin`: the model as the package ships it.
 PACKED_ENCODER_FILE = "encoder.json"
 CODE_FILES = "*_fac_bert.py"
 # What those files run on. An Inference Endpoint has these, and breaks if they are upgraded.
-OLDEST_RELEASES = {"torch": "2.5", "transformers": "4.51"}
+OLDEST_RELEASES = {"torch": "2.5", "transformers": "4.51.3"}
 
 # Users have files with the companions' names too. Ours hold this mark, or a record's key.
 MARK = "Written by fac-bert"

@@ -130,7 +130,7 @@ def test_an_earlier_releases_folder_gets_todays_code_and_keeps_its_card(hub, unc
     old = Path(__file__).parents[1] / "fixtures" / "format_4" / "default"
     publish(model=old, repo=REPO)
     files = hub.repos["model", REPO].files
-    assert files["requirements.txt"].splitlines()[1:] == [b"torch>=2.5", b"transformers>=4.51"]
+    assert files["requirements.txt"].splitlines()[1:] == [b"torch>=2.5", b"transformers>=4.51.3"]
     for path in Path(__file__).parents[2].glob("*_fac_bert.py"):
         assert files[path.name] == path.read_bytes()
     card = (old / "README.md").read_text(encoding="utf-8")
