@@ -19,7 +19,7 @@ from fac_bert.corpora.corpus import load_corpus, respell_labels, with_column
 from fac_bert.corpora.sources import Source
 from fac_bert.errors import FacBertError, check_seed, listing
 from fac_bert.formats.writers import check_destination, replacing
-from fac_bert.inference.hardware import to_best_device
+from fac_bert.inference.hardware import to_best_device, use_fastest_matrix_library
 from fac_bert.inference.predict import predict_texts
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.card.audit_section import add_verdicts
@@ -57,6 +57,7 @@ def audit(
     options = ReadOptions(**reading)
     corpus = load_corpus(data, options, usual_split="test", may_lack_labels=True)
     subject = Subject(to_best_device(load_classifier(model)))
+    use_fastest_matrix_library(subject.model)
     config = subject.config
     corpus = _with_the_models_labels(corpus, config.labels)
     texts, gold, rationales = (corpus[column][:] for column in ("text", "label", "rationale"))
