@@ -73,6 +73,7 @@ def test_the_general_models_other_figures_are_its_records():
         "Its confidence": ranked["confidence"],
     }
     *events, overall = found["unseen_events"].values()
+    votes, suggestions = record("triage/votes"), record("triage/suggestions_svm")
     contextual = mean(event["context_macro_f1"] for event in events)
     measures = [[e[name] for e in events] for name in events[0] if type(events[0][name]) is float]
     assert_says(
@@ -82,7 +83,7 @@ def test_the_general_models_other_figures_are_its_records():
         *(row(*(f"{value:.3f}" for value in [*values, mean(values)])) for values in measures),
         *(
             row(*(f"{value:.3f}" for value in each.values()))
-            for table in (record("triage/votes")["ways"], record("triage/suggestions_svm"))
+            for table in (votes["ways"], votes["retrainings"]["ways"], suggestions)
             for each in table.values()
         ),
         f"all {record('triage/general_svm')['training_posts']:,} posts",
