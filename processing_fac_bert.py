@@ -60,7 +60,10 @@ _HASHTAG_BREAK = re.compile(
 )
 _UP_TO_HASHTAG = re.compile(r".(?:(?!\s#[^\W\d]).)*", re.DOTALL)  # But "Flat #4" is one.
 _IN_HASHTAG = re.compile(r"#\w+\Z")
-_NAME = re.compile(r"([^\W_].*?)(?:['\u2019][sS])?[\s!-/:-@_\u060c\u2026]*\Z", re.DOTALL)
+_NAME = re.compile(  # "U.S." keeps its last stop.
+    r"([^\W_].*?(?:(?<=\.[A-Za-z])\.)?)(?:['\u2019][sS])?[\s!-/:-@_\u060c\u2026]*\Z", re.DOTALL
+)
+_NO_NAME = re.compile(r"\d+|[Tt]he|an?|and|at|in|of|on|de|del|el|la")  # Only a part of a name.
 SENTENCE_END = re.compile(r"[.!?…।؟][\"')”]*\s|[\n\r。！？]|\\n")  # noqa: RUF001
 
 
@@ -172,7 +175,7 @@ def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
             _IN_HASHTAG.search(text, start, end) and text[end : end + 1].isalnum()
         )
         name = _NAME.search(text, start, end)
-        if name and not (is_part or name[1].isdecimal()):
+        if name and not (is_part or _NO_NAME.fullmatch(name[1])):
             names.append(name.span(1))
     return names
 

@@ -126,7 +126,10 @@ def test_a_life_in_danger_comes_before_the_surest_request():
         ("पटना में", (0, 4), ["पटना"]),
         ("Corven #Teska", (0, 13), ["Corven", "Teska"]),
         ("Elm St #4", (0, 9), ["Elm St #4"]),
+        ("the U.S., too", (4, 9), ["U.S."]),
         ("6 dead", (0, 1), []),
+        ("at the hall", (3, 6), []),
+        ("in LA now", (3, 5), ["LA"]),
         (", ", (0, 1), []),
     ],
 )
