@@ -86,7 +86,8 @@ class _PhaseTrainer(CardWritingTrainer):
         # Accelerate won't prepare a model twice, which would leave a second phase with neither
         # mixed precision nor shared gradients.
         self.accelerator.unwrap_model(model, keep_fp32_wrapper=False)
-        vars(model).pop("_is_accelerate_prepared", None)
+        if "_is_accelerate_prepared" in vars(model):
+            del model._is_accelerate_prepared
         self._loss_parts: defaultdict[str, list[Tensor]] = defaultdict(list)
         self._evaluation: tuple[Any, Dataset, list[Example]] | None = None
         self._scored: Dataset | None = None
