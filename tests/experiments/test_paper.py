@@ -49,7 +49,7 @@ def test_the_command_offers_every_experiment():
         ("cross-event", [], 11, "SAMPLE1 → SAMPLE2"),
         ("faithfulness", [], 6, "Sufficiency"),
         ("alignment", ["--systems", "paper"], 4, "Spans a post"),
-        ("budget", ["--systems", "paper", "--budgets", 0.05, 0.5], 4, "Token-F1 on SAMPLE1"),
+        ("budget", ["--systems", "paper", "--budgets", 0.1, 0.5], 4, "Token-F1 on SAMPLE1"),
         ("actionable", [], 3, "X\\R"),
     ],
 )
