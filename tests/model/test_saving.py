@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoTokenizer, PreTrainedTokenizerFast
+from transformers import AutoTokenizer, PreTrainedTokenizerFast, configuration_utils
 
 from configuration_fac_bert import FORMAT_VERSION
 from fac_bert import FacBertModel, FacBertPipeline, classify
@@ -40,7 +40,8 @@ def test_a_copied_folder_predicts_offline_without_this_project(trained_by, other
     with_generic_tokenizer(FIXTURES / "format_4" / "finders").save_pretrained(tmp_path / "finders")
     sources = [trained_by("default"), trained_by("paper")]
     sources += [tmp_path / "student", tmp_path / "finders"]
-    if other_python == sys.executable:  # Its code is an earlier release's, for a newer library.
+    # Its code is an earlier release's, which needs a recent library.
+    if other_python == sys.executable and hasattr(configuration_utils, "SubConfigSpec"):
         sources.append(FIXTURES / "format_1" / "default")
     folders = [shutil.copytree(source, tmp_path / f"m{i}") for i, source in enumerate(sources)]
     finished = subprocess.run(
