@@ -103,7 +103,8 @@ def test_highlight_rules(rule, probability, expected):
 def test_any_bert_like_encoder_keeps_its_weights_and_predictions(kind, tmp_path):
     from transformers import AutoModel
 
-    encoder = toy.save_encoder(tmp_path / "encoder", kind)
+    # ModernBERT's first two layers are of different kinds, and it needs both.
+    encoder = toy.save_encoder(tmp_path / "encoder", kind, num_hidden_layers=2)
     model = FacBertModel.from_encoder(encoder, labels=["a", "b"], window_tokens=512)
     pretrained = AutoModel.from_pretrained(encoder).get_input_embeddings().weight
     assert torch.equal(model.get_input_embeddings().weight, pretrained)
