@@ -62,6 +62,19 @@ def test_some_posts_are_cut_to_their_rationale_or_gain_a_tag_that_is_no_place(va
     assert {post.findings.places == [] for post in posts if "#" in post.text} == {True}
 
 
+def test_some_messages_gain_chat_of_their_language_and_keep_their_answers(vary):
+    post = replace(marked("[nou bloke] anba kay la", "messages"), group="original")
+    kreyol = {each.text.lower() for each in POSTS if each.group == "ht" and not each.findings.asks}
+    added = set()
+    for each in map(vary, [post] * 200):
+        assert (each.label, each.findings.danger) == (post.label, 1.0)
+        assert quoted(each, each.rationale)[0].lower() == "nou bloke"
+        if post.text in each.text:
+            added |= {part.strip().lower() for part in each.text.split(post.text)} - {""}
+    assert len(added) > 20
+    assert added <= kreyol
+
+
 @pytest.mark.parametrize(
     ("line", "expected"),
     [

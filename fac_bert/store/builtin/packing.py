@@ -23,7 +23,7 @@ ADAPTER_FILE = "adapter_model.safetensors"  # With its adapter_config.json, as `
 
 
 def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
-    """`source` is a model whose encoder's linear layers have changed by at most `rank`."""
+    """`source` differs from `encoder` only in its linear layers. Each change is cut to `rank`."""
     from peft import LoraConfig
 
     model, pretrained = load_classifier(source), _pretrained(encoder_folder(encoder))

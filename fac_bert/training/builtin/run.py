@@ -17,7 +17,7 @@ from fac_bert.store.builtin.encoder import ENCODER, encoder_folder
 from fac_bert.store.builtin.packing import write_pack
 from fac_bert.store.locating import public_name
 from fac_bert.training.builtin.mixture import mixture, with_defaults
-from fac_bert.training.builtin.variation import Variation
+from fac_bert.training.builtin.variation import MESSAGE_LANGUAGES, Variation
 from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phase
 from fac_bert.training.plans import SUPPORT
@@ -30,7 +30,8 @@ from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
 
-ADAPTER_RANK = 16  # Of each of the three rounds. Together they take 8 MB in 16 bits.
+ADAPTER_RANK = 16  # Of each round.
+PACKED_RANK = 48  # What is kept of all the rounds' change, which takes 8 MB in 16 bits.
 WINDOW_TOKENS = 96
 SELF_LABELLED_CAP = 500  # Of a class.
 CORPORA = ["idrisi", "crisislex", "messages", "geonames", "model-labelled"]
@@ -62,12 +63,14 @@ class Round(NamedTuple):
     phase: int
     copies: int  # Of each labelled post, each varied in its own way.
     arguments: dict[str, Any]
+    message_copies: int = 0  # More, of the real SMS. They are under a tenth of the posts.
 
 
 ROUNDS = (
     Round(1, 2, {"class_weight": 0.6}),
     Round(2, 1, {"head_learning_rate": 3e-3}),
     Round(2, 1, {"learning_rate": 7e-4}),
+    Round(2, 1, {"learning_rate": 5e-4, "head_learning_rate": 1e-3}, message_copies=2),
 )
 
 
@@ -94,8 +97,9 @@ def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, An
     prepared = replace(prepared, tagged=prepared.rationales)
     announce(prepared)
     vary = Variation(posts.train, job.seed)
-    for number, (phase, copies, arguments) in enumerate(ROUNDS, 1):
-        lessons = posts.train * copies
+    messages = [post for post in posts.train if post.group in MESSAGE_LANGUAGES]
+    for number, (phase, copies, arguments, message_copies) in enumerate(ROUNDS, 1):
+        lessons = posts.train * copies + messages * message_copies
         if phase == 2:
             more = self_labelled(model, posts.unlabelled)
             logger.info("The model labelled %d more posts itself.", len(more))
@@ -107,7 +111,7 @@ def train_builtin(job: Job, folder: Path, given: dict[str, Any]) -> dict[str, An
             SHARED | arguments | given | out,
             is_last=number == len(ROUNDS),
         )
-    write_pack(folder, ENCODER, len(ROUNDS) * ADAPTER_RANK, folder / PACK_FOLDER)
+    write_pack(folder, ENCODER, PACKED_RANK, folder / PACK_FOLDER)
     return record
 
 

@@ -19,6 +19,10 @@ MIN_TOWN_PEOPLE = 20_000
 EVENT_TAG_SHARE = 0.15  # Of the tweets, which gain a hashtag such as "#tesfire". It is no place.
 LOWER_CASE_SHARE, CAPITALS_SHARE = 0.1, 0.03
 RATIONALE_ALONE_SHARE = 0.12  # A highlight alone must give its label, as a short post must.
+COURTESY_SHARE = 0.25  # Of the messages and invented posts. Greetings must not drown a call.
+COURTESY_LETTERS = 60
+COURTEOUS = (CLASSES["sympathy"], CLASSES["unrelated"])
+MESSAGE_LANGUAGES = {"direct": "en", "original": "ht"}
 STORMS = ("Agatha", "Bertha", "Esteban", "Fabian", "Gustav", "Ingrid", "Lorenzo", "Ophelia")
 TAG_WORDS = (*OTHER_HAZARDS, "eq", "wx", "strong", "relief", "help")
 
@@ -27,6 +31,7 @@ class Variation:
     def __init__(self, posts: Sequence[Post], seed: int) -> None:
         self._random = random.Random(f"variation {seed}")
         self._names = _marked_names(posts) | world_names()
+        self._courtesies = _courtesies(posts)
 
     def __call__(self, post: Post) -> Post:
         chance = self._random.random
@@ -38,6 +43,8 @@ class Variation:
             post = _rationale_alone(post)
         elif post.source in ("idrisi", "crisislex") and chance() < EVENT_TAG_SHARE:
             post = self._with_event_tag(post)
+        elif post.group in self._courtesies and chance() < COURTESY_SHARE:
+            post = self._with_courtesies(post)
         cases = (str.lower, str.upper, str)
         shares = (LOWER_CASE_SHARE, CAPITALS_SHARE, 1 - LOWER_CASE_SHARE - CAPITALS_SHARE)
         text = self._random.choices(cases, shares)[0](post.text)
@@ -86,6 +93,14 @@ class Variation:
         text = self._random.choice((f"{post.text} {tag}", None))
         return replace(post, text=text) if text else post.edited([(0, 0, f"{tag} ")])
 
+    def _with_courtesies(self, post: Post) -> Post:
+        if post.label in COURTEOUS:  # The added words would have as good a claim to its label.
+            return post
+        before, after = self._random.choices(self._courtesies[post.group], k=2)
+        before, after = self._random.choice(((before, ""), ("", after), (before, after)))
+        post = replace(post, text=f"{post.text} {after}") if after else post
+        return post.edited([(0, 0, f"{before} ")]) if before else post
+
 
 def world_names() -> dict[str, list[str]]:
     """From GeoNames, as the report's map has them."""
@@ -107,6 +122,16 @@ def _marked_names(posts: Sequence[Post]) -> dict[str, list[str]]:
             if name.isascii() and name[0].isalnum() and is_usable:
                 names["street" if is_street else "marked"].add(name)
     return {kind: sorted(each) for kind, each in names.items()}
+
+
+def _courtesies(posts: Sequence[Post]) -> dict[str, list[str]]:
+    """Short greetings, thanks and chat that name no place, for each language or kind of message."""
+    texts = defaultdict(list)
+    for post in posts:
+        is_plain = post.label in COURTEOUS and not (post.findings.places or post.findings.asks)
+        if is_plain and post.source == "invented" and len(post.text) <= COURTESY_LETTERS:
+            texts[post.group].append(post.text)
+    return texts | {kind: texts[code] for kind, code in MESSAGE_LANGUAGES.items() if code in texts}
 
 
 def _is_street(name: str) -> bool:
