@@ -57,6 +57,7 @@ def built(tmp_path_factory, encoder):
         )
         patch.setattr(run, "ENCODER", download.Encoder("demo/tiny", "main", hashes))
         patch.setattr(run, "ADAPTER_RANK", 4)
+        patch.setattr(run, "PACKED_RANK", 4 * len(run.ROUNDS))  # Below the tiny encoder's width.
         patch.setattr(mixture, "open_posts", stand_in_posts)
         patch.setattr(mixture, "invented_posts", lambda: itertools.islice(english, 0, None, 30))
         fac_bert.train("builtin", out=folder / "trained", epochs=1, learning_rate=3e-3)
