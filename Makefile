@@ -47,7 +47,7 @@ test-lowest:
 	PIP_CONSTRAINT=runs/lowest.txt $(MAKE) test VENV=runs/lowest TORCH=$$(grep ^torch== runs/lowest.txt)
 
 # A saved model's own code, in an environment with nothing but the oldest releases that its card names.
-oldest = $(1)==$(shell $(BIN)/python -c 'from folder_fac_bert import OLDEST_RELEASES as r; print(r["$(1)"])')
+oldest = $(1)==$(shell $(BIN)/python -c 'from fac_bert.model.folder import OLDEST_RELEASES as r; print(r["$(1)"])')
 test-lowest-model: $(INSTALLED)
 	$(MAKE) --always-make install VENV=runs/lowest-model TORCH=$(call oldest,torch) PACKAGES=$(call oldest,transformers)
 	FAC_BERT_OTHER_PYTHON='$(CURDIR)/runs/lowest-model/bin/python' $(BIN)/pytest tests/model tests/hub -k without_this_project

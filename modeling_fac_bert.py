@@ -10,7 +10,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -18,45 +18,14 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.models.auto.tokenization_auto import get_tokenizer_config
 from transformers.utils import ModelOutput
 
-# Relative in a saved model, absolute when installed. Saving copies each file that is named here,
-# which is why the pipeline is.
-try:
-    from .companions_fac_bert import Companions, companions_at
-    from .configuration_fac_bert import FacBertConfig
-    from .finders_fac_bert import new_finder
-    from .folder_fac_bert import PushesWholeFolder, push, write_companions
-    from .highlighting_fac_bert import highlight_outputs
-    from .layers_fac_bert import RationaleTagger, masked_softmax, new_encoder, weighted_sum
-    from .pipeline_fac_bert import FacBertPipeline
-    from .processing_fac_bert import NO_WORD, prepare_tokenizer
-    from .voting_fac_bert import VOTE_SOURCES
-except ImportError:
-    from companions_fac_bert import Companions, companions_at
-    from configuration_fac_bert import FacBertConfig
-    from finders_fac_bert import new_finder
-    from folder_fac_bert import PushesWholeFolder, push, write_companions
-    from highlighting_fac_bert import highlight_outputs
-    from layers_fac_bert import (
-        ConvolutionalEncoder,  # noqa: F401  A pickled student looks for these two here.
-        ConvolutionLayer,  # noqa: F401
-        RationaleTagger,
-        masked_softmax,
-        new_encoder,
-        weighted_sum,
-    )
-    from pipeline_fac_bert import FacBertPipeline  # noqa: F401
-    from processing_fac_bert import NO_WORD, prepare_tokenizer
-    from voting_fac_bert import VOTE_SOURCES
-
-if TYPE_CHECKING:  # From a folder, an older `transformers` fetches only the files named here.
-    from .blocks_fac_bert import Block  # noqa: F401
-    from .decoding_fac_bert import Decoded  # noqa: F401
-    from .denials_fac_bert import add_denials  # noqa: F401
-    from .findings_fac_bert import DECODERS  # noqa: F401
-    from .lexicon_fac_bert import Lexicon  # noqa: F401
-    from .repetition_fac_bert import repetitions  # noqa: F401
-    from .results_fac_bert import Result  # noqa: F401
-    from .words_fac_bert import Words  # noqa: F401
+from configuration_fac_bert import FacBertConfig
+from fac_bert.model.companions import Companions, companions_at
+from fac_bert.model.finders import new_finder
+from fac_bert.model.folder import PushesWholeFolder, push, write_companions
+from fac_bert.model.highlighting import highlight_outputs
+from fac_bert.model.layers import RationaleTagger, masked_softmax, new_encoder, weighted_sum
+from fac_bert.model.processing import NO_WORD, prepare_tokenizer
+from fac_bert.model.voting import VOTE_SOURCES
 
 HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
 RESERVED_POSITIONS = 2  # RoBERTa and its kin keep two rows of their position table for padding.

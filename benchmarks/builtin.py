@@ -25,10 +25,10 @@ from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.evaluation.scores import rationale_scores
 from fac_bert.formats.table import Row
 from fac_bert.inference.engines import label_texts
+from fac_bert.model.processing import Span
+from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import fingerprint, public_name
-from processing_fac_bert import Span
-from results_fac_bert import Result
 
 UNSEEN_EVENTS = ("canada_wildfires_2016", "cyclone_idai_2019", "kaikoura_earthquake_2016")
 BURYING = (CLASSES["unrelated"], CLASSES["other"])

@@ -9,8 +9,8 @@ from typing import Any
 
 from fac_bert.corpora.files import read_file
 from fac_bert.formats.writers import write_table
+from fac_bert.model.findings import NEEDS
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
-from findings_fac_bert import NEEDS
 
 CLASSES = {
     "requests_or_urgent_needs": r"need|help|ayuda|necesit",

@@ -18,8 +18,8 @@ from typing import Any
 
 from fac_bert.corpora.language import foreign_languages
 from fac_bert.corpora.sources import read_tables
+from fac_bert.model.processing import split_words
 from fac_bert.platforms.columns import ReadOptions
-from processing_fac_bert import split_words
 
 EVENTS = ("2012_Costa_Rica_earthquake", "2012_Italy_earthquakes")
 MIN_WORDS = 5

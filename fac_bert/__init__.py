@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from fac_bert.evaluation.hf_metrics import MacroF1, TokenF1
     from fac_bert.evaluation.run import evaluate
     from fac_bert.inference.jobs.classification import classify
+    from fac_bert.model.pipeline import FacBertPipeline
     from fac_bert.store.builtin.cache import builtin_folder
     from fac_bert.training.arguments import FacBertTrainingArguments
     from fac_bert.training.run import train
     from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
     from modeling_fac_bert import FacBertModel
-    from pipeline_fac_bert import FacBertPipeline
 
 __version__ = "0.1.0"
 
@@ -43,7 +43,7 @@ _HOMES = {
     "FacBertModel": "modeling_fac_bert",
     "FacBertPhase1Trainer": "fac_bert.training.trainers",
     "FacBertPhase2Trainer": "fac_bert.training.trainers",
-    "FacBertPipeline": "pipeline_fac_bert",
+    "FacBertPipeline": "fac_bert.model.pipeline",
     "FacBertTrainingArguments": "fac_bert.training.arguments",
     "MacroF1": "fac_bert.evaluation.hf_metrics",
     "TokenF1": "fac_bert.evaluation.hf_metrics",

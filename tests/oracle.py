@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from decoding_fac_bert import doubt, reported_probabilities
-from denials_fac_bert import denying_words
-from processing_fac_bert import NO_WORD, EncodedPost, Window, split_words, window_ranges
+from fac_bert.model.decoding import doubt, reported_probabilities
+from fac_bert.model.denials import denying_words
+from fac_bert.model.processing import NO_WORD, EncodedPost, Window, split_words, window_ranges
 
 
 class Expected(NamedTuple):

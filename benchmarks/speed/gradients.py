@@ -14,7 +14,7 @@ from benchmarks.speed.posts import texts_of
 from benchmarks.speed.timing import posts_per_second
 from configuration_fac_bert import FacBertConfig
 from fac_bert.evaluation.scores import rationale_scores
-from processing_fac_bert import Span, split_words
+from fac_bert.model.processing import Span, split_words
 
 STEPS = 20  # The fewest that its authors suggest. Captum's default of 50 takes longer.
 TIMED_POSTS = 24  # In each round.

@@ -17,9 +17,9 @@ from fac_bert.inference.backends import Backend, open_backend
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.jobs.bulk import BulkJob
 from fac_bert.inference.labelling import Engine, Labeller
+from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.training.student.agreement import agreement
-from results_fac_bert import Result
 
 
 @dataclass(kw_only=True)

@@ -4,9 +4,9 @@ from functools import cached_property
 from pathlib import Path
 
 from fac_bert.inference.hardware import to_best_device
+from fac_bert.model.pipeline import FacBertPipeline
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import ModelSource, public_name
-from pipeline_fac_bert import FacBertPipeline
 
 
 class ModelInUse:

@@ -7,8 +7,8 @@ from typing import Any
 from sklearn.metrics import auc, average_precision_score, precision_recall_curve
 
 from fac_bert.evaluation.metrics import iou_f1, token_f1
-from processing_fac_bert import Span, Word, split_words, words_in_spans
-from results_fac_bert import Prediction
+from fac_bert.model.processing import Span, Word, split_words, words_in_spans
+from fac_bert.model.results import Prediction
 
 
 def auprc(gold: Sequence[bool], scores: Sequence[float]) -> float:

@@ -8,11 +8,11 @@ from scipy.stats import kendalltau
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from decoding_fac_bert import softmax
 from fac_bert.audit.cases import Case, Measures, Subject
 from fac_bert.audit.distances import jensen_shannon, total_variation
 from fac_bert.audit.importance import gradients, leave_one_out
-from layers_fac_bert import masked_softmax
+from fac_bert.model.decoding import softmax
+from fac_bert.model.layers import masked_softmax
 
 # All as in Jain & Wallace's code.
 SIGNIFICANCE = 0.05

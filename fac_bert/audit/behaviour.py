@@ -14,8 +14,8 @@ from typing import Any
 
 from fac_bert.audit.cases import Case
 from fac_bert.inference.predict import predict_texts
-from processing_fac_bert import split_words, words_in_spans
-from results_fac_bert import Prediction
+from fac_bert.model.processing import split_words, words_in_spans
+from fac_bert.model.results import Prediction
 
 DENIALS = Path(__file__).with_name("denials.jsonl")
 TYPO_MIN_LETTERS = 5  # In a shorter word, two swapped letters often make another word.

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm.auto import tqdm
 
-from blocks_fac_bert import BlockEncoder
-from decoding_fac_bert import softmax
-from pipeline_fac_bert import predict
-from processing_fac_bert import Window, Word
-from results_fac_bert import Prediction
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.decoding import softmax
+from fac_bert.model.pipeline import predict
+from fac_bert.model.processing import Window, Word
+from fac_bert.model.results import Prediction
 
 NO_LABEL = -1  # Of a post with nothing left to read.
 CHUNK_POSTS = 1000

@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from transformers import set_seed
 
-from blocks_fac_bert import BlockEncoder
 from configuration_fac_bert import FacBertConfig
 from fac_bert.audit.cases import Case
 from fac_bert.audit.distances import jensen_shannon
@@ -19,15 +18,16 @@ from fac_bert.audit.summaries import summary
 from fac_bert.errors import FacBertError, listing
 from fac_bert.evaluation.metrics import macro_f1, token_f1
 from fac_bert.inference.predict import predict_texts
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.folder import PHASE1_FOLDER, RECORD_FILE
+from fac_bert.model.pipeline import predict
+from fac_bert.model.results import Prediction
 from fac_bert.store.folders import read_record
 from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import repeated_arguments, run_phases
 from fac_bert.training.preparing import Prepared, prepare
 from fac_bert.training.starting import new_model
-from folder_fac_bert import PHASE1_FOLDER, RECORD_FILE
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import predict
-from results_fac_bert import Prediction
 
 logger = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from fac_bert.audit.importance import integrated_gradients
 from fac_bert.audit.summaries import means, summaries
 from fac_bert.evaluation.metrics import calibration_bins
 from fac_bert.evaluation.scores import class_scores, rationale_scores
-from results_fac_bert import Prediction
+from fac_bert.model.results import Prediction
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 
 from fac_bert.audit.cases import Case, Subject, split_like
 from fac_bert.audit.distances import total_variation
-from processing_fac_bert import pad_windows
+from fac_bert.model.processing import pad_windows
 
 BATCH_TOKENS = 1024  # A backward pass keeps every layer's states.
 INTEGRATION_STEPS = 16  # Gauss-Legendre. Only the words' order is used, and it settles early.

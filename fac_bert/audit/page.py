@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from fac_bert.audit.findings import Findings
 from fac_bert.audit.plots import as_svg, attention_plots, calibration_plot
+from fac_bert.model.processing import marked_html
+from fac_bert.model.results import Prediction
 from fac_bert.templates import html_template
-from processing_fac_bert import marked_html
-from results_fac_bert import Prediction
 
 WORST_SHOWN = 5
 FAILURE_TITLES = {

@@ -68,8 +68,8 @@ def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
     if run is report.run:
         return "priority_model" in flags
     if run in (classify.run, suggest.run):
+        from fac_bert.model.folder import GRAPH_FILE
         from fac_bert.store.locating import is_builtin
-        from folder_fac_bert import GRAPH_FILE
 
         # Not `is_export`, which would ask the Hub, and refuse a bad model before bad flags.
         return not (is_builtin(flags["model"]) or os.path.isfile(Path(flags["model"], GRAPH_FILE)))

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from processing_fac_bert import split_words
+from fac_bert.model.processing import split_words
 
 MIN_SHARED = 0.7  # Of the words in either post. A headline with another hashtag or toll passes.
 MAX_COMPARED = 100  # Earlier posts for each word, which keeps the time linear on any input.

@@ -14,8 +14,8 @@ from fac_bert.corpora.sheets import NO, YES
 from fac_bert.errors import listing
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import Table, is_missing
-from findings_fac_bert import NEEDS
-from processing_fac_bert import Span
+from fac_bert.model.findings import NEEDS
+from fac_bert.model.processing import Span
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from typing import Any
 import regex
 
 from fac_bert.errors import FacBertError, listing
-from processing_fac_bert import LEFT_OUT
+from fac_bert.model.processing import LEFT_OUT
 
 MIN_ODDS = 2.0  # Against each known language. Names and hashtags make English look foreign.
 MIN_WORDS = 2  # Of Latin letters. One word is as likely to be a name.

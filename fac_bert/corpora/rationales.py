@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from fac_bert.formats.table import is_missing
-from processing_fac_bert import Span
+from fac_bert.model.processing import Span
 
 SNIPPET_JOINER = " … "
 SNIPPET_BREAK = re.compile(rf"\[SEP\]|[\r\n]|{SNIPPET_JOINER}")

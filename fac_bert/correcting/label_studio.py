@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from fac_bert.formats.table import Row
 from fac_bert.formats.writers import replacing
-from results_fac_bert import Result
+from fac_bert.model.results import Result
 
 
 def setup_path(tasks: Path) -> Path:

@@ -17,9 +17,9 @@ from fac_bert.formats.search import Chosen
 from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import check_destination, check_output, write_table
 from fac_bert.inference.engines import label_texts
+from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions, details
 from fac_bert.store.locating import ModelSource, read_labels
-from results_fac_bert import Result
 
 logger = logging.getLogger(__name__)
 

@@ -17,11 +17,11 @@ from fac_bert.inference.backends import open_backend, runs_in_onnx
 from fac_bert.inference.hardware import to_best_device, use_fastest_matrix_library
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.predict import predict_texts
+from fac_bert.model.folder import PHASE1_FOLDER
+from fac_bert.model.results import Prediction, Result, as_columns
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.loading import holds_model, load_model
 from fac_bert.store.locating import ModelSource, at_revision
-from folder_fac_bert import PHASE1_FOLDER
-from results_fac_bert import Prediction, Result, as_columns
 
 logger = logging.getLogger(__name__)
 

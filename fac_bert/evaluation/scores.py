@@ -6,7 +6,7 @@ from typing import Any
 from datasets import Dataset
 
 from fac_bert.evaluation.metrics import calibration_error, macro_f1, per_class, token_f1
-from processing_fac_bert import Span, split_words, words_in_spans
+from fac_bert.model.processing import Span, split_words, words_in_spans
 
 
 def class_scores(

@@ -14,7 +14,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from blocks_fac_bert import BlockEncoder
 from fac_bert.audit.attention import attention_measures
 from fac_bert.audit.cases import Subject
 from fac_bert.audit.summaries import summaries
@@ -26,9 +25,10 @@ from fac_bert.experiments.baselines.attention_classifier import WordModel, word_
 from fac_bert.experiments.baselines.network import shuffled_batches
 from fac_bert.experiments.records import Record
 from fac_bert.inference.predict import predict_texts
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.processing import split_words
 from fac_bert.training.steps.batches import Collator, SeededLengthSampler
 from fac_bert.training.steps.examples import Example
-from processing_fac_bert import split_words
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from datasets import Dataset
 
-from processing_fac_bert import Span
+from fac_bert.model.processing import Span
 
 
 @dataclass(frozen=True, kw_only=True)

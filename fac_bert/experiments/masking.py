@@ -3,7 +3,7 @@
 import random
 from collections.abc import Collection, Sequence
 
-from processing_fac_bert import Span, split_words, words_in_spans
+from fac_bert.model.processing import Span, split_words, words_in_spans
 
 MASK = "*"
 

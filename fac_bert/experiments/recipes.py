@@ -12,14 +12,14 @@ from fac_bert.evaluation.run import at_length_of
 from fac_bert.experiments.interface import SCHEDULES, Answer, Predictor, Setup
 from fac_bert.inference.hardware import mixed_precision, to_best_device
 from fac_bert.inference.predict import predict_texts
+from fac_bert.model.folder import PHASE1_FOLDER
+from fac_bert.model.results import Prediction
 from fac_bert.store.loading import load_model
 from fac_bert.training.job import Job
 from fac_bert.training.phases import run_phase, run_phases
 from fac_bert.training.preparing import Prepared, prepare
 from fac_bert.training.recipes import RECIPES
-from folder_fac_bert import PHASE1_FOLDER
 from modeling_fac_bert import FacBertModel
-from results_fac_bert import Prediction
 
 ECONOMIES = {
     "freeze_word_embeddings": True,

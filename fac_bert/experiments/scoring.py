@@ -11,7 +11,7 @@ from fac_bert.evaluation.metrics import macro_f1, runs
 from fac_bert.evaluation.scores import rationale_scores
 from fac_bert.experiments.interface import Answer, Predictor
 from fac_bert.experiments.masking import erasures
-from processing_fac_bert import Span, split_words, words_in_spans
+from fac_bert.model.processing import Span, split_words, words_in_spans
 
 Scores = dict[str, Any]
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import fac_bert
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError
-from folder_fac_bert import CODE_FILES, Files
+from fac_bert.model.folder import CODE_FILES, Files
+from fac_bert.model.pipeline import FacBertPipeline
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import FacBertPipeline
 
 PREDICT = """
 import json, pathlib, sys

@@ -3,11 +3,7 @@
 import logging
 from pathlib import Path
 
-from fac_bert.store.card.audit_section import add_builtin_verdicts
-from fac_bert.store.companions import REQUIREMENTS, carry_companions
-from fac_bert.store.folders import distillation_of, record_of
-from fac_bert.store.locating import ModelSource, is_builtin
-from folder_fac_bert import (
+from fac_bert.model.folder import (
     CARD_FILE,
     MARKED_FILES,
     REQUIREMENTS_FILE,
@@ -15,6 +11,10 @@ from folder_fac_bert import (
     is_users_own,
     published_files,
 )
+from fac_bert.store.card.audit_section import add_builtin_verdicts
+from fac_bert.store.companions import REQUIREMENTS, carry_companions
+from fac_bert.store.folders import distillation_of, record_of
+from fac_bert.store.locating import ModelSource, is_builtin
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)

@@ -13,9 +13,9 @@ from fac_bert.hub.check import check_in_clean_process
 from fac_bert.hub.contents import model_files
 from fac_bert.hub.repository import Repository
 from fac_bert.hub.space import space_files
+from fac_bert.model.folder import CODE_FILES, PUBLISHED_FILES, Files, named_for
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import is_builtin, is_export
-from folder_fac_bert import CODE_FILES, PUBLISHED_FILES, Files, named_for
 
 logger = logging.getLogger(__name__)
 

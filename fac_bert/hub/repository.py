@@ -8,7 +8,7 @@ from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError
 
 from fac_bert.errors import FacBertError, cause
-from folder_fac_bert import Files, upload
+from fac_bert.model.folder import Files, upload
 
 AGAIN = "It is safe to run this again."
 

@@ -9,7 +9,7 @@ from huggingface_hub import SpaceCard, SpaceCardData
 
 import fac_bert
 import modeling_fac_bert
-from folder_fac_bert import CODE_FILES, Files
+from fac_bert.model.folder import CODE_FILES, Files
 
 GRADIO_VERSION = "6.34.0"
 # Those that the app imports.

@@ -4,9 +4,9 @@ import logging
 from pathlib import Path
 from typing import Any, Protocol
 
+from fac_bert.model.results import Arrays
 from fac_bert.store.builtin.cache import builtin_folder, cached, open_cached
 from fac_bert.store.locating import ModelSource, is_builtin, is_export
-from results_fac_bert import Arrays
 
 logger = logging.getLogger(__name__)
 

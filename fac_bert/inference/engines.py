@@ -9,8 +9,8 @@ from fac_bert.inference.backends import open_backend
 from fac_bert.inference.labelling import Engine, Labeller, in_blocks
 from fac_bert.inference.progress import progress
 from fac_bert.inference.repeats import WithoutRepeats
+from fac_bert.model.results import Result
 from fac_bert.store.locating import ModelSource
-from results_fac_bert import Result
 
 
 @dataclass

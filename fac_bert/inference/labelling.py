@@ -6,11 +6,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
-from blocks_fac_bert import Block, BlockEncoder
-from decoding_fac_bert import Decoded
 from fac_bert.formats.stream import BLOCK_BYTES, BLOCK_ROWS
 from fac_bert.inference.backends import Backend
-from results_fac_bert import Arrays, Result
+from fac_bert.model.blocks import Block, BlockEncoder
+from fac_bert.model.decoding import Decoded
+from fac_bert.model.results import Arrays, Result
 
 # For each block of texts, in order, their results. It may read ahead of what it has given back.
 Engine = Callable[[Iterable[list[str]]], Iterator[list[Result]]]

@@ -7,9 +7,9 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from fac_bert.errors import FacBertError, cause
+from fac_bert.model.folder import GRAPH_FILE, TOKENIZER_FILE
+from fac_bert.model.results import Arrays
 from fac_bert.store.locating import ModelSource, model_file, read_config
-from folder_fac_bert import GRAPH_FILE, TOKENIZER_FILE
-from results_fac_bert import Arrays
 
 EXPORT_VERSION = 2
 # How an export of version 1, which lacks these settings, behaves.

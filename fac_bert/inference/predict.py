@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from tqdm.auto import tqdm
 
-from blocks_fac_bert import BlockEncoder
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.pipeline import predict
+from fac_bert.model.results import Prediction
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import predict
-from results_fac_bert import Prediction
 
 CHUNK_CHARACTERS = 100_000  # Posts enough to batch by length, and words few enough to hold.
 

@@ -18,8 +18,8 @@ from fac_bert.inference.backends import open_backend, runs_in_onnx
 from fac_bert.inference.labelling import Engine, Labeller
 from fac_bert.inference.repeats import WithoutRepeats
 from fac_bert.inference.results import dump_results, load_results
+from fac_bert.model.results import Result
 from fac_bert.store.locating import ModelSource
-from results_fac_bert import Result
 
 logger = logging.getLogger(__name__)
 

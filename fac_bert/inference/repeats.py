@@ -4,7 +4,7 @@ from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 
 from fac_bert.inference.labelling import Engine
-from results_fac_bert import Result
+from fac_bert.model.results import Result
 
 CACHE_BYTES = 2**25  # About 45,000 tweets.
 ENTRY_BYTES = 500  # What a result takes, beside its text.

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from fac_bert.corpora.rationales import SNIPPET_JOINER
-from findings_fac_bert import NEEDS
-from results_fac_bert import Result, as_columns, as_lists, findings, from_columns
+from fac_bert.model.findings import NEEDS
+from fac_bert.model.results import Result, as_columns, as_lists, findings, from_columns
 
 PROBABILITY_COLUMN = "probability_{}"
 

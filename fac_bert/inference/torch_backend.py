@@ -4,9 +4,9 @@ import numpy as np
 import torch
 
 from fac_bert.inference.hardware import use_fastest_matrix_library, without_cudnn_attention
+from fac_bert.model.pipeline import BATCH_TOKENS, run_batch
+from fac_bert.model.results import Arrays
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import BATCH_TOKENS, run_batch
-from results_fac_bert import Arrays
 
 STUDENT_BATCH_TOKENS = 8192
 GPU_BATCH_TOKENS = 32_768

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fac_bert.corpora.language import foreign_languages
+from fac_bert.model.findings import NEEDS
 from fac_bert.report.folding import fold_copies
 from fac_bert.report.places.placer import Place
 from fac_bert.report.posts import Post
 from fac_bert.report.timeline import minute_of
 from fac_bert.report.urgency import most_urgent_first
 from fac_bert.report.wording import is_cut_off, is_retweet
-from findings_fac_bert import NEEDS
 
 
 @dataclass

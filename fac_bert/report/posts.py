@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from processing_fac_bert import Span
+from fac_bert.model.processing import Span
 
 CALL_URGENCY = 0.5  # Above it, a post is a call for help.
 

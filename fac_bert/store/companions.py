@@ -6,13 +6,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from blocks_fac_bert import BlockEncoder
-from companions_fac_bert import Companions, state_of
 from fac_bert.corpora.examples import INVENTED_POSTS
-from fac_bert.store.card.render import Facts, render_card
-from fac_bert.store.folders import distillation_of, record_of
-from fac_bert.store.locating import ModelSource, read_config
-from folder_fac_bert import (
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.companions import Companions, state_of
+from fac_bert.model.folder import (
     CARD_FILE,
     DISTILLATION_FILE,
     HANDLER_FILE,
@@ -22,9 +19,12 @@ from folder_fac_bert import (
     REQUIREMENTS_FILE,
     write_companions,
 )
+from fac_bert.model.pipeline import predict
+from fac_bert.model.results import Result
+from fac_bert.store.card.render import Facts, render_card
+from fac_bert.store.folders import distillation_of, record_of
+from fac_bert.store.locating import ModelSource, read_config
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import predict
-from results_fac_bert import Result
 
 HANDLER = Path(__file__).with_name(HANDLER_FILE)
 REQUIREMENTS = f"# What the model's own code needs. {MARK}.\n" + "".join(

@@ -11,9 +11,7 @@ from typing import Any
 
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.writers import check_destination, unwritable
-from fac_bert.store.loading import holds_model
-from fac_bert.store.locating import ModelSource, is_export, model_file
-from folder_fac_bert import (
+from fac_bert.model.folder import (
     CONFIG_FILE,
     DISTILLATION_FILE,
     MARKED_FILES,
@@ -26,6 +24,8 @@ from folder_fac_bert import (
     is_users_own,
     matching,
 )
+from fac_bert.store.loading import holds_model
+from fac_bert.store.locating import ModelSource, is_export, model_file
 
 logger = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, listing
+from fac_bert.model.folder import CONFIG_FILE
 from fac_bert.store.builtin.cache import builtin_folder, open_cached
 from fac_bert.store.locating import EXPORT_TYPE, ModelSource, is_builtin, read_config, unloadable
-from folder_fac_bert import CONFIG_FILE
 from modeling_fac_bert import FacBertModel
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from huggingface_hub import hf_hub_download, snapshot_download
 
 from fac_bert.errors import FacBertError, cause
-from folder_fac_bert import CONFIG_FILE, DECIDING_FILES, PACK_FOLDER, matching
+from fac_bert.model.folder import CONFIG_FILE, DECIDING_FILES, PACK_FOLDER, matching
 
 BUILTIN = "builtin"
 PACK = Path(__file__).parent / BUILTIN / PACK_FOLDER  # It has that model's config and record.

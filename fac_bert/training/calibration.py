@@ -5,8 +5,8 @@ import copy
 import numpy as np
 from datasets import Dataset
 
-from decoding_fac_bert import reported_probabilities
 from fac_bert.inference.predict import predict_texts
+from fac_bert.model.decoding import reported_probabilities
 from modeling_fac_bert import FacBertModel
 
 TEMPERATURES = np.geomspace(0.25, 16, 241)

@@ -6,7 +6,7 @@ the dead. A model that learns this is wrong on every other event.
 
 import random
 
-from processing_fac_bert import split_words
+from fac_bert.model.processing import split_words
 
 NAME_SHARE = 0.8  # Of the posts, which get other names.
 HAZARD_SHARE = 0.5

@@ -9,6 +9,7 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from fac_bert.errors import FacBertError
 from fac_bert.formats.writers import check_destination
+from fac_bert.model.folder import PHASE1_FOLDER, RECORD_FILE
 from fac_bert.store.folders import check_model_folder, read_record, remove_model, write_record
 from fac_bert.store.loading import holds_model, load_model
 from fac_bert.training.job import Job, repeating
@@ -21,7 +22,6 @@ from fac_bert.training.phases import (
 )
 from fac_bert.training.preparing import Prepared, prepare
 from fac_bert.training.trainers import NO_RATIONALES
-from folder_fac_bert import PHASE1_FOLDER, RECORD_FILE
 
 logger = logging.getLogger(__name__)
 

@@ -16,6 +16,7 @@ from fac_bert.inference.hardware import (
     plain_attention,
     without_cudnn_attention,
 )
+from fac_bert.model.folder import PHASE1_FOLDER
 from fac_bert.store.companions import carry_companions
 from fac_bert.store.folders import write_record
 from fac_bert.store.locating import public_name
@@ -27,7 +28,6 @@ from fac_bert.training.progress import PhaseProgress
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.steps.adapter import through_adapter
 from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
-from folder_fac_bert import PHASE1_FOLDER
 
 logger = logging.getLogger(__name__)
 

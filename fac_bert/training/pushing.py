@@ -7,8 +7,8 @@ from transformers import Trainer
 from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import HubStrategy
 
+from fac_bert.model.folder import published_files, upload, write_companions
 from fac_bert.store.companions import carry_companions
-from folder_fac_bert import published_files, upload, write_companions
 
 
 class CardWritingTrainer(Trainer):

@@ -22,6 +22,7 @@ from fac_bert.errors import FacBertError
 from fac_bert.evaluation.run import score_results
 from fac_bert.inference.hardware import mixed_precision
 from fac_bert.inference.predict import predict_texts
+from fac_bert.model.processing import NO_WORD
 from fac_bert.training.arguments import FacBertTrainingArguments, own_arguments
 from fac_bert.training.pushing import CardWritingTrainer
 from fac_bert.training.steps.batches import Collator, SeededLengthSampler
@@ -36,7 +37,6 @@ from fac_bert.training.steps.losses import NO_TARGET, inverse_frequency_weights,
 from fac_bert.training.steps.objective import Terms, class_terms, tagger_logits
 from fac_bert.training.steps.rates import set_dropout, set_rates
 from modeling_fac_bert import FacBertModel, FacBertOutput
-from processing_fac_bert import NO_WORD
 
 LOGGED_SCORES = ("macro_f1", "token_f1", "token_f1_informative")
 NO_RATIONALES = (

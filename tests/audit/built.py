@@ -9,7 +9,7 @@ from configuration_fac_bert import FacBertConfig
 from fac_bert.audit.cases import Subject
 from fac_bert.experiments.baselines.attention_classifier import word_tokenizer
 from fac_bert.inference.predict import predict_texts
-from layers_fac_bert import masked_softmax
+from fac_bert.model.layers import masked_softmax
 from modeling_fac_bert import FacBertOutput
 
 LABELS = ["chat", "rescue", "roads"]

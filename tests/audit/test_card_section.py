@@ -1,7 +1,7 @@
 import pytest
 
+from fac_bert.model.folder import MARK
 from fac_bert.store.card.audit_section import NOT_AUDITED, add_verdicts
-from folder_fac_bert import MARK
 
 
 def report(posts, verdicts, sentence, trust="yes"):

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import lexicon_fac_bert as lexicon
-from blocks_fac_bert import BlockEncoder
 from fac_bert import FacBertModel, FacBertPipeline
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.predict import predict_texts
 from fac_bert.inference.torch_backend import TorchBackend
-from processing_fac_bert import pad_windows, split_words
+from fac_bert.model import lexicon
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.processing import pad_windows, split_words
 from tests import oracle, toy
 
 PIECES = [

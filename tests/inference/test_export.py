@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from transformers import MPNetConfig, MPNetModel
 
 import fac_bert
-from blocks_fac_bert import BlockEncoder
 from fac_bert import FacBertError, FacBertModel
 from fac_bert.inference.export import graph, run
 from fac_bert.inference.export.run import export
 from fac_bert.inference.export.vocabulary import standalone_tokenizer
 from fac_bert.inference.onnx_backend import ExportedTokenizer
+from fac_bert.model.blocks import BlockEncoder
 from tests import toy
 from tests.fixtures.make import TEXTS
 

@@ -12,7 +12,7 @@ import fac_bert
 from fac_bert import FacBertError
 from fac_bert.inference import ray_engine
 from fac_bert.inference.results import dump_results
-from results_fac_bert import Result
+from fac_bert.model.results import Result
 from tests import toy
 
 ROWS = 600

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from blocks_fac_bert import BlockEncoder
-from denials_fac_bert import denying_words
 from fac_bert import FacBertConfig
 from fac_bert.denials import NEGATIONS, REFUTATIONS
 from fac_bert.inference.predict import predict_texts
-from pipeline_fac_bert import predict
-from processing_fac_bert import EncodedPost, split_words
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.denials import denying_words
+from fac_bert.model.pipeline import predict
+from fac_bert.model.processing import EncodedPost, split_words
 
 CONFIG = FacBertConfig(negations=NEGATIONS, refutations=REFUTATIONS)
 

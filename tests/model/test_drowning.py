@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import fac_bert
-from blocks_fac_bert import BlockEncoder
-from decoding_fac_bert import doubt
 from fac_bert import FacBertConfig
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.decoding import doubt
 from tests import toy
 
 EMERGENCY = "two people trapped"

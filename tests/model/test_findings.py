@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blocks_fac_bert import BlockEncoder
-from decoding_fac_bert import Decoded
 from fac_bert import FacBertConfig
-from findings_fac_bert import FORMS, NEEDS, urgency_of, word_forms
-from processing_fac_bert import place_names, split_words
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.decoding import Decoded
+from fac_bert.model.findings import FORMS, NEEDS, urgency_of, word_forms
+from fac_bert.model.processing import place_names, split_words
 from tests import toy
 
 TOKENIZER = toy.bert_tokenizer()

@@ -3,7 +3,7 @@ import torch
 
 from configuration_fac_bert import FORMAT_VERSION
 from fac_bert import FacBertConfig, FacBertModel, FacBertPipeline
-from highlighting_fac_bert import choose_highlight, mix_classes
+from fac_bert.model.highlighting import choose_highlight, mix_classes
 from tests import toy
 
 TEXTS = ["footbridge gone near the market ጎርፍ", "two people trapped"]

@@ -4,9 +4,9 @@ from datasets import Dataset
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blocks_fac_bert import BlockEncoder, Windows
 from fac_bert import FacBertModel, FacBertPipeline
-from pipeline_fac_bert import BATCH_TOKENS, predict
+from fac_bert.model.blocks import BlockEncoder, Windows
+from fac_bert.model.pipeline import BATCH_TOKENS, predict
 from tests import toy
 
 EMERGENCY = "Two people trapped under the roof."

@@ -13,7 +13,7 @@ from transformers import AutoTokenizer, PreTrainedTokenizerFast, configuration_u
 
 from configuration_fac_bert import FORMAT_VERSION
 from fac_bert import FacBertModel, FacBertPipeline, classify
-from processing_fac_bert import prepare_tokenizer
+from fac_bert.model.processing import prepare_tokenizer
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TEXTS = ["footbridge gone, two people trapped", "@relief_demo can't cross 🌊 #RiverFlood"]

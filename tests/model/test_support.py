@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from fac_bert import FacBertConfig, FacBertModel
-from highlighting_fac_bert import highlight_outputs
+from fac_bert.model.highlighting import highlight_outputs
 from tests import toy
 
 # "storm batters coast please donate": the tagger marks the news, and the context hears the appeal.

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import RobertaTokenizer
 
-from blocks_fac_bert import BlockEncoder
 from fac_bert import FacBertConfig
+from fac_bert.model.blocks import BlockEncoder
 from tests import toy
 
 ENCODER = BlockEncoder(toy.bert_tokenizer(), FacBertConfig(window_tokens=16))

@@ -7,9 +7,9 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blocks_fac_bert import BlockEncoder
 from fac_bert import FacBertConfig
-from processing_fac_bert import marked_html, split_words, words_in_spans
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.processing import marked_html, split_words, words_in_spans
 from tests import toy
 
 FRAGMENTS = [

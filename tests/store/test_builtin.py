@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
+import blocks_fac_bert
 import pytest
 from huggingface_hub import ModelCard, cached_assets_path
 from transformers import pipeline
 
-import blocks_fac_bert
 import fac_bert
 from fac_bert import FacBertError
 from fac_bert.corpora.builtin.invented import invented_posts

@@ -10,11 +10,11 @@ import fac_bert
 from fac_bert import FacBertError, FacBertModel
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.inference.export.check import random_batch
+from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.training.student import run
 from fac_bert.training.student.agreement import agreement
 from fac_bert.training.student.pool import sample_distinct, set_aside, with_variations
-from results_fac_bert import Result
 from tests import toy
 
 

@@ -10,13 +10,13 @@ import fac_bert
 from fac_bert import FacBertError
 from fac_bert.corpora import idrisi, named, trecis
 from fac_bert.corpora.corpus import load_corpus
+from fac_bert.model.processing import split_words
 from fac_bert.report.urgency import priority_scores
 from fac_bert.store.folders import read_record
 from fac_bert.store.loading import load_model
 from fac_bert.training import event_names, plans
 from fac_bert.training.job import Job
 from fac_bert.training.preparing import prepare
-from processing_fac_bert import split_words
 from tests import toy
 
 

@@ -9,10 +9,10 @@ from safetensors.torch import load_file
 
 import fac_bert
 from fac_bert.cli.scripts import main
+from fac_bert.model.folder import COMPANION_FILES
 from fac_bert.training.job import Job
 from fac_bert.training.phases import phase_arguments
 from fac_bert.training.recipes import RECIPES
-from folder_fac_bert import COMPANION_FILES
 from tests import toy
 from tests.training.launching import check_equal_ranks, launch, launch_two_ranks, record
 

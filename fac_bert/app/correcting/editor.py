@@ -7,7 +7,7 @@ from html import escape
 from fac_bert.app.forms import form_html, select_html
 from fac_bert.app.reporting.desk import Labelled
 from fac_bert.app.wording import class_name
-from processing_fac_bert import Span, split_words, words_in_spans
+from fac_bert.model.processing import Span, split_words, words_in_spans
 
 SCRIPT = """
 const words = () => [...element.querySelectorAll(".words button")];

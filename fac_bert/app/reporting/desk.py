@@ -23,9 +23,9 @@ from fac_bert.formats.writers import RowWriter, check_output, row_writer
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.jobs.bulk import BulkJob
 from fac_bert.inference.jobs.rows import added_columns
+from fac_bert.model.processing import Span
 from fac_bert.report.run import write_report
 from fac_bert.store.locating import read_finders
-from processing_fac_bert import Span
 
 # Each way of sharing, and what it adds to a download's name.
 WHOLE, REDACTED, COUNTS = "Every post, whole", "No contact details or addresses", "Counts only"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fac_bert.corpora.builtin.post import CLASSES, Post
-from findings_fac_bert import NEEDS
-from processing_fac_bert import Span
+from fac_bert.model.findings import NEEDS
+from fac_bert.model.processing import Span
 
 FOLDER = Path(__file__).with_name("languages")
 MARK = re.compile(rf"\{{(?:{'|'.join(NEEDS)}):|[\[\]<>}}]")

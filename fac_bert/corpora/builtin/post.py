@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from fac_bert.corpora.findings import FINDINGS_COLUMN, Findings
 from fac_bert.formats.table import Row
-from processing_fac_bert import Span
+from fac_bert.model.processing import Span
 
 # HumAID's ten classes, by the short names that the invented posts give them.
 CLASSES = {

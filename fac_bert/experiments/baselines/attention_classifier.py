@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from transformers import PreTrainedTokenizerFast
 
 from configuration_fac_bert import FacBertConfig
-from layers_fac_bert import masked_softmax, weighted_sum
+from fac_bert.model.layers import masked_softmax, weighted_sum
+from fac_bert.model.processing import NO_WORD
 from modeling_fac_bert import FacBertOutput
-from processing_fac_bert import NO_WORD
 
 HIDDEN_SIZE = 128
 KERNEL_WIDTHS = (1, 3, 5, 7)

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.experiments.baselines.attention_classifier import ENCODERS, WordModel
+from fac_bert.model.processing import NO_WORD
 from modeling_fac_bert import FacBertOutput
-from processing_fac_bert import NO_WORD
 
 DIVIDER = "¶"
 WHOLE_TEXT = FacBertConfig.max_characters + 2  # Tokens: no text that can be read is longer.

@@ -13,10 +13,10 @@ from transformers import get_linear_schedule_with_warmup
 
 from fac_bert.experiments.baselines.network import Network, fit_network
 from fac_bert.experiments.interface import Predictor, Setup
+from fac_bert.model.lexicon import pieces_of
+from fac_bert.model.processing import NO_WORD, pad_windows, split_words
 from fac_bert.training.starting import new_model
 from fac_bert.training.steps.rates import set_dropout
-from lexicon_fac_bert import pieces_of
-from processing_fac_bert import NO_WORD, pad_windows, split_words
 
 MAX_TOKENS = 128  # As in the authors' code. The rest of a post is not read.
 DROPOUT = 0.1

@@ -12,7 +12,7 @@ from fac_bert.experiments.baselines.fine_tuned import DROPOUT, FineTuned
 from fac_bert.experiments.baselines.network import MAX_GRADIENT_NORM, Post, fit_network
 from fac_bert.experiments.baselines.word_vectors import word_vectors
 from fac_bert.experiments.interface import Predictor, Setup
-from processing_fac_bert import split_words
+from fac_bert.model.processing import split_words
 
 CLASS_SHARE, TEMPERATURE = 0.5, 0.3
 REPLACED_SHARE = 0.3  # Of a post's words, in its copy.

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from fac_bert.experiments.baselines.network import Network, fit_network
 from fac_bert.experiments.baselines.word_vectors import word_vectors
 from fac_bert.experiments.interface import Predictor, Setup
-from processing_fac_bert import split_words
+from fac_bert.model.processing import split_words
 
 RATES = (0.25, 0.5, 1.0, 2.0)  # Adadelta's. Theirs is 1.
 WORDS = 100  # Every post is cut or padded to this.

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from fac_bert.experiments.interface import Answer, Predictor, Setup
-from processing_fac_bert import split_words
+from fac_bert.model.processing import split_words
 
 COSTS = (0.1, 0.3, 1.0, 3.0)  # Tried in place of learning rates.
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from fac_bert.errors import FacBertError
 from fac_bert.inference.onnx_backend import OnnxBackend
-from lexicon_fac_bert import pieces_of
+from fac_bert.model.lexicon import pieces_of
+from fac_bert.model.pipeline import run_batch
+from fac_bert.model.processing import NO_WORD, pad_windows
+from fac_bert.model.results import Arrays
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import run_batch
-from processing_fac_bert import NO_WORD, pad_windows
-from results_fac_bert import Arrays
 
 TRACED_SHAPE = (3, 11)
 FLOAT32_TOLERANCE = 1e-3  # Of an output's largest value. Rounding gives a hundredth of that.

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from blocks_fac_bert import INPUTS
-from decoding_fac_bert import OUTPUTS, POST_OUTPUTS, TOKEN_OUTPUTS
+from fac_bert.model.blocks import INPUTS
+from fac_bert.model.decoding import OUTPUTS, POST_OUTPUTS, TOKEN_OUTPUTS
+from fac_bert.model.pipeline import run_batch
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import run_batch
 
 OPSET = 18  # The first with a scatter that keeps the maximum.
 

@@ -5,7 +5,6 @@ import logging
 import os
 from pathlib import Path
 
-from decoding_fac_bert import SETTINGS
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError, cause
 from fac_bert.inference.export.check import TRACED_SHAPE, Comparison, random_batch
@@ -15,11 +14,12 @@ from fac_bert.inference.export.rounding import quantize
 from fac_bert.inference.export.vocabulary import standalone_tokenizer
 from fac_bert.inference.labelling import Labeller
 from fac_bert.inference.onnx_backend import EXPORT_VERSION, OnnxBackend
+from fac_bert.model.decoding import SETTINGS
+from fac_bert.model.folder import CONFIG_FILE, GRAPH_FILE, TOKENIZER_FILE
 from fac_bert.store.companions import write_export_card
 from fac_bert.store.folders import check_derived_folder, staged
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import EXPORT_TYPE, ModelSource
-from folder_fac_bert import CONFIG_FILE, GRAPH_FILE, TOKENIZER_FILE
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)

@@ -27,9 +27,9 @@ from fac_bert.inference.jobs.rows import Posts, added_columns, check_free, label
 from fac_bert.inference.labelling import Engine
 from fac_bert.inference.progress import progress
 from fac_bert.inference.results import as_written
+from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.locating import fingerprint
-from results_fac_bert import Result
 
 logger = logging.getLogger(__name__)
 

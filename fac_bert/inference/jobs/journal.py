@@ -16,7 +16,7 @@ from fac_bert.errors import FacBertError
 from fac_bert.formats.disk.partial import create_beside, remove_partial_files
 from fac_bert.formats.writers import is_device, unwritable
 from fac_bert.inference.results import dump_results, load_results
-from results_fac_bert import Result
+from fac_bert.model.results import Result
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from fac_bert.formats.table import Row
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import Engine
 from fac_bert.inference.results import Column, result_columns
+from fac_bert.model.results import Result
 from fac_bert.store.locating import read_finders, read_labels
-from results_fac_bert import Result
 
 Posts = tuple[list[Row], list[str]]  # A block's rows, and the text of each.
 Show = Callable[[list[str], list[Row]], object]  # Takes texts, and their rows with results.

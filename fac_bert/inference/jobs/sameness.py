@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from fac_bert.errors import listing
 from fac_bert.inference.labelling import Engine
+from fac_bert.model.results import Result
 from fac_bert.store.locating import ModelSource, is_builtin, read_config, read_labels
-from results_fac_bert import Result
 
 PROBED_POSTS = 32  # A fraction of a second for any model.
 TELLING_CONFIDENCE = 0.7

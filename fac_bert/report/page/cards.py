@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from fac_bert.model.processing import LEFT_OUT, Span
 from fac_bert.report.contents import Contents
 from fac_bert.report.lines import Line
 from fac_bert.report.places.tallies import Tally
@@ -16,7 +17,6 @@ from fac_bert.report.posts import Post
 from fac_bert.report.reading.results import identity
 from fac_bert.report.timeline import minute_of
 from fac_bert.report.wording import added_words
-from processing_fac_bert import LEFT_OUT, Span
 
 MAX_ADDED_WORDS = 12
 KEY_BYTES = 9  # No two of a billion posts are likely to share one.

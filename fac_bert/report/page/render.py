@@ -12,6 +12,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from fac_bert import __version__
+from fac_bert.model.findings import NEEDS
 from fac_bert.report.contents import Contents
 from fac_bert.report.page import summary
 from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of, digest
@@ -20,7 +21,6 @@ from fac_bert.report.queues import queues_of
 from fac_bert.report.timeline import MAX_BARS, STEPS, spelled
 from fac_bert.report.tolls.claims import leading
 from fac_bert.templates import html_template
-from findings_fac_bert import NEEDS
 
 STYLES = ("base", "briefing", "posts", "overview", "media")
 # They share one scope, and each uses only those before it until the page has started.

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fac_bert.model.findings import NEEDS
 from fac_bert.report.contents import Contents
 from fac_bert.report.places.tallies import Tally
 from fac_bert.report.timeline import HOUR, minute_of
 from fac_bert.report.tolls.claims import KINDS, Claim, leading
-from findings_fac_bert import NEEDS
 
 MAX_ROWS = 300  # Of local places. More would slow the page, and no one reads so far.
 SHOWN_LOCAL, SHOWN_WIDE = 10, 2

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from fac_bert.model.findings import NEEDS
 from fac_bert.report.lines import Line
 from fac_bert.report.places.tallies import Tally
-from findings_fac_bert import NEEDS
 
 CREDIT = "Towns from GeoNames (https://www.geonames.org), CC BY 4.0."
 MEANING = "A town is a place that posts name, not a person's position. Nothing here is verified."

@@ -10,9 +10,9 @@ from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.search import Chosen
 from fac_bert.formats.table import Row, Table, is_missing
+from fac_bert.model.findings import NEEDS
+from fac_bert.model.processing import Span
 from fac_bert.report.posts import merged
-from findings_fac_bert import NEEDS
-from processing_fac_bert import Span
 
 NEEDED_COLUMNS = ("predicted_label", "confidence", "rationale_spans", "status")
 STATUSES = ("ok", "empty", "unreadable", "too_long")

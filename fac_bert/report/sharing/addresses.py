@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from fac_bert.model.processing import Span
 from fac_bert.report.places.names import (
     DWELLINGS,
     PLAIN_STREET_ENDINGS,
@@ -12,7 +13,6 @@ from fac_bert.report.places.names import (
     placed_words,
 )
 from fac_bert.report.vocabulary import listed
-from processing_fac_bert import Span
 
 MAX_STREET_WORDS = 3
 # With one of these after it, a number counts something: "3 dead on Mill Street".

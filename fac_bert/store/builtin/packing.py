@@ -10,13 +10,13 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from configuration_fac_bert import FacBertConfig
+from fac_bert.model.folder import CONFIG_FILE, PACKED_ENCODER_FILE, RECORD_FILE
+from fac_bert.model.processing import prepare_tokenizer
 from fac_bert.store.builtin.encoder import Encoder, encoder_folder
 from fac_bert.store.companions import carry_companions
 from fac_bert.store.folders import read_record
 from fac_bert.store.loading import load_classifier
-from folder_fac_bert import CONFIG_FILE, PACKED_ENCODER_FILE, RECORD_FILE
 from modeling_fac_bert import FacBertModel
-from processing_fac_bert import prepare_tokenizer
 
 HEADS_FILE = "heads.safetensors"
 ADAPTER_FILE = "adapter_model.safetensors"  # With its adapter_config.json, as `peft` reads it.

@@ -9,12 +9,12 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from fac_bert.corpora.named import OTHER_DATA
 from fac_bert.corpora.sources import HUB_ID
+from fac_bert.model.folder import MARK, NAME_IN_CARD, OLDEST_RELEASES
+from fac_bert.model.results import Result, findings
 from fac_bert.store.card import markdown
 from fac_bert.store.card.audit_section import NOT_AUDITED
 from fac_bert.store.card.terms import credits_of, licence_of
 from fac_bert.store.locating import BUILTIN
-from folder_fac_bert import MARK, NAME_IN_CARD, OLDEST_RELEASES
-from results_fac_bert import Result, findings
 
 TEMPLATE = Path(__file__).with_name("card.md.jinja")
 WIDGET_CLASSES = 5

@@ -11,7 +11,7 @@ from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.corpora.builtin.sources import open_posts
 from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.language import foreign_languages
-from processing_fac_bert import SENTENCE_END, Span
+from fac_bert.model.processing import SENTENCE_END, Span
 
 VALIDATION_EVENTS = ("hurricane_matthew_2016", "pakistan_earthquake_2019")  # Of IDRISI.
 VALIDATION_ONE_IN = 10  # Of the other sources' labelled posts.

@@ -13,6 +13,7 @@ from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.corpora.corpus import corpus_of
 from fac_bert.inference.hardware import mixed_precision
 from fac_bert.inference.predict import predict_texts
+from fac_bert.model.folder import PACK_FOLDER, PHASE1_FOLDER
 from fac_bert.store.builtin.encoder import ENCODER, encoder_folder
 from fac_bert.store.builtin.packing import write_pack
 from fac_bert.store.locating import public_name
@@ -25,7 +26,6 @@ from fac_bert.training.preparing import Prepared
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.starting import new_model
 from fac_bert.training.steps.examples import readable_only
-from folder_fac_bert import PACK_FOLDER, PHASE1_FOLDER
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)

@@ -9,10 +9,10 @@ from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import Sampler
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
+from fac_bert.model.processing import pad, pad_windows
 from fac_bert.training.steps.examples import Example
 from fac_bert.training.steps.finding import TARGETS
 from fac_bert.training.steps.losses import NO_TARGET
-from processing_fac_bert import pad, pad_windows
 
 
 @dataclass

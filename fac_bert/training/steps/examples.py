@@ -8,15 +8,15 @@ import numpy as np
 import torch
 from datasets import Dataset
 
-from blocks_fac_bert import Block, BlockEncoder
 from fac_bert.corpora.corpus import findings_of, without_rows
 from fac_bert.corpora.findings import Findings
 from fac_bert.errors import FacBertError, listing
+from fac_bert.model.blocks import Block, BlockEncoder
+from fac_bert.model.pipeline import BATCH_TOKENS, run_batch
+from fac_bert.model.processing import EncodedPost, Window, words_in_spans
 from fac_bert.training.steps.finding import finder_targets
 from fac_bert.training.steps.losses import NO_TARGET
 from modeling_fac_bert import FacBertModel
-from pipeline_fac_bert import BATCH_TOKENS, run_batch
-from processing_fac_bert import EncodedPost, Window, words_in_spans
 
 Example = dict[str, Any]
 

@@ -11,12 +11,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from configuration_fac_bert import FINDERS
 from fac_bert.corpora.findings import Findings
+from fac_bert.model.finders import FormFinder, PostFinder, new_finder
+from fac_bert.model.findings import FORMS, NEEDS, word_forms
+from fac_bert.model.processing import NO_WORD, EncodedPost, Window, words_in_spans
 from fac_bert.training.steps.losses import NO_TARGET
 from fac_bert.training.steps.objective import Terms
-from finders_fac_bert import FormFinder, PostFinder, new_finder
-from findings_fac_bert import FORMS, NEEDS, word_forms
 from modeling_fac_bert import FacBertModel, FacBertOutput
-from processing_fac_bert import NO_WORD, EncodedPost, Window, words_in_spans
 
 TARGETS = ("urgency_targets", "need_targets", "need_word_targets", "place_targets")
 RARE_LOGIT = -3.0  # Few tokens show a need or name a place, and a new head starts by knowing that.

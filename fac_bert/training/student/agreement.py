@@ -4,8 +4,8 @@ from collections import Counter
 from statistics import fmean
 from typing import Any
 
-from processing_fac_bert import split_words, words_in_spans
-from results_fac_bert import Result
+from fac_bert.model.processing import split_words, words_in_spans
+from fac_bert.model.results import Result
 
 
 def agreement(texts: list[str], reference: list[Result], other: list[Result]) -> dict[str, Any]:

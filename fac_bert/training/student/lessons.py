@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from blocks_fac_bert import INPUTS, BlockEncoder
 from fac_bert.inference.hardware import mixed_precision, plain_attention
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
+from fac_bert.model.blocks import INPUTS, BlockEncoder
 from modeling_fac_bert import FacBertModel
 
 BATCH_TOKENS = 2048

@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from blocks_fac_bert import BlockEncoder
 from fac_bert import __version__
 from fac_bert.corpora.named import OTHER_DATA, corpus_name
 from fac_bert.corpora.sources import Sources, each_source, open_streams
@@ -16,6 +15,8 @@ from fac_bert.formats.stream import Stream
 from fac_bert.inference.hardware import to_best_device
 from fac_bert.inference.labelling import Labeller, in_blocks
 from fac_bert.inference.torch_backend import TorchBackend
+from fac_bert.model.blocks import BlockEncoder
+from fac_bert.model.folder import write_companions
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.store.companions import companions_of
 from fac_bert.store.folders import check_derived_folder, distillation_of, record_of, staged
@@ -25,7 +26,6 @@ from fac_bert.training.student.agreement import agreement
 from fac_bert.training.student.fitting import fit_student
 from fac_bert.training.student.lessons import prepare_lessons
 from fac_bert.training.student.pool import sample_distinct, set_aside, with_variations
-from folder_fac_bert import write_companions
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)

@@ -2,31 +2,17 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
 from transformers import Pipeline
 
-try:  # Relative in a saved model, absolute when installed.
-    from .blocks_fac_bert import Block, BlockEncoder
-    from .decoding_fac_bert import Decoded
-    from .folder_fac_bert import PushesWholeFolder
-    from .processing_fac_bert import prepare_tokenizer
-    from .results_fac_bert import Arrays, Prediction
-except ImportError:
-    from blocks_fac_bert import Block, BlockEncoder
-    from decoding_fac_bert import Decoded
-    from folder_fac_bert import PushesWholeFolder
-    from processing_fac_bert import prepare_tokenizer
-    from results_fac_bert import Arrays, Prediction
-
-if TYPE_CHECKING:  # From a folder, an older `transformers` fetches only the files named here.
-    from .denials_fac_bert import add_denials  # noqa: F401
-    from .findings_fac_bert import DECODERS  # noqa: F401
-    from .lexicon_fac_bert import Lexicon  # noqa: F401
-    from .repetition_fac_bert import repetitions  # noqa: F401
-    from .words_fac_bert import Words  # noqa: F401
+from fac_bert.model.blocks import Block, BlockEncoder
+from fac_bert.model.decoding import Decoded
+from fac_bert.model.folder import PushesWholeFolder
+from fac_bert.model.processing import prepare_tokenizer
+from fac_bert.model.results import Arrays, Prediction
 
 BATCH_TOKENS = 2048  # Padding included. It bounds memory however long the posts are.
 

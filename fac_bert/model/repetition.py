@@ -5,14 +5,9 @@ This file is copied into every saved model.
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .lexicon_fac_bert import unroll
-    from .processing_fac_bert import Span
-    from .words_fac_bert import Words
-except ImportError:
-    from lexicon_fac_bert import unroll
-    from processing_fac_bert import Span
-    from words_fac_bert import Words
+from fac_bert.model.lexicon import unroll
+from fac_bert.model.processing import Span
+from fac_bert.model.words import Words
 
 MIN_COPIES = 3  # Of a repeated phrase. Two are ordinary speech: "very very bad", "Bora Bora".
 DRONING_WORDS = 16  # A longer repetition is not emphasis, so what is beside it is also read alone.

@@ -14,10 +14,7 @@ from typing import Any
 
 from transformers.utils import cached_file
 
-try:  # Relative in a saved model, absolute when installed.
-    from .folder_fac_bert import COMPANION_FILES, CONFIG_FILE, is_users_own
-except ImportError:
-    from folder_fac_bert import COMPANION_FILES, CONFIG_FILE, is_users_own
+from fac_bert.model.folder import COMPANION_FILES, CONFIG_FILE, is_users_own
 
 
 @dataclass

@@ -6,12 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .lexicon_fac_bert import Lexicon, firsts, running_total, unroll
-    from .processing_fac_bert import LEFT_OUT, shape_of
-except ImportError:
-    from lexicon_fac_bert import Lexicon, firsts, running_total, unroll
-    from processing_fac_bert import LEFT_OUT, shape_of
+from fac_bert.model.lexicon import Lexicon, firsts, running_total, unroll
+from fac_bert.model.processing import LEFT_OUT, shape_of
 
 SPACE, LINE_BREAK = ord(" "), ord("\n")
 

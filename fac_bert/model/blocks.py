@@ -12,16 +12,10 @@ from typing import Any
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .lexicon_fac_bert import Lexicon, running_total, unroll
-    from .processing_fac_bert import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
-    from .repetition_fac_bert import repetitions, running_on, stretches
-    from .words_fac_bert import Words, split
-except ImportError:
-    from lexicon_fac_bert import Lexicon, running_total, unroll
-    from processing_fac_bert import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
-    from repetition_fac_bert import repetitions, running_on, stretches
-    from words_fac_bert import Words, split
+from fac_bert.model.lexicon import Lexicon, running_total, unroll
+from fac_bert.model.processing import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
+from fac_bert.model.repetition import repetitions, running_on, stretches
+from fac_bert.model.words import Words, split
 
 INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
 

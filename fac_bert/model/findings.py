@@ -10,16 +10,10 @@ from typing import Any
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .blocks_fac_bert import Block
-    from .lexicon_fac_bert import unroll
-    from .processing_fac_bert import Span, place_names
-    from .results_fac_bert import Arrays
-except ImportError:
-    from blocks_fac_bert import Block
-    from lexicon_fac_bert import unroll
-    from processing_fac_bert import Span, place_names
-    from results_fac_bert import Arrays
+from fac_bert.model.blocks import Block
+from fac_bert.model.lexicon import unroll
+from fac_bert.model.processing import Span, place_names
+from fac_bert.model.results import Arrays
 
 NEEDS = ("rescue", "medical", "water", "food", "shelter")
 # How a word is written. Lower case says more in a post whose writer does use capitals.

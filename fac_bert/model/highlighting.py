@@ -10,10 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid, pad
 
-try:  # Relative in a saved model, absolute when installed.
-    from .layers_fac_bert import masked_softmax
-except ImportError:
-    from layers_fac_bert import masked_softmax
+from fac_bert.model.layers import masked_softmax
 
 # Training smooths its labels, so the contextual classifier is never as sure as it should be.
 SUPPORT_SHARPNESS = 3.0

@@ -12,12 +12,8 @@ from typing import Any
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .blocks_fac_bert import Block
-    from .processing_fac_bert import SENTENCE_END, EncodedPost, Window
-except ImportError:
-    from blocks_fac_bert import Block
-    from processing_fac_bert import SENTENCE_END, EncodedPost, Window
+from fac_bert.model.blocks import Block
+from fac_bert.model.processing import SENTENCE_END, EncodedPost, Window
 
 REFUTATION_REACH = 30  # Words between a claim and what refutes it: about two sentences.
 RETORT_WORDS = 5  # A sentence this short ("No.", "It hasn't.") speaks of the one beside it.

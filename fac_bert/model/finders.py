@@ -7,12 +7,8 @@ from typing import Any
 
 from torch import Tensor, nn
 
-try:  # Relative in a saved model, absolute when installed.
-    from .findings_fac_bert import FORMS, NEEDS
-    from .layers_fac_bert import masked_softmax, weighted_sum
-except ImportError:
-    from findings_fac_bert import FORMS, NEEDS
-    from layers_fac_bert import masked_softmax, weighted_sum
+from fac_bert.model.findings import FORMS, NEEDS
+from fac_bert.model.layers import masked_softmax, weighted_sum
 
 
 class TokenFinder(nn.Module):

@@ -12,10 +12,7 @@ from typing import Any
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .processing_fac_bert import EncodedPost, Span, Window
-except ImportError:
-    from processing_fac_bert import EncodedPost, Span, Window
+from fac_bert.model.processing import EncodedPost, Span, Window
 
 Arrays = dict[str, np.ndarray]
 

@@ -9,10 +9,7 @@ from typing import Any
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .processing_fac_bert import find_words, shape_of
-except ImportError:
-    from processing_fac_bert import find_words, shape_of
+from fac_bert.model.processing import find_words, shape_of
 
 MAX_ROWS = 200_000  # Of words or of tokens. A large event has fewer, and they take about 40 MB.
 MAX_CHARACTERS = 4_000_000

@@ -8,10 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import MODEL_MAPPING, AutoModel
 
-try:  # Relative in a saved model, absolute when installed.
-    from .configuration_fac_bert import FacBertConfig
-except ImportError:
-    from configuration_fac_bert import FacBertConfig
+from configuration_fac_bert import FacBertConfig
 
 
 class ConvolutionLayer(nn.Module):

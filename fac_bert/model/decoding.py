@@ -9,22 +9,11 @@ from typing import Any
 
 import numpy as np
 
-try:  # Relative in a saved model, absolute when installed.
-    from .blocks_fac_bert import Block
-    from .denials_fac_bert import add_denials, may_deny
-    from .findings_fac_bert import DECODERS
-    from .processing_fac_bert import EncodedPost
-    from .results_fac_bert import Arrays, Prediction, Result, from_columns
-except ImportError:
-    from blocks_fac_bert import Block
-    from denials_fac_bert import (
-        add_denials,
-        denying_words,  # noqa: F401  Older programs look for it here.
-        may_deny,
-    )
-    from findings_fac_bert import DECODERS
-    from processing_fac_bert import EncodedPost
-    from results_fac_bert import Arrays, Prediction, Result, from_columns
+from fac_bert.model.blocks import Block
+from fac_bert.model.denials import add_denials, may_deny
+from fac_bert.model.findings import DECODERS
+from fac_bert.model.processing import EncodedPost
+from fac_bert.model.results import Arrays, Prediction, Result, from_columns
 
 # What an export's graph holds, of those that its model has.
 POST_OUTPUTS = ("logits", "urgency_logits")

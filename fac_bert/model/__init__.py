@@ -1,0 +1,1 @@
+"""What a saved model carries, beside its configuration and modeling files."""
