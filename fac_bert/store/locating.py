@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +46,19 @@ def at_revision(source: ModelSource, revision: str | None, token: str | bool | N
         return source
     if revision is None and token is None:
         return source
+    return _snapshot(source, revision=revision, token=token)
+
+
+def local_folder(source: ModelSource, needed: Sequence[str]) -> Path:
+    """A folder that has those of the model's files that match `needed`."""
+    own = _own_files(source)
+    return Path(own if os.path.exists(own) else _snapshot(source, allow_patterns=list(needed)))
+
+
+def _snapshot(source: ModelSource, **options: Any) -> str:
     try:
         name, skipped = os.fspath(source), ["*/*", "*.bin", "*.pt"]
-        return snapshot_download(name, revision=revision, token=token, ignore_patterns=skipped)
+        return str(snapshot_download(name, ignore_patterns=skipped, **options))
     except Exception as error:  # Each transport has errors of its own.
         raise unloadable(source, error) from error
 
@@ -108,4 +119,9 @@ def fingerprint(source: ModelSource) -> str:
 def public_name(source: ModelSource) -> str:
     """A Hub id, or a folder's name without its path."""
     name = os.fspath(source)
-    return os.path.basename(os.path.abspath(name)) if os.path.exists(name) else name
+    if not os.path.exists(name):
+        return name
+    folder = Path(os.path.abspath(name))
+    if folder.parent.name == "snapshots" and folder.parents[1].name.startswith("models--"):
+        return "/".join(folder.parents[1].name.split("--")[1:])  # From `at_revision`.
+    return folder.name

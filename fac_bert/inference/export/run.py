@@ -20,6 +20,7 @@ from fac_bert.store.companions import write_export_card
 from fac_bert.store.folders import check_derived_folder, staged
 from fac_bert.store.loading import load_classifier
 from fac_bert.store.locating import EXPORT_TYPE, ModelSource
+from fac_bert.store.naming import MODEL_HASH, model_hash
 from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ def write_export(source: ModelSource, folder: Path, *, int8: bool, overwrite: bo
     if model.config.encoder_kind == "pretrained":
         model.encoder.set_attn_implementation("eager")  # The other's graph tests for NaN.
     with staged(folder, overwrite=overwrite) as staging:
-        _write_settings(model, staging, int8=int8)
+        _write_settings(model, staging, model_hash(source), int8=int8)
         try:
             write_graph(model, random_batch(model, *TRACED_SHAPE), staging / GRAPH_FILE)
         except RuntimeError as error:
@@ -62,12 +63,13 @@ def write_export(source: ModelSource, folder: Path, *, int8: bool, overwrite: bo
         write_export_card(staging, source, examples)
 
 
-def _write_settings(model: FacBertModel, folder: Path, *, int8: bool) -> None:
+def _write_settings(model: FacBertModel, folder: Path, made_from: str, *, int8: bool) -> None:
     tokenizer, tokenizer_settings = standalone_tokenizer(model.tokenizer)
     (folder / TOKENIZER_FILE).write_text(tokenizer.to_str(), encoding="utf-8")
     config = {
         "model_type": EXPORT_TYPE,
         "export_version": EXPORT_VERSION,
+        MODEL_HASH: made_from,
         "precision": "int8" if int8 else "float32",
         "languages": model.config.languages,
         "corpora": model.config.corpora,
