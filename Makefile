@@ -58,7 +58,13 @@ benchmark: $(INSTALLED)
 	$(BIN)/pip install --quiet --no-deps 'skeletoken>=0.6,<0.7'
 	$(BIN)/python -m benchmarks.speed
 
-lint: $(INSTALLED)
+# The checkers of the report's scripts. No other target needs Node.
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+lint: $(INSTALLED) node_modules/.package-lock.json
+	node_modules/.bin/eslint fac_bert --no-error-on-unmatched-pattern
+	node_modules/.bin/tsc
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -15,4 +15,7 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4  # For `make lint`.
+        with:
+          node-version: 20
       - run: .ci/run

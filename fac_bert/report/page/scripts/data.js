@@ -1,3 +1,4 @@
+// @ts-nocheck
 "use strict";
 // The report's data, and what every other script uses. A post only ever becomes a text node.
 

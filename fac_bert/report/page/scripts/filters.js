@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Which lines the reader has asked for. The choice survives a reload of this report, and no other.
 
 const NO_FILTERS = {

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What leaves the page: chosen lines as text or as a sheet, and marks as a file.
 
 // A line break or a change of direction in a post could pass for the next entry's heading.

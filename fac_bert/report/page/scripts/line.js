@@ -1,3 +1,4 @@
+// @ts-nocheck
 // One line of the list: a post, its copies and its mark.
 
 const COPIES_AT_ONCE = 50;

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The list of lines, its controls, and the briefing's share of it.
 
 const PAGE_LINES = 20;

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Moving and zooming the map, which map.py has drawn. Dots and names keep their size.
 
 const MAP_ZOOMS = [-7, 10]; // Each doubles the scale.

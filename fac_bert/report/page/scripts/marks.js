@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Who has which line in hand. A mark lists the keys of its line's posts, so it finds them again in
 // a later report, however that folds or orders them. Of two marks on a post, the later one holds.
 

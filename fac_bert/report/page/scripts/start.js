@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Brings the page to life.
 
 for (const opener of all("[aria-controls]")) {

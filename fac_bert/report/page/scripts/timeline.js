@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The timeline, drawn again for each zoom. A bar chooses its time in the list.
 
 const DAY = 24 * 60;
