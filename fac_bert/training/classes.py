@@ -14,23 +14,21 @@ logger = logging.getLogger(__name__)
 CLASS_LAYERS = ("context_voter", "token_voter", "token_voter.4", "tagger.class_offsets")
 
 
-def continued_labels(known: Sequence[str], found: Sequence[str]) -> list[str]:
+def continued_labels(known: Sequence[str], found: Sequence[str], *, replace: bool) -> list[str]:
     """The classes of a model that knows `known`, once it has learned from posts of `found`.
 
-    A small sheet lacks rare classes, which must stay. But data whose classes are mostly new has a
-    scheme of its own, where an old class would only compete with its new name.
+    A small sheet lacks most classes, so only `replace` drops those that no post has.
     """
     new = [label for label in found if label not in known]
     absent = [label for label in known if label not in found]
     if new:
         logger.warning("New classes: %s.", listing(new))
-    if 2 * len(new) > len(found):
-        if absent:
-            logger.warning("Most classes are new, so these are dropped: %s.", listing(absent))
-        return list(found)
-    if absent:
-        logger.info("Kept, though no post has them: %s.", listing(absent))
-    return sorted([*known, *new])
+    if absent and replace:
+        logger.info("Dropped, since no post has them: %s.", listing(absent))
+    elif absent:
+        advice = " To drop them, add --replace-classes." if new else ""
+        logger.info("Kept, though no post has them: %s.%s", listing(absent), advice)
+    return sorted(found if replace else [*known, *new])
 
 
 def relabel(model: FacBertModel, labels: Sequence[str], *, keep_shared: bool) -> None:

@@ -20,6 +20,7 @@ class Job(ReadOptions):
     rationale_budget: float | None = None
     rationales_from: ModelSource | None = None
     init_from: ModelSource | None = None
+    replace_classes: bool = False
     group_copies: bool = True  # False only to repeat the split of a run that didn't.
     recipe: str = "default"
     encoder: ModelSource | None = None
@@ -39,6 +40,8 @@ class Job(ReadOptions):
             )
         if self.init_from is not None and self.encoder is not None:
             raise FacBertError("--init-from brings its own encoder. Leave out --encoder.")
+        if self.replace_classes and self.init_from is None:
+            raise FacBertError("--replace-classes needs a model to go on from. Add --init-from.")
         check_seed(self.seed)
 
     @property

@@ -33,6 +33,7 @@ class Plan:
     config: dict[str, Any] = field(default_factory=dict)  # Fields of FacBertConfig.
     varies_events: bool = False
     votes_in_context: bool = False
+    replaces_classes: bool = False  # Whether a model that it goes on from loses its own.
     rationale_corpora: tuple[str, ...] = ()  # What phase 1 learns from.
     rationale_labels: dict[str, str] = field(default_factory=dict)  # Their classes, as ours.
 
@@ -114,5 +115,6 @@ PLANS = {
             }
         },
         votes_in_context=True,
+        replaces_classes=True,  # A topic among its classes would take a share of the urgency.
     ),
 }

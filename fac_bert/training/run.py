@@ -28,6 +28,7 @@ def train(
     rationale_budget: float | None = None,
     rationales_from: ModelSource | None = None,
     init_from: ModelSource | None = None,
+    replace_classes: bool = False,
     seed: int = 0,
     validation_data: Sources | None = None,
     validation_share: float = 0.1,
@@ -52,6 +53,7 @@ def train(
             By default, all that the data has.
         rationales_from: A model whose tagger gives a rationale to the training posts without one.
         init_from: A finished model to go on from. `data` may have new classes.
+        replace_classes: Whether to drop the classes of `init_from` that `data` lacks.
         validation_data: Posts to validate on, instead of `validation_share` of `data`.
         irrelevant_label: The class of posts that don't matter, if it has none of the usual names.
         epochs: Of each phase. Like `encoder`, `learning_rate` (the encoder's) and `batch_size`,
@@ -65,6 +67,7 @@ def train(
         rationale_budget=rationale_budget,
         rationales_from=rationales_from,
         init_from=init_from,
+        replace_classes=replace_classes,
         recipe=recipe,
         encoder=encoder,
         irrelevant_label=irrelevant_label,

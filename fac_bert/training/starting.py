@@ -77,6 +77,7 @@ def vote_in_context(model: FacBertModel) -> None:
 
 def adapt_to_classes(model: FacBertModel, labels: list[str], job: Job) -> None:
     config = model.config
-    relabel(model, continued_labels(config.labels, labels), keep_shared=True)
+    replace = job.replace_classes or bool(job.plan and job.plan.replaces_classes)
+    relabel(model, continued_labels(config.labels, labels, replace=replace), keep_shared=True)
     if job.irrelevant_label or config.irrelevant_label not in config.labels:
         config.irrelevant_label = irrelevant_label(config.labels, job.irrelevant_label)

@@ -5,7 +5,6 @@ import fac_bert
 from fac_bert import FacBertError
 from fac_bert.store.folders import read_record
 from fac_bert.store.loading import load_model
-from fac_bert.training.classes import continued_labels
 from fac_bert.training.job import Job
 from fac_bert.training.preparing import prepare
 from tests import toy
@@ -47,9 +46,31 @@ def test_before_any_step_the_old_classes_have_their_old_votes(either_folder, tmp
     torch.testing.assert_close(prepared.model(**inputs).votes[..., [0, 2, 3]], old(**inputs).votes)
 
 
-def test_a_scheme_of_mostly_new_classes_replaces_the_old_one():
-    assert continued_labels(["a", "b", "c"], ["a", "x"]) == ["a", "b", "c", "x"]
-    assert continued_labels(["a", "b", "c"], ["a", "x", "y"]) == ["a", "x", "y"]
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ([], ["boats", "irrelevant", "needs", "rescue", "roads"]),
+        (["--replace-classes"], ["boats", "needs", "roads"]),
+    ],
+)
+def test_classes_that_a_sheet_of_mostly_new_ones_lacks_are_kept_unless_asked(
+    command, model_folder, tmp_path, flags, expected
+):
+    boats = [{"text": f"boat ready {filler}", "label": "boats"} for filler in toy.FILLERS]
+    roads = [row for row in toy.posts(15) if row["label"] == "roads"]
+    sheet = toy.write_jsonl(tmp_path / "sheet.jsonl", NEEDS + boats + roads)
+    out = tmp_path / "model"
+    gentle = ["--epochs", 1, "--learning-rate", 1e-6]
+    status, _, errors = command(
+        "train", sheet, "--init-from", model_folder, "--out", out, *gentle, *flags
+    )
+    assert status == 0, errors
+    config = load_model(out).config
+    assert config.labels == expected
+    assert config.irrelevant_label == (None if flags else "irrelevant")
+    assert ("add --replace-classes" in errors) == (not flags)
+    if not flags:
+        assert labels_of(["family stranded", "lovely pizza"], out) == ["rescue", "irrelevant"]
 
 
 def test_labels_alone_keep_the_highlights_and_rationales_bring_them(
@@ -74,6 +95,7 @@ def test_what_cannot_go_on_is_refused(model_folder, exported_folder, posts_file,
         ({"init_from": toy.FIXTURES / "format_3" / "student"}, "is a student"),
         ({"encoder": "some/encoder"}, "Leave out --encoder"),
         ({"learning_rate": 1e30, "epochs": 2, "rationale_budget": 0}, "phase 2 diverged"),
+        ({"init_from": None, "replace_classes": True}, "Add --init-from"),
         ({"recipe": "paper"}, "Leave out --recipe"),
         ({"out": model_folder, "overwrite": True}, "holds the model itself"),
     ]

@@ -85,6 +85,8 @@ def test_a_priority_model_votes_in_context(tmp_path, model_folder, monkeypatch):
     content = f"event_id,text,priority\n{rows}".encode()
     (tmp_path / trecis.FILE_NAME).write_bytes(gzip.compress(content))
     fac_bert.train("priority", out=tmp_path / "model", init_from=model_folder, epochs=20)
-    assert load_model(tmp_path / "model").token_voter is None
+    model = load_model(tmp_path / "model")
+    assert model.token_voter is None
+    assert model.config.labels == ["critical", "low", "medium"]
     low, critical = priority_scores(tmp_path / "model", ["lovely pizza today", "family stranded"])
     assert low < 0.5 < critical

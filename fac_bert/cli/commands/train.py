@@ -21,6 +21,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", required=True, metavar="DIR", help="the folder to save the model in")
     add("--init-from", metavar="MODEL", help="go on from this model, as with a corrected sheet")
+    add(
+        "--replace-classes",
+        action="store_true",
+        help="drop that model's classes that DATA lacks (default: keep them)",
+    )
     flags.add_job(parser)
     add("--seed", type=int, metavar="N", help="of the split, budget and training (default: 0)")
     add("--epochs", type=float, metavar="N", help="of each phase (default: the recipe's)")
