@@ -20,6 +20,7 @@ from transformers.utils import ModelOutput
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.model.companions import Companions, companions_at
+from fac_bert.model.copies import write_code
 from fac_bert.model.finders import new_finder
 from fac_bert.model.folder import PushesWholeFolder, push, write_companions
 from fac_bert.model.highlighting import highlight_outputs
@@ -169,6 +170,8 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
             PreTrainedModel.save_pretrained(
                 self, folder, is_main_process, weights, False, *args, **kwargs
             )
+            if is_main_process:
+                write_code(Path(folder))
             if is_main_process and self.tokenizer is not None:
                 self.tokenizer.save_pretrained(folder)
             if is_main_process and self.companions:

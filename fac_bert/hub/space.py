@@ -8,14 +8,12 @@ from pathlib import Path
 from huggingface_hub import SpaceCard, SpaceCardData
 
 import fac_bert
-import modeling_fac_bert
 from fac_bert.model.folder import CODE_FILES, Files
 
 GRADIO_VERSION = "6.34.0"
-# Those that the app imports.
-PACKAGES = ("app", "report", "inference", "store", "corpora", "platforms", "formats")
+# The folders that a hosted app doesn't import. The app's own `correcting` saves and retrains.
+LOCAL_ONLY = {"audit", "cli", "correcting", "evaluation", "experiments", "hub", "training"}
 SUFFIXES = (".py", ".jinja", ".css", ".js", ".gz")  # The last is the map's outlines.
-LOCAL_ONLY = "correcting"  # The part of the app that saves and retrains.
 TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "peft", "rich")
 APP = '''"""The page of `fac-bert app`. For a private model, set the secret HF_TOKEN."""
 
@@ -34,17 +32,15 @@ fac-bert's, under Apache-2.0. The model's card has its terms and limits.
 
 
 def space_files(repo: str) -> Files:
-    package, top = Path(fac_bert.__file__).parent, Path(modeling_fac_bert.__file__).parent
+    top = Path(fac_bert.__file__).parents[1]
     sources = [
-        *package.glob("*.py"),
-        *(f for name in PACKAGES for f in (package / name).rglob("*")),
+        path.relative_to(top) for path in (*top.glob("fac_bert/**/*"), *top.glob(CODE_FILES))
     ]
     files: Files = {
-        path.relative_to(package.parent).as_posix(): path
+        path.as_posix(): top / path
         for path in sources
-        if path.suffix in SUFFIXES and path.name != "__main__.py" and path.parent.name != LOCAL_ONLY
+        if path.suffix in SUFFIXES and LOCAL_ONLY.isdisjoint(path.parts) and path.stem != "__main__"
     }
-    files |= {path.name: path for path in top.glob(CODE_FILES)}
     texts = {
         "README.md": _card(repo),
         "app.py": APP.format(repo=repo),

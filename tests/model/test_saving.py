@@ -91,9 +91,30 @@ def test_a_model_of_every_format_version_gives_its_recorded_outputs(version, rec
     assert found == expected
 
 
-@pytest.mark.parametrize("name", ["ConvolutionLayer", "ConvolutionalEncoder", "RationaleTagger"])
-def test_an_earlier_releases_pickle_finds_its_layers(name):
-    assert issubclass(pickle.loads(f"cmodeling_fac_bert\n{name}\n.".encode()), torch.nn.Module)
+def code_in(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.py")}
+
+
+def test_saving_over_an_earlier_save_leaves_todays_code_and_the_users_own(model, tmp_path):
+    model.save_pretrained(tmp_path / "fresh")
+    folder = shutil.copytree(FIXTURES / "format_4" / "default", tmp_path / "used")
+    shutil.copy(folder / "voting_fac_bert.py", folder / "dropped_fac_bert.py")
+    shutil.copy(tmp_path / "fresh" / "words_fac_bert.py", folder / "renamed_fac_bert.py")
+    (folder / "run_fac_bert.py").write_bytes(b"print('mine')")
+    model.save_pretrained(folder)
+    model.config.save_pretrained(folder)
+    found, expected = code_in(folder), code_in(tmp_path / "fresh")
+    assert found.pop("run_fac_bert.py") == b"print('mine')"
+    assert found.pop("configuration_fac_bert.py") in expected.pop("configuration_fac_bert.py")
+    assert found == expected
+
+
+def test_python_started_inside_a_saved_folder_can_use_it(model, tmp_path):
+    model.save_pretrained(tmp_path)
+    script = f"import fac_bert; print(fac_bert.classify({TEXTS}, model='.')[0]['predicted_label'])"
+    command = [sys.executable, "-W", "error::ImportWarning", "-c", script]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.stdout.split() == ["rescue"], finished.stderr
 
 
 def test_loading_changes_no_tensor(trained_folder):

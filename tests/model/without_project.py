@@ -18,5 +18,7 @@ for folder in folders:
     logits = model(**tokenizer(texts, padding=True, return_tensors="pt")).logits
     model.save_pretrained(f"{folder}-again")
     classifier = pipeline("text-classification", model=f"{folder}-again", trust_remote_code=True)
+    classifier.save_pretrained(f"{folder}-third")
+    classifier = pipeline("text-classification", model=f"{folder}-third", trust_remote_code=True)
     found.append({"logits": logits.tolist(), "results": classifier(texts)})
 print(json.dumps(found))

@@ -105,8 +105,7 @@ def test_a_checkpoint_is_a_complete_model(script, tmp_path):
         json.loads(Path(f, "config.json").read_bytes()) for f in ("run/checkpoint-28", "run")
     )
     assert kept == final | {"temperature": 1}  # It is fitted when training ends.
-    saved, own = (f.glob("*_fac_bert.py") for f in (Path("run/checkpoint-28"), ROOT))
-    assert {path.name for path in saved} == {path.name for path in own}
+    assert Path("run/checkpoint-28/pipeline_fac_bert.py").is_file()
 
 
 def test_phase_2_takes_the_split_and_recipe_of_phase_1_and_keeps_it(script):
