@@ -18,7 +18,8 @@ from fac_bert.audit.verdicts import verdicts
 from fac_bert.corpora.corpus import load_corpus, respell_labels, with_column
 from fac_bert.corpora.sources import Source
 from fac_bert.errors import FacBertError, check_seed, listing
-from fac_bert.formats.writers import check_destination, replacing
+from fac_bert.formats.disk.replacing import replacing
+from fac_bert.formats.writers import check_destination
 from fac_bert.inference.hardware import to_best_device, use_fastest_matrix_library
 from fac_bert.inference.predict import predict_texts
 from fac_bert.platforms.columns import ReadOptions

@@ -13,8 +13,8 @@ from huggingface_hub import cached_assets_path, constants
 from fac_bert.corpora import idrisi, trecis
 from fac_bert.corpora.files import open_file
 from fac_bert.errors import FacBertError, cause
+from fac_bert.formats.disk.replacing import replacing
 from fac_bert.formats.stream import Stream
-from fac_bert.formats.writers import replacing
 from fac_bert.platforms.columns import ReadOptions
 
 logger = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from fac_bert.formats.disk.replacing import replacing
 from fac_bert.formats.table import Row
-from fac_bert.formats.writers import replacing
 from fac_bert.model.results import Result
 
 

@@ -12,7 +12,8 @@ import torch
 
 from fac_bert import __version__
 from fac_bert.errors import FacBertError, cause, listing
-from fac_bert.formats.writers import check_destination, replacing
+from fac_bert.formats.disk.replacing import replacing
+from fac_bert.formats.writers import check_destination
 from fac_bert.inference.hardware import best_device, half_precision
 
 logger = logging.getLogger(__name__)

@@ -14,7 +14,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats import limits
+from fac_bert.formats import limits, readers
+from fac_bert.formats.disk.pinned import version_of
+from fac_bert.formats.disk.replacing import is_device, replacing, writing
+from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import (
@@ -22,16 +25,47 @@ from fac_bert.formats.writers import (
     TEXT_EXTENSIONS,
     TEXT_SETTINGS,
     RowWriter,
-    is_device,
-    replacing,
     row_writer,
     text_rows,
-    writing,
 )
 
 logger = logging.getLogger(__name__)
 
 SPANS = re.compile(r"\[(?:\[\d{1,9}, \d{1,9}\](?:, (?=\[))?)*\]")
+
+
+class GrowingFile:
+    """A file that rows are added to. Whatever it has is kept."""
+
+    def __init__(self, path: Path, search: Search) -> None:
+        """Changes nothing on disk, and refuses now whatever would be refused later."""
+        self._path, self._search = path, search
+        self.earlier: Stream | None = None  # Its whole rows.
+        if path.is_file() and path.stat().st_size:
+            self._version = version_of(path.stat())
+            self.earlier = readers.open_file(path, search)
+            if not search.names_column(self.earlier.head.columns):
+                raise search.column.missing(str(path), self.earlier.head.columns)
+
+    @contextmanager
+    def extending(self, head: Table, preview: Callable[[], Iterable[Table]]) -> Iterator[RowWriter]:
+        """`row_writer`, for rows below the earlier ones. It adds all of them, or none."""
+        if self.earlier is None:
+            with row_writer(self._path, head, preview) as write:
+                yield write
+            return
+        with extending(self._path, head, preview, self.earlier) as write:
+            yield write
+            if not self._path.exists() or version_of(self._path.stat()) != self._version:
+                raise FacBertError(
+                    f"{self._path} changed during the run, and is left so. Run again."
+                )
+
+    @contextmanager
+    def appending(self) -> Iterator[RowWriter]:
+        """Each write leaves whole rows in a text file, for others to read at once."""
+        with Appender(self._path, lambda: readers.open_file(self._path, self._search)) as appender:
+            yield appender.write
 
 
 @contextmanager

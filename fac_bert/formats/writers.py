@@ -1,7 +1,6 @@
 """Rows to a file, in the format that its extension names."""
 
 import csv
-import errno
 import logging
 import os
 import stat
@@ -14,9 +13,9 @@ from typing import Any, TextIO
 import pyarrow as pa
 from pyarrow import parquet
 
-from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.cells import as_texts, json_lines
-from fac_bert.formats.disk import partial
+from fac_bert.formats.disk.replacing import check_closed, is_device, replacing, writing
 from fac_bert.formats.formulas import needing_a_guard
 from fac_bert.formats.table import Row, Table
 
@@ -31,62 +30,18 @@ STANDARD_INPUT = ("-", "standard input")  # As it is given, and as its table is 
 RowWriter = Callable[[Sequence[Row]], object]
 
 
-def is_device(path: Path) -> bool:
-    """A device or a pipe is written to, not replaced."""
-    return path.exists() and not path.is_file()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary file that becomes `path` only once it is whole."""
-    target = path.resolve()
-    temporary = partial.partial_path(target)
-    with writing(path):
-        if is_device(path):
-            yield path
-            return
-        partial.remove_partial_files(target)
-        try:
-            partial.create_beside(temporary, target)
-            yield temporary
-            with temporary.open("rb+") as file:
-                os.fsync(file.fileno())  # Else a power cut could leave the name without the rows.
-            partial.keep_permissions(target, temporary)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:  # Its reader has had enough, which is no fault.
-        raise
-    except OSError as error:
-        raise unwritable(path, error) from error
-
-
-def unwritable(path: Path, error: OSError) -> FacBertError:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return FacBertError(
-            f"{path} can't be written: the disk is full. Free some space, or choose another place."
-        )
-    return FacBertError(f"{path} can't be written ({cause(error)}). Choose another place.")
-
-
 def check_destination(path: Path, inputs: Iterable[Any]) -> None:
     """Refuse before the work is done what could not be written, or would replace an input."""
     if path.is_dir():
         raise FacBertError(f"{path} is a folder. Give the name of a file.")
     if is_input(path, inputs):
         raise FacBertError(f"{path} is also an input, which would be lost. Give another name.")
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise unwritable(path, error) from error
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise unwritable(path, PermissionError("Permission denied"))
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise PermissionError("Permission denied")
+    if not is_device(path):
+        check_closed(path)
 
 
 def is_input(output: Path | TextIO, inputs: Iterable[Any]) -> bool:

@@ -10,7 +10,8 @@ from pathlib import Path
 from fac_bert.corpora.language import language_codes
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError
-from fac_bert.formats.writers import check_destination, is_device, replacing
+from fac_bert.formats.disk.replacing import is_device, replacing
+from fac_bert.formats.writers import check_destination
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.report.contents import Contents, Settings, contents_of
 from fac_bert.report.page.render import render_page

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.writers import check_destination, unwritable
+from fac_bert.formats.disk.replacing import unwritable
+from fac_bert.formats.writers import check_destination
 from fac_bert.model.folder import (
     CONFIG_FILE,
     DISTILLATION_FILE,

@@ -22,8 +22,9 @@ from fac_bert.corpora.files import open_file
 from fac_bert.formats import delimited, stream
 from fac_bert.formats.appending import Appender
 from fac_bert.formats.disk import pinned
+from fac_bert.formats.disk.replacing import replacing
 from fac_bert.formats.disk.scratch import clear_leftovers, scratch_folder
-from fac_bert.formats.writers import EXTENSIONS, replacing, write_table
+from fac_bert.formats.writers import EXTENSIONS, write_table
 from fac_bert.inference.jobs.journal import Journal
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
 from tests import toy

@@ -12,8 +12,9 @@ from pyarrow import parquet
 from fac_bert import FacBertError
 from fac_bert.corpora.files import read_file
 from fac_bert.formats.delimited import open_delimited
+from fac_bert.formats.disk.replacing import replacing
 from fac_bert.formats.search import Column, Search
-from fac_bert.formats.writers import replacing, write_table
+from fac_bert.formats.writers import write_table
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
 
 

@@ -13,9 +13,9 @@ from fac_bert.app.reporting.desk import Labelled
 from fac_bert.app.watching import Tell
 from fac_bert.app.wording import class_name, counted
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.replacing import writing
 from fac_bert.formats.disk.scratch import scratch_folder
 from fac_bert.formats.search import plain_name
-from fac_bert.formats.writers import writing
 from fac_bert.inference.engines import label_texts
 from fac_bert.store.locating import ModelSource, read_labels
 

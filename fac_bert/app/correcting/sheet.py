@@ -13,8 +13,9 @@ from fac_bert.corpora.copies import copy_groups
 from fac_bert.corpora.files import read_file
 from fac_bert.corpora.rationales import locate_rationale
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.replacing import writing
 from fac_bert.formats.table import Row, Table
-from fac_bert.formats.writers import write_table, writing
+from fac_bert.formats.writers import write_table
 from fac_bert.platforms.columns import ReadOptions
 
 # With a `suggested_label`, a post that looks like a formula is guarded, and is read back as it was.

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from fac_bert.formats.writers import writing
+from fac_bert.formats.disk.replacing import writing
 from fac_bert.store.locating import ModelSource, public_name
 
 VARIABLE = "FAC_BERT_CORRECTIONS"

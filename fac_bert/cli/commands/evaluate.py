@@ -21,7 +21,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(data: list[str], json_file: Path | None = None, **options: Any) -> None:
-    from fac_bert.formats.writers import check_destination, replacing
+    from fac_bert.formats.disk.replacing import replacing
+    from fac_bert.formats.writers import check_destination
 
     if json_file:
         check_destination(json_file, data)

@@ -7,7 +7,7 @@ from fac_bert.experiments.figures.differences import COMPARISONS, differences
 from fac_bert.experiments.figures.plots import PLOTS
 from fac_bert.experiments.figures.runs import Runs
 from fac_bert.experiments.figures.tables import Table, table
-from fac_bert.formats.writers import replacing
+from fac_bert.formats.disk.replacing import replacing
 
 
 def draw(experiment: str, folder: Path) -> Table:

@@ -4,12 +4,26 @@ import glob
 import os
 import shutil
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
-def partial_path(target: Path) -> Path:
-    return target.with_name(f".{target.name}.{os.getpid()}.partial")
+@contextmanager
+def building(target: Path) -> Iterator[Path]:
+    """The name of a file or folder beside `target`, of which nothing is left afterwards."""
+    remove_partial_files(target)
+    remove(path := target.with_name(f".{target.name}.{os.getpid()}.partial"))
+    try:
+        yield path
+    finally:
+        remove(path)
+
+
+def remove(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
 
 
 def create_beside(path: Path, target: Path) -> None:
@@ -39,8 +53,7 @@ def remove_partial_files(path: Path, *, is_sole_writer: bool = False) -> None:
     for partial in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
         process = partial.name.removeprefix(f".{target.name}.").removesuffix(".partial")
         if process.isdecimal() and (is_sole_writer or _has_ended(int(process))):
-            with suppress(OSError):
-                partial.unlink()
+            remove(partial)
 
 
 def _has_ended(process: int) -> bool:

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from fac_bert.errors import FacBertError
 from fac_bert.formats.disk.partial import create_beside, remove_partial_files
-from fac_bert.formats.writers import is_device, unwritable
+from fac_bert.formats.disk.replacing import is_device, unwritable
 from fac_bert.inference.results import dump_results, load_results
 from fac_bert.model.results import Result
 

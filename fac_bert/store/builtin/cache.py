@@ -1,22 +1,24 @@
 """The built-in model in the user's cache, where it is put together on first use."""
 
+import json
 import logging
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
 
-from fac_bert.errors import FacBertError, cause
+from fac_bert.errors import FacBertError
 from fac_bert.formats.writers import unwritable
 from fac_bert.store import locating
 from fac_bert.store.builtin.encoder import UnavailableError
+from fac_bert.store.checksums import checksum
+from fac_bert.store.naming import model_hash
 
 logger = logging.getLogger(__name__)
 
-Opened = TypeVar("Opened")
+CHECKSUMS_FILE = "checksums.json"
 
 
 def builtin_folder() -> Path:
@@ -28,7 +30,7 @@ def builtin_folder() -> Path:
     def assemble(folder: Path) -> None:
         from fac_bert.store.builtin.packing import unpack
 
-        logger.info("Setting up the built-in model. This happens once, and downloads 480 MB.")
+        logger.info("Setting up the built-in model. The first time, this downloads 480 MB.")
         try:
             unpack(locating.PACK, folder)
         except UnavailableError as error:
@@ -42,28 +44,33 @@ def builtin_folder() -> Path:
 
 
 def cached(name: str, make: Callable[[Path], None]) -> Path:
-    """A form of the built-in model. It is made once, by one process, and is whole or absent."""
-    version = locating.fingerprint(locating.PACK)[:12]
+    """A form of the built-in model. One process makes it, and again if a byte of it changes."""
     try:
-        folder = cached_assets_path("fac-bert", locating.BUILTIN, version) / name
-        if not folder.is_dir():
+        folder = cached_assets_path("fac-bert", locating.BUILTIN, model_hash(locating.PACK)) / name
+        if not _is_whole(folder):
             with FileLock(folder.with_suffix(".lock")):
-                if not folder.is_dir():
-                    partial = folder.with_suffix(".partial")
-                    shutil.rmtree(partial, ignore_errors=True)  # Of a run that was killed.
-                    make(partial)
-                    partial.rename(folder)
+                if not _is_whole(folder):  # Another command may have made it meanwhile.
+                    _make_anew(folder, make)
     except OSError as error:
         raise unwritable(Path(error.filename or "the cache (HF_HOME)"), error) from error
     return folder
 
 
-def open_cached(folder: Path, open_folder: Callable[[Path], Opened]) -> Opened:
-    """What fails here was damaged in the cache, so the remedy is to have it made again."""
+def _is_whole(folder: Path) -> bool:
     try:
-        return open_folder(folder)
-    except FacBertError as error:
-        raise FacBertError(
-            f"the built-in model in the cache can't be loaded ({cause(error.__cause__ or error)}). "
-            f"Delete {folder}, and run this again."
-        ) from error
+        recorded = {**json.loads((folder / CHECKSUMS_FILE).read_bytes())}
+        return bool(recorded) and recorded == {name: checksum(folder / name) for name in recorded}
+    except (OSError, TypeError, ValueError):
+        return False
+
+
+def _make_anew(folder: Path, make: Callable[[Path], None]) -> None:
+    if folder.exists():
+        logger.warning("The built-in model in %s is damaged, so it is made again.", folder)
+    partial = folder.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)  # Of a run that was killed.
+    make(partial)
+    recorded = {path.name: checksum(path) for path in sorted(partial.iterdir())}
+    (partial / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n")
+    shutil.rmtree(folder, ignore_errors=True)
+    partial.rename(folder)

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from fac_bert.formats.writers import replacing
+from fac_bert.formats.disk.replacing import replacing
 from fac_bert.model.folder import CARD_FILE, is_users_own
 from fac_bert.store import locating
 from fac_bert.store.locating import ModelSource
