@@ -217,7 +217,7 @@ def test_a_program_can_ask_for_a_report(url, tmp_path):
     source = tmp_path / "a.csv"
     source.write_text("said,status\nroad collapsed @ann_demo,open\n")
     client = Client(url, verbose=False, download_files=tmp_path, analytics_enabled=False)
-    given = handle_file(source), "No handles, phone numbers or e-mail addresses", [], "said"
+    given = handle_file(source), "No contact details or addresses", [], "said"
     (report, results), _ = client.predict(*given, "", "", "", "", api_name="/report")
     client.close()
     assert "ann_demo" not in Path(report).read_text()

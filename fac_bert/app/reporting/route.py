@@ -6,13 +6,11 @@ from pathlib import Path
 import gradio as gr
 
 from fac_bert.app.models import ModelInUse
-from fac_bert.app.reporting.desk import REDACTED, SHARING, WHOLE, Desk, Settings
+from fac_bert.app.reporting.desk import SHARING, WHOLE, Desk, Settings
 from fac_bert.app.reporting.making import Making
 from fac_bert.app.reporting.uploads import Choice, Upload
 from fac_bert.report.urgency import urgent_weights
 from fac_bert.store.locating import read_labels
-
-ALIASES = {"No handles, phone numbers or e-mail addresses": REDACTED}
 
 
 def add_report_route(model: ModelInUse, served: Path) -> None:
@@ -25,7 +23,7 @@ def add_report_route(model: ModelInUse, served: Path) -> None:
         text, encoding, prefix, time, order = ((each or "").strip() for each in typed)
         choice = Choice(text_column=text, encoding=encoding, time_column=time, date_order=order)
         urgent = [] if set(urgent) == set(preset) else urgent
-        desk = Desk(settings=Settings(ALIASES.get(sharing, sharing), urgent=urgent))
+        desk = Desk(settings=Settings(sharing, urgent=urgent))
         if upload is not None:
             desk.uploads.append(Upload(Path(upload), choice))
             desk.uploads[0].examine()
@@ -38,7 +36,7 @@ def add_report_route(model: ModelInUse, served: Path) -> None:
     with gr.Row(visible=False):
         given = [
             gr.File(),
-            gr.Radio([*SHARING, *ALIASES], value=WHOLE),
+            gr.Radio(list(SHARING), value=WHOLE),
             gr.CheckboxGroup(labels, value=preset),
             *(gr.Textbox() for _ in range(4)),
             gr.Dropdown(["", "day-first", "month-first"]),
