@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fac_bert.app.correcting.retraining import drop_new_model, keep_new_model
+from fac_bert.app.correcting.retraining import drop_new_model, keep_new_model, retrain
 from fac_bert.app.correcting.sheet import Sheet, is_held_out
 from fac_bert.app.correcting.workspace import Workspace
 from fac_bert.app.models import ModelInUse
@@ -15,6 +15,8 @@ from fac_bert.app.reporting.making import Making
 from fac_bert.app.reporting.names import joint_stem, stem_of
 from fac_bert.app.reporting.uploads import Upload
 from fac_bert.app.wording import without_flags
+from fac_bert.store.locating import read_labels
+from tests import toy
 
 
 @pytest.fixture
@@ -106,3 +108,11 @@ def test_new_since_is_never_read_as_a_file(tmp_path, model_folder):
     making = Making(desk, ModelInUse(model_folder), tmp_path)
     list(making.progress())
     assert "as in 2031-03-14 18:00" in making.notes()
+
+
+def test_retraining_on_mostly_new_classes_keeps_the_models_own(workspace, model_folder):
+    for label, words in {"boats": "boat ready", "needs": "need tarps"}.items():
+        for filler in toy.FILLERS:
+            Sheet(workspace).save(Labelled(f"{words} {filler}", label, []), "rescue")
+    retrain(ModelInUse(model_folder), workspace, lambda *_: None)
+    assert read_labels(workspace.new_model) == ["boats", "irrelevant", "needs", "rescue", "roads"]
