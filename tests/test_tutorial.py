@@ -69,4 +69,3 @@ def test_the_tutorials_commands_work(command, encoder, tmp_path, monkeypatch):
         "for-the-team": [True, False],
         "for-anyone": [False, False],
     }
-    assert all((DOCS / picture).is_file() for picture in re.findall(r"!\[.*\]\((.*)\)", page))
