@@ -28,7 +28,7 @@ from fac_bert.inference.engines import label_texts
 from fac_bert.model.processing import Span
 from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions
-from fac_bert.store.locating import fingerprint, public_name
+from fac_bert.store.naming import model_name
 
 UNSEEN_EVENTS = ("canada_wildfires_2016", "cyclone_idai_2019", "kaikoura_earthquake_2016")
 BURYING = (CLASSES["unrelated"], CLASSES["other"])
@@ -210,7 +210,7 @@ def main() -> None:
     if flags.validation:
         print(json.dumps(validation(flags.model), indent=2))
         return
-    record: dict[str, Any] = {"model": public_name(flags.model), "sha256": fingerprint(flags.model)}
+    record: dict[str, Any] = {"model": model_name(flags.model)}
     for measure in (
         messages,
         philippine_floods,

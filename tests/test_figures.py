@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import held_out_table
 from benchmarks.speed import report as speed_report
-from fac_bert.store.locating import fingerprint
+from fac_bert.store.naming import model_name
 
 ROOT = Path(__file__).parents[1]
 
@@ -246,7 +246,7 @@ def test_the_maps_figures_are_its_records():
 
 def test_the_built_in_models_figures_are_of_the_weights_that_ship():
     found = record("builtin/scores")
-    assert found["sha256"] == fingerprint("builtin")
+    assert found["model"] == model_name("builtin")
     messages, places = found["messages"], found["idrisi_places"]["exact_span_f1"]
     cells = [
         *(("Average precision", messages[name]) for name in ("request_ap", "originals_request_ap")),

@@ -20,7 +20,8 @@ from fac_bert.inference.predict import predict_texts
 from fac_bert.model.folder import PHASE1_FOLDER
 from fac_bert.model.results import Prediction, Result, as_columns
 from fac_bert.platforms.columns import ReadOptions
-from fac_bert.store.loading import holds_model, load_model
+from fac_bert.store.folders import holds_model
+from fac_bert.store.loading import load_model
 from fac_bert.store.locating import ModelSource, at_revision
 
 logger = logging.getLogger(__name__)

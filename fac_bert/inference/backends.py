@@ -2,22 +2,13 @@
 
 import logging
 from pathlib import Path
-from typing import Any, Protocol
 
-from fac_bert.model.results import Arrays
-from fac_bert.store.builtin.cache import builtin_folder, cached, open_cached
+from fac_bert.inference.labelling import Backend
+from fac_bert.inference.onnx_backend import OnnxBackend, check_export
+from fac_bert.store.builtin.cache import builtin_folder, cached
 from fac_bert.store.locating import ModelSource, is_builtin, is_export
 
 logger = logging.getLogger(__name__)
-
-
-class Backend(Protocol):
-    config: Any
-    tokenizer: Any
-    batch_tokens: int  # Padding included. It bounds memory however long the posts are.
-    workers: int  # How many batches to run at once.
-
-    def run(self, inputs: Arrays) -> Arrays: ...
 
 
 def runs_in_onnx(source: ModelSource) -> bool:
@@ -27,10 +18,9 @@ def runs_in_onnx(source: ModelSource) -> bool:
 def open_backend(source: ModelSource) -> Backend:
     """Imports only what the model needs: an export does without torch."""
     if is_builtin(source):
-        return open_cached(cached("export", _export_builtin), open_backend)
+        return OnnxBackend(cached("export", _export_builtin))
     if is_export(source):
-        from fac_bert.inference.onnx_backend import OnnxBackend
-
+        check_export(source)
         return OnnxBackend(source)
     from fac_bert.inference.hardware import to_best_device
     from fac_bert.inference.torch_backend import TorchBackend

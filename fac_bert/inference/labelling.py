@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol
 
 import numpy as np
 
 from fac_bert.formats.stream import BLOCK_BYTES, BLOCK_ROWS
-from fac_bert.inference.backends import Backend
 from fac_bert.model.blocks import Block, BlockEncoder
 from fac_bert.model.decoding import Decoded
 from fac_bert.model.results import Arrays, Result
@@ -15,6 +15,15 @@ from fac_bert.model.results import Arrays, Result
 # For each block of texts, in order, their results. It may read ahead of what it has given back.
 Engine = Callable[[Iterable[list[str]]], Iterator[list[Result]]]
 Started = tuple[Block, list[np.ndarray], list[Future[Arrays]]]
+
+
+class Backend(Protocol):
+    config: Any
+    tokenizer: Any
+    batch_tokens: int  # Padding included. It bounds memory however long the posts are.
+    workers: int  # How many batches to run at once.
+
+    def run(self, inputs: Arrays) -> Arrays: ...
 
 
 class Labeller:

@@ -1,17 +1,25 @@
 """Running an export in ONNX Runtime. Nothing here imports torch."""
 
+import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from tokenizers import Tokenizer
 
 from fac_bert.errors import FacBertError, cause
-from fac_bert.model.folder import GRAPH_FILE, TOKENIZER_FILE
+from fac_bert.inference.unrounding import with_float_products
+from fac_bert.model.folder import CONFIG_FILE, GRAPH_FILE, TOKENIZER_FILE
 from fac_bert.model.results import Arrays
+from fac_bert.store.checksums import checksum
 from fac_bert.store.locating import ModelSource, model_file, read_config
 
 EXPORT_VERSION = 2
+CHECKSUMS = "sha256"  # In the config, for each file. Earlier exports have none.
 # How an export of version 1, which lacks these settings, behaves.
 EARLIER_SETTINGS = {
     "skip_repetition": False,
@@ -21,6 +29,7 @@ EARLIER_SETTINGS = {
 }
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096
+ONE_WINDOW = 0  # A batch has a window however few tokens it is allowed.
 
 
 class ExportedTokenizer:
@@ -41,28 +50,65 @@ class ExportedTokenizer:
         return {"input_ids": pieces}
 
 
+def export_checksums(source: ModelSource, config: dict[str, Any]) -> dict[str, str]:
+    settings = json.dumps(config | {CHECKSUMS: None}, sort_keys=True)
+    files = {name: Path(model_file(source, name)) for name in (GRAPH_FILE, TOKENIZER_FILE)}
+    found = {name: checksum(path) for name, path in files.items()}
+    return found | {CONFIG_FILE: sha256(settings.encode()).hexdigest()}
+
+
+def check_export(source: ModelSource) -> None:
+    """Refuse one that is newer than this release, or has changed since it was written."""
+    saved = read_config(source)
+    with _reading(source):
+        if saved["export_version"] > EXPORT_VERSION:
+            raise FacBertError(
+                f"{source} is an export of version {saved['export_version']}, and this "
+                f"release reads up to {EXPORT_VERSION}. Upgrade fac-bert."
+            )
+        if CHECKSUMS not in saved:
+            return
+        for name, found in export_checksums(source, saved).items():
+            if found != saved[CHECKSUMS].get(name):
+                raise FacBertError(
+                    f"the export {source} is damaged: its {name} has changed since it was written. "
+                    "Export the model again, or copy the export afresh."
+                )
+
+
+@contextmanager
+def _reading(source: ModelSource) -> Iterator[None]:
+    try:
+        yield
+    except FacBertError:
+        raise
+    except Exception as error:  # Each file format and transport has errors of its own.
+        raise FacBertError(
+            f"the export {source} can't be loaded ({cause(error)}). Export the model again."
+        ) from error
+
+
 class OnnxBackend:
+    """An 8-bit graph rounds a whole batch by one scale, so its posts would affect each other.
+
+    A transformer therefore reads one window at a time. A student, which that would slow several
+    times over and which gains no speed from 8 bits, multiplies in float32 instead.
+    """
+
     def __init__(self, source: ModelSource) -> None:
         saved = read_config(source)
-        try:
-            if saved["export_version"] > EXPORT_VERSION:
-                raise FacBertError(
-                    f"{source} is an export of version {saved['export_version']}, and this "
-                    f"release reads up to {EXPORT_VERSION}. Upgrade fac-bert."
-                )
+        with _reading(source):
             self.config = config = SimpleNamespace(**EARLIER_SETTINGS | saved["settings"])
             config.label2id = {label: index for index, label in enumerate(config.labels)}
             tokenizer = Tokenizer.from_file(model_file(source, TOKENIZER_FILE))
             self.tokenizer = ExportedTokenizer(tokenizer, saved["tokenizer"])
-            self.session = open_session(model_file(source, GRAPH_FILE))
-        except FacBertError:
-            raise
-        except Exception as error:  # Each file format and transport has errors of its own.
-            raise FacBertError(
-                f"the export {source} can't be loaded ({cause(error)}). Export the model again."
-            ) from error
-        is_student = config.encoder_kind == "convolutional"
-        self.batch_tokens = STUDENT_BATCH_TOKENS if is_student else BATCH_TOKENS
+            graph, is_rounded = model_file(source, GRAPH_FILE), saved["precision"] == "int8"
+            if config.encoder_kind == "convolutional":
+                self.session = open_session(with_float_products(graph) if is_rounded else graph)
+                self.batch_tokens = STUDENT_BATCH_TOKENS
+            else:
+                self.session = open_session(graph)
+                self.batch_tokens = ONE_WINDOW if is_rounded else BATCH_TOKENS
         self.workers = usable_cores()
         self._outputs = [output.name for output in self.session.get_outputs()]
 
@@ -70,7 +116,7 @@ class OnnxBackend:
         return dict(zip(self._outputs, self.session.run(self._outputs, inputs), strict=True))
 
 
-def open_session(path: str, threads: int = 1) -> Any:
+def open_session(graph: str | bytes, threads: int = 1) -> Any:
     """One thread a batch and a batch a core is faster than all cores on each batch."""
     import onnxruntime
 
@@ -79,7 +125,7 @@ def open_session(path: str, threads: int = 1) -> Any:
     options.enable_mem_pattern = False  # It keeps a plan for every shape of batch.
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(
-        path,
+        graph,
         options,
         providers=["CPUExecutionProvider"],
         disabled_optimizers=["SkipLayerNormFusion"],  # Fused, the two take four times as long.

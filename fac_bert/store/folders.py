@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.disk.replacing import unwritable
 from fac_bert.formats.writers import check_destination
@@ -25,10 +26,18 @@ from fac_bert.model.folder import (
     is_users_own,
     matching,
 )
-from fac_bert.store.loading import holds_model
 from fac_bert.store.locating import ModelSource, is_export, model_file
 
 logger = logging.getLogger(__name__)
+
+
+def holds_model(folder: Path) -> bool:
+    try:
+        return bool(
+            FacBertConfig.from_json_file(folder / CONFIG_FILE).architectures == ["FacBertModel"]
+        )
+    except (OSError, ValueError, TypeError):
+        return False
 
 
 def model_files(folder: Path, keep: Path | None = None) -> list[Path]:

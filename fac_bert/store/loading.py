@@ -1,30 +1,19 @@
 """Opening a saved model with the installed code. A folder's own code is never run."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, listing
-from fac_bert.model.folder import CONFIG_FILE
-from fac_bert.store.builtin.cache import builtin_folder, open_cached
+from fac_bert.store.builtin.cache import builtin_folder
 from fac_bert.store.locating import EXPORT_TYPE, ModelSource, is_builtin, read_config, unloadable
 from modeling_fac_bert import FacBertModel
-
-
-def holds_model(folder: Path) -> bool:
-    try:
-        return bool(
-            FacBertConfig.from_json_file(folder / CONFIG_FILE).architectures == ["FacBertModel"]
-        )
-    except (OSError, ValueError, TypeError):
-        return False
 
 
 def load_model(source: ModelSource, **settings: Any) -> FacBertModel:
     """The model in a folder or Hub repository, of either phase, with its tokenizer."""
     if is_builtin(source):
-        return open_cached(builtin_folder(), lambda folder: load_model(folder, **settings))
+        return load_model(builtin_folder(), **settings)
     kind = read_config(source).get("model_type")
     if kind == EXPORT_TYPE:
         raise FacBertError(

@@ -1,6 +1,5 @@
 """Finding a model's files, in a folder or on the Hub, without importing torch."""
 
-import hashlib
 import json
 import os
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from typing import Any
 from huggingface_hub import hf_hub_download, snapshot_download
 
 from fac_bert.errors import FacBertError, cause
-from fac_bert.model.folder import CONFIG_FILE, DECIDING_FILES, PACK_FOLDER, matching
+from fac_bert.model.folder import CONFIG_FILE, PACK_FOLDER
 
 BUILTIN = "builtin"
 PACK = Path(__file__).parent / BUILTIN / PACK_FOLDER  # It has that model's config and record.
@@ -98,22 +97,6 @@ def read_finders(source: ModelSource) -> list[str]:
     """What a model or an export finds beside the label."""
     config = read_config(source)
     return config.get("settings", config).get("finders") or []
-
-
-def fingerprint(source: ModelSource) -> str:
-    """The same for a model that was moved, and another for one that was trained again."""
-    read_config(source)
-    folder = Path(model_file(source, CONFIG_FILE)).parent
-    if not os.path.exists(_own_files(source)):
-        return folder.name  # The Hub's cache names it after the commit.
-    digest = hashlib.sha256()
-    for path in sorted(matching(folder, DECIDING_FILES)):
-        try:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        except OSError as error:
-            raise unloadable(source, error) from error
-    return digest.hexdigest()
 
 
 def public_name(source: ModelSource) -> str:

@@ -10,8 +10,14 @@ from transformers.trainer_utils import get_last_checkpoint
 from fac_bert.errors import FacBertError
 from fac_bert.formats.writers import check_destination
 from fac_bert.model.folder import PHASE1_FOLDER, RECORD_FILE
-from fac_bert.store.folders import check_model_folder, read_record, remove_model, write_record
-from fac_bert.store.loading import holds_model, load_model
+from fac_bert.store.folders import (
+    check_model_folder,
+    holds_model,
+    read_record,
+    remove_model,
+    write_record,
+)
+from fac_bert.store.loading import load_model
 from fac_bert.training.job import Job, repeating
 from fac_bert.training.phases import (
     announce,

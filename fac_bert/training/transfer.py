@@ -10,7 +10,8 @@ from fac_bert.errors import FacBertError
 from fac_bert.inference.hardware import to_best_device
 from fac_bert.inference.predict import predict_texts
 from fac_bert.model.folder import PHASE1_FOLDER
-from fac_bert.store.loading import holds_model, load_model
+from fac_bert.store.folders import holds_model
+from fac_bert.store.loading import load_model
 from fac_bert.store.locating import ModelSource, public_name
 from modeling_fac_bert import FacBertModel
 

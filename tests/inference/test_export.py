@@ -23,6 +23,10 @@ from tests.fixtures.make import TEXTS
 POSTS = [*TEXTS, *(row["text"] for row in toy.posts(150, seed=5))]
 
 
+def answers(model):
+    return [row | {"classified_by": None} for row in fac_bert.classify(POSTS, model=model)]
+
+
 def approximately(rows):
     return [row | {"confidence": pytest.approx(row["confidence"], abs=1e-4)} for row in rows]
 
@@ -30,8 +34,7 @@ def approximately(rows):
 @pytest.mark.parametrize("name", ["format_2/default", "format_1/paper", "format_3/student"])
 def test_an_export_gives_its_models_labels_and_spans(tmp_path, name):
     export(toy.FIXTURES / name, tmp_path)
-    expected = fac_bert.classify(POSTS, model=toy.FIXTURES / name)
-    assert fac_bert.classify(POSTS, model=tmp_path) == approximately(expected)
+    assert answers(tmp_path) == approximately(answers(toy.FIXTURES / name))
     assert sorted(p.name for p in tmp_path.iterdir()) == [
         "README.md",
         "config.json",
@@ -145,8 +148,9 @@ def test_what_needs_the_model_refuses_an_export(
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("model.onnx", b"input_ids", b"", "Export the model again"),
-        ("tokenizer.json", b"{", b"", "Export the model again"),
+        ("model.onnx", b"pytorch", b"PyTorch", "its model.onnx has changed"),
+        ("tokenizer.json", b'"road"', b'"toad"', "its tokenizer.json has changed"),
+        ("config.json", b'"rescue"', b'"fescue"', "its config.json has changed"),
         ("config.json", b'"export_version": ', b'"export_version": 9', "Upgrade fac-bert"),
     ],
 )
@@ -154,4 +158,18 @@ def test_a_damaged_or_newer_export_is_named(exported_folder, tmp_path, name, old
     folder = shutil.copytree(exported_folder, tmp_path / "copy")
     (folder / name).write_bytes((folder / name).read_bytes().replace(old, new))
     with pytest.raises(FacBertError, match=message):
+        fac_bert.classify(["road collapsed"], model=folder)
+
+
+def test_an_export_survives_windows_line_ends(exported_folder, tmp_path):
+    folder = shutil.copytree(exported_folder, tmp_path / exported_folder.name)
+    for path in folder.glob("*.json"):
+        path.write_text(path.read_text("utf-8"), "utf-8", newline="\r\n")
+    assert fac_bert.classify(TEXTS, model=folder) == fac_bert.classify(TEXTS, model=exported_folder)
+
+
+def test_an_export_without_checksums_that_cannot_be_loaded_is_named(fast_model, tmp_path):
+    folder = shutil.copytree(fast_model, tmp_path / "copy")
+    (folder / "model.onnx").write_bytes(b"cut")
+    with pytest.raises(FacBertError, match=r"can't be loaded.*Export the model again"):
         fac_bert.classify(["road collapsed"], model=folder)

@@ -4,6 +4,8 @@ import hashlib
 import itertools
 import json
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -152,7 +154,8 @@ def test_it_is_published_with_todays_code_and_verdicts(empty_cache, hub, command
         assert words in card.text
     assert b'"demo/builtin"' in hub.repos["space", "demo/app"].files["app.py"]
     rows = fac_bert.classify(TEXTS, model="demo/builtin")
-    assert rows == fac_bert.classify(TEXTS, model=cached)
+    for row, expected in zip(rows, fac_bert.classify(TEXTS, model=cached), strict=True):
+        assert row | {"classified_by": None} == expected | {"classified_by": None}
     assert "urgency" in rows[0]
 
 
@@ -179,10 +182,50 @@ def test_an_encoder_that_fails_its_hash_is_not_used(empty_cache, monkeypatch, po
     assert not list(empty_cache.rglob("*.safetensors"))
 
 
-def test_a_damaged_cache_names_the_folder_to_delete(empty_cache):
-    (fac_bert.builtin_folder() / "model.safetensors").write_bytes(b"cut")
-    with pytest.raises(FacBertError, match=f"Delete {fac_bert.builtin_folder()},"):
-        fac_bert.train("sample", init_from="builtin", out=empty_cache / "out")
+def test_a_damaged_download_is_fetched_again(empty_cache, monkeypatch, encoder, posts_file):
+    def fetch(_, name, force_download, **__):
+        return posts_file if name == "model.safetensors" and not force_download else encoder / name
+
+    monkeypatch.setattr(download, "hf_hub_download", fetch)
+    assert (fac_bert.builtin_folder() / "model.safetensors").is_file()
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["export/model.onnx", "export/config.json", "export/checksums.json", "model/model.safetensors"],
+)
+def test_a_changed_byte_in_the_cache_is_noticed_and_mended(
+    built, monkeypatch, tmp_path, caplog, name
+):
+    expected, ready = fac_bert.classify(TEXTS), fac_bert.builtin_folder().parent
+    use_cache(monkeypatch, shutil.copytree(ready.parents[2], tmp_path / "cache"))
+    path = fac_bert.builtin_folder().parent / name
+    damaged = bytearray(whole := path.read_bytes())
+    damaged[len(damaged) * 3 // 4] ^= 1
+    path.write_bytes(damaged)
+    fac_bert.builtin_folder()
+    assert fac_bert.classify(TEXTS) == expected
+    assert path.read_bytes() == whole
+    assert caplog.text.count("is damaged, so it is made again") == 1
+
+
+def test_commands_that_start_at_once_make_it_once(empty_cache):
+    made = []
+
+    def make(folder):
+        made.append(folder)
+        (folder / "weights").write_text("half")
+        time.sleep(0.2)  # The others have found it missing by now.
+        (folder / "weights").write_text("whole")
+
+    def read(_):
+        return (cache.cached("form", make) / "weights").read_text()
+
+    for times in (1, 2):
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(read, range(4))) == ["whole"] * 4
+        assert len(made) == times
+        (cache.cached("form", make) / "weights").write_text("damaged")
 
 
 def test_its_design_cannot_be_changed_by_flags(tmp_path):

@@ -21,7 +21,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(out: str, **options: Any) -> None:
-    from fac_bert.store.loading import holds_model
+    from fac_bert.store.folders import holds_model
 
     if holds_model(Path(out)) and not options:
         logger.info("Using the model in %s. Pass --overwrite to train it again.", out)

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 from pathlib import Path
+from typing import Any
 
 from fac_bert.corpora.examples import INVENTED_POSTS
 from fac_bert.errors import FacBertError, cause
@@ -13,7 +14,7 @@ from fac_bert.inference.export.graph import write_graph
 from fac_bert.inference.export.rounding import quantize
 from fac_bert.inference.export.vocabulary import standalone_tokenizer
 from fac_bert.inference.labelling import Labeller
-from fac_bert.inference.onnx_backend import EXPORT_VERSION, OnnxBackend
+from fac_bert.inference.onnx_backend import CHECKSUMS, EXPORT_VERSION, OnnxBackend, export_checksums
 from fac_bert.model.decoding import SETTINGS
 from fac_bert.model.folder import CONFIG_FILE, GRAPH_FILE, TOKENIZER_FILE
 from fac_bert.store.companions import write_export_card
@@ -44,7 +45,7 @@ def write_export(source: ModelSource, folder: Path, *, int8: bool, overwrite: bo
     if model.config.encoder_kind == "pretrained":
         model.encoder.set_attn_implementation("eager")  # The other's graph tests for NaN.
     with staged(folder, overwrite=overwrite) as staging:
-        _write_settings(model, staging, model_hash(source), int8=int8)
+        config = _write_tokenizer(model, staging) | {MODEL_HASH: model_hash(source)}
         try:
             write_graph(model, random_batch(model, *TRACED_SHAPE), staging / GRAPH_FILE)
         except RuntimeError as error:
@@ -55,25 +56,31 @@ def write_export(source: ModelSource, folder: Path, *, int8: bool, overwrite: bo
         # Not in float32, whose graph is kept plain for other runtimes.
         if int8 and (heads := getattr(model.config.encoder_config, "num_attention_heads", 0)):
             fuse_attention(staging / GRAPH_FILE, heads)
+        _write_config(staging, config, "float32")
         comparison.check_float32(OnnxBackend(staging))
         if int8:
             quantize(staging / GRAPH_FILE)
+            _write_config(staging, config, "int8")
             comparison.check_int8(OnnxBackend(staging))
         examples = Labeller(OnnxBackend(staging), probabilities=True).label(INVENTED_POSTS)
         write_export_card(staging, source, examples)
 
 
-def _write_settings(model: FacBertModel, folder: Path, made_from: str, *, int8: bool) -> None:
+def _write_tokenizer(model: FacBertModel, folder: Path) -> dict[str, Any]:
+    """Returns the config that goes with it."""
     tokenizer, tokenizer_settings = standalone_tokenizer(model.tokenizer)
     (folder / TOKENIZER_FILE).write_text(tokenizer.to_str(), encoding="utf-8")
-    config = {
+    return {
         "model_type": EXPORT_TYPE,
         "export_version": EXPORT_VERSION,
-        MODEL_HASH: made_from,
-        "precision": "int8" if int8 else "float32",
         "languages": model.config.languages,
         "corpora": model.config.corpora,
         "settings": {name: getattr(model.config, name) for name in SETTINGS},
         "tokenizer": tokenizer_settings,
     }
+
+
+def _write_config(folder: Path, config: dict[str, Any], precision: str) -> None:
+    config = config | {"precision": precision}
+    config[CHECKSUMS] = export_checksums(folder, config)
     (folder / CONFIG_FILE).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")

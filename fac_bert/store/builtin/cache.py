@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from filelock import FileLock
 from huggingface_hub import cached_assets_path
 
 from fac_bert.errors import FacBertError
-from fac_bert.formats.writers import unwritable
+from fac_bert.formats.disk.replacing import replacing_folder, unwritable
 from fac_bert.store import locating
 from fac_bert.store.builtin.encoder import UnavailableError
 from fac_bert.store.checksums import checksum
@@ -67,10 +66,7 @@ def _is_whole(folder: Path) -> bool:
 def _make_anew(folder: Path, make: Callable[[Path], None]) -> None:
     if folder.exists():
         logger.warning("The built-in model in %s is damaged, so it is made again.", folder)
-    partial = folder.with_suffix(".partial")
-    shutil.rmtree(partial, ignore_errors=True)  # Of a run that was killed.
-    make(partial)
-    recorded = {path.name: checksum(path) for path in sorted(partial.iterdir())}
-    (partial / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n")
-    shutil.rmtree(folder, ignore_errors=True)
-    partial.rename(folder)
+    with replacing_folder(folder) as new:
+        make(new)
+        recorded = {path.name: checksum(path) for path in sorted(new.iterdir())}
+        (new / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n")

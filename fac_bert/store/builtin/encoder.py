@@ -1,6 +1,5 @@
 """The built-in model's encoder, which is downloaded once and checked by its hashes."""
 
-import hashlib
 import logging
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from huggingface_hub import hf_hub_download
 
 from fac_bert.errors import FacBertError, cause
+from fac_bert.store.checksums import checksum
 
 logger = logging.getLogger(__name__)
 
@@ -40,16 +40,23 @@ ENCODER = Encoder(
 
 def encoder_folder(encoder: Encoder) -> Path:
     for name, expected in encoder.sha256.items():
-        try:
-            path = Path(hf_hub_download(encoder.name, name, revision=encoder.revision))
-        except Exception as error:  # Each transport has errors of its own.
-            raise UnavailableError(
-                f"the encoder {encoder.name} can't be downloaded ({cause(error)})."
-            ) from error
-        with path.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != expected:
-                raise FacBertError(
-                    f"the encoder's {name} fails its checksum. Delete {path.resolve()}, and run "
-                    "this again to download it afresh."
-                )
+        if checksum(path := _download(encoder, name)) == expected:
+            continue
+        logger.warning("The encoder's %s is damaged, so it is downloaded again.", name)
+        if checksum(path := _download(encoder, name, afresh=True)) != expected:
+            raise FacBertError(
+                f"the encoder's {name} fails its checksum, also when it is downloaded again. "
+                "Try another network, or check HF_ENDPOINT."
+            )
     return path.parent
+
+
+def _download(encoder: Encoder, name: str, *, afresh: bool = False) -> Path:
+    try:
+        return Path(
+            hf_hub_download(encoder.name, name, revision=encoder.revision, force_download=afresh)
+        )
+    except Exception as error:  # Each transport has errors of its own.
+        raise UnavailableError(
+            f"the encoder {encoder.name} can't be downloaded ({cause(error)})."
+        ) from error

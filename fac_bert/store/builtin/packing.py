@@ -15,7 +15,6 @@ from fac_bert.model.processing import prepare_tokenizer
 from fac_bert.store.builtin.encoder import Encoder, encoder_folder
 from fac_bert.store.companions import carry_companions
 from fac_bert.store.folders import read_record
-from fac_bert.store.loading import load_classifier
 from modeling_fac_bert import FacBertModel
 
 HEADS_FILE = "heads.safetensors"
@@ -26,7 +25,7 @@ def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
     """`source` differs from `encoder` only in its linear layers. Each change is cut to `rank`."""
     from peft import LoraConfig
 
-    model, pretrained = load_classifier(source), _pretrained(encoder_folder(encoder))
+    model, pretrained = FacBertModel.from_pretrained(source), _pretrained(encoder_folder(encoder))
     layers = {n: each for n, each in model.encoder.named_modules() if isinstance(each, nn.Linear)}
     adapter = {}
     for name, layer in layers.items():
