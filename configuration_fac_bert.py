@@ -12,7 +12,6 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "vote_source": ("token", "context"),
     "highlight_rule": ("expected_f1", "top_attention", "above_mean_attention"),
 }
-FINDERS = ("urgency", "needs", "places")
 
 
 class FacBertConfig(PretrainedConfig):
@@ -42,7 +41,7 @@ class FacBertConfig(PretrainedConfig):
         attention_floor: Outside training, "above_mean_attention" also takes the words above this
             share of the mean, while the highlight is under half of the post.
         cut_attention: Whether words outside the highlight lose their vote.
-        finders: What the model finds beside the label: any of "urgency", "needs" and "places".
+        finders: What the model finds beside the label: names of finders, such as "urgency".
         finder_size: Of each one's hidden layer.
         places_by_form: Whether the head for places has logits for each way of writing a word, such
             as with a capital or as a hashtag. The encoder itself reads only lower case.
@@ -117,8 +116,6 @@ class FacBertConfig(PretrainedConfig):
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} is {getattr(self, name)!r}. Use one of {choices}.")
-        if not set(self.finders or ()) <= set(FINDERS):
-            raise ValueError(f"finders is {self.finders!r}. Use any of {FINDERS}.")
         if not self.temperature > 0:
             raise ValueError(f"temperature is {self.temperature}. Use a number above 0.")
         if self.encoder_kind == "pretrained" and self.encoder_config is None:

@@ -21,7 +21,8 @@ from transformers.utils import ModelOutput
 from configuration_fac_bert import FacBertConfig
 from fac_bert.model.companions import Companions, companions_at
 from fac_bert.model.copies import write_code
-from fac_bert.model.finders import new_finder
+from fac_bert.model.finders.finder import with_fields
+from fac_bert.model.finders.known import FINDERS, finders_named
 from fac_bert.model.folder import PushesWholeFolder, push, write_companions
 from fac_bert.model.highlighting import highlight_outputs
 from fac_bert.model.layers import RationaleTagger, masked_softmax, new_encoder, weighted_sum
@@ -33,8 +34,12 @@ RESERVED_POSITIONS = 2  # RoBERTa and its kin keep two rows of their position ta
 
 
 @dataclass
+@with_fields(finder.output for finder in FINDERS)
 class FacBertOutput(ModelOutput):
     """What `FacBertModel` returns. Always `logits == (attention[..., None] * votes).sum(1)`.
+
+    After these fields come the finders' logits, such as `urgency_logits`. Each is described in its
+    finder's file, and is None unless `config.finders` names that finder.
 
     Args:
         loss: Plain cross-entropy, when `labels` are given.
@@ -48,11 +53,6 @@ class FacBertOutput(ModelOutput):
         context_attention: (batch, tokens), before a gate too, as that classifier and the alignment
             loss see it. None if there is no gate.
         class_rationale_logits: (batch, tokens, labels), if the tagger has a set for each class.
-        urgency_logits: (batch, 2): that someone asks for help, and that if so a life is in danger.
-            Like the next two, it is None unless `config.finders` names it.
-        need_logits: (batch, tokens, 5): that a token shows rescue, medical, water, food or shelter.
-        place_logits: (batch, tokens, 2): that a token is in a place's name, and in its first word.
-            With `places_by_form` there is such a pair for each of `findings_fac_bert.FORMS`.
     """
 
     loss: Tensor | None = None
@@ -65,9 +65,6 @@ class FacBertOutput(ModelOutput):
     context_logits: Tensor | None = None
     context_attention: Tensor | None = None
     class_rationale_logits: Tensor | None = None
-    urgency_logits: Tensor | None = None
-    need_logits: Tensor | None = None
-    place_logits: Tensor | None = None
 
 
 class FacBertModel(PushesWholeFolder, PreTrainedModel):
@@ -99,7 +96,7 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         embedding_size = self.encoder.get_input_embeddings().embedding_dim
         self.token_voter = VOTE_SOURCES[config.vote_source].new_voter(config, embedding_size)
         self.finders = nn.ModuleDict(
-            {name: new_finder(config, name) for name in config.finders or ()}
+            {finder.name: finder.head(config) for finder in finders_named(config.finders)}
         )
         self.post_init()
 
@@ -230,14 +227,14 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         )
         logits = weighted_sum(highlighted["attention"], votes)
 
-        finders: list[Any] = [self.finders[name] for name in self.config.finders or ()]
+        finders = finders_named(self.config.finders)
         output = FacBertOutput(
             loss=None if labels is None else nn.functional.cross_entropy(logits, labels),
             logits=logits,
             votes=votes,
             context_logits=context_logits,
             **highlighted,
-            **{finder.output: finder(states, readable) for finder in finders},
+            **{finder.output: self.finders[finder.name](states, readable) for finder in finders},
         )
         return output if return_dict else output.to_tuple()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from fac_bert.corpora.files import read_file
 from fac_bert.formats.writers import write_table
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.needs import NEEDS
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
 
 CLASSES = {

@@ -1,37 +1,54 @@
-"""What people said of a post beside its label: whether it is urgent, its needs and its places."""
+"""What people said of a post beside its label: the answers that the finders learn from."""
 
 import json
 import logging
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from fac_bert.corpora.rationales import SNIPPET_JOINER, find_snippet
 from fac_bert.corpora.sheets import NO, YES
 from fac_bert.errors import listing
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import Table, is_missing
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.finder import with_fields
+from fac_bert.model.finders.known import FINDERS
 from fac_bert.model.processing import Span
 
 logger = logging.getLogger(__name__)
 
 FINDINGS_COLUMN = "findings"  # Of a corpus, if any of its posts has some. It holds JSON.
 NOTHING = "none"
-LIFE_IN_DANGER = ("critical", "2", "2.0")
+ANSWERS = [name for finder in FINDERS for name in finder.answers]
 
 
 @dataclass
+@with_fields(ANSWERS)
 class Findings:
-    """None is "not labelled". A share between 0 and 1 is a disagreement."""
+    """A field for each answer: a number, spans or a dict of spans. None is "not labelled"."""
 
-    asks: float | None = None  # Whether someone asks for help.
-    danger: float | None = None  # If so, whether a life is in danger now.
-    needs: dict[str, list[Span]] | None = None  # A need's words may be unknown.
-    places: list[Span] | None = None
+    if TYPE_CHECKING:
+
+        def __init__(self, *args: Any, **answers: Any) -> None: ...
+        def __getattr__(self, name: str) -> Any: ...
+
+    def with_answers(self, **answers: Any) -> Self:
+        return type(self)(**vars(self) | answers)
+
+    def with_spans(self, moved: Callable[[list[Span]], list[Span]]) -> Self:
+        """For the post after its text was edited."""
+
+        def fitted(answer: Any) -> Any:
+            if isinstance(answer, dict):
+                return {name: moved(spans) for name, spans in answer.items()}
+            return moved(answer) if isinstance(answer, list) else answer
+
+        return type(self)(*map(fitted, vars(self).values()))
+
+    def without_spans(self) -> Self:
+        return type(self)(**{k: v for k, v in vars(self).items() if not isinstance(v, list | dict)})
 
     def stored(self) -> str | None:
         return None if self == Findings() else json.dumps(asdict(self))
@@ -44,80 +61,79 @@ class Findings:
 def finders_taught_by(stored: Iterable[str | None]) -> set[str]:
     """A head can only learn from posts of which some have what it looks for."""
     posts = list(map(Findings.load, stored))
-    fields = {"urgency": "asks", "needs": "needs", "places": "places"}
-    return {name for name, field in fields.items() if any(getattr(p, field) for p in posts)}
+    return {each.name for each in FINDERS if any(getattr(p, each.answers[0]) for p in posts)}
 
 
 def read_findings(table: Table, texts: list[str]) -> list[Findings]:
-    """From the columns `urgent`, `needs` and `places`.
+    """From the column that each finder names.
 
     A file may use those names for something else, so a cell that can't be read is only reported.
     """
     columns = {plain_name(column): column for column in table.columns}
     found: list[dict[str, Any]] = [{} for _ in texts]
-    guessed = {"needs": "need_spans", "places": "place_spans"}  # As `classify` writes them.
-    unread = defaultdict(list)
-    for name, (read, _) in READERS.items():
-        if name not in columns or ("predicted_label" in columns and guessed.get(name) in columns):
+    for finder in FINDERS:
+        name, read, takes = finder.taught
+        # `classify` writes its guesses under some of the same names, always with their spans.
+        is_guessed = "predicted_label" in columns and {name} < finder.columns.keys() <= {*columns}
+        if name not in columns or is_guessed:
             continue
+        unread = []
         for index, cell in enumerate(table.cells(columns[name])):
             if not (is_missing(cell) or (isinstance(cell, str) and not cell.strip())):
                 try:
-                    found[index] |= read(cell, texts[index])
+                    found[index] |= read(Cell(cell, texts[index]))
                 except ValueError:
-                    unread[name].append(table.place(index))
-    for name, places in unread.items():
-        logger.warning(
-            "%s: %d cell(s) of %s can't be read, and are not used: %s. Write %s, or %s.",
-            *(table.name, len(places), columns[name], listing(places), READERS[name][1], NOTHING),
-        )
-    return [Findings(**fields) for fields in found]
+                    unread.append(table.place(index))
+        if unread:
+            logger.warning(
+                "%s: %d cell(s) of %s can't be read, and are not used: %s. Write %s, or %s.",
+                *(table.name, len(unread), columns[name], listing(unread), takes, NOTHING),
+            )
+    return [Findings(**answers) for answers in found]
 
 
-def _urgent(cell: Any, _: str) -> dict[str, Any]:
-    answer = str(cell).replace("\ufe0f", "").strip().casefold()
-    if answer in LIFE_IN_DANGER:
-        return {"asks": 1.0, "danger": 1.0}
-    if answer in (*YES, "urgent"):
-        return {"asks": 1.0, "danger": 0.0}
-    if answer in (*NO, NOTHING, "not urgent"):
-        return {"asks": 0.0}
-    raise ValueError(answer)
+@dataclass
+class Cell:
+    """The ways in which a finder may read a cell. Each raises ValueError for one that it can't."""
 
+    value: Any
+    text: str  # Its post's.
 
-def _needs(cell: Any, _: str) -> dict[str, Any]:
-    names = [name.casefold() for name in _items(cell, r"[\s,;/|+&]+") if name.casefold() != "and"]
-    if not set(names) <= set(NEEDS):
-        raise ValueError(cell)
-    return {"needs": {name: [] for name in names}}
+    @property
+    def word(self) -> str:
+        return str(self.value).replace("\ufe0f", "").strip().casefold()
 
+    def is_yes(self, *, yes: str = "yes", no: str = "no") -> bool:
+        """`yes` and `no` count beside the usual ways of saying them."""
+        if self.word not in (*YES, yes, *NO, NOTHING, no):
+            raise ValueError(self.value)
+        return self.word in (*YES, yes)
 
-def _places(cell: Any, text: str) -> dict[str, Any]:
-    spans = []
-    for item in _items(cell, rf"[;|\r\n]|{SNIPPET_JOINER}"):
-        # A comma may part two places, or belong to one.
-        for name in [item] if find_snippet(text, item) else filter(str.strip, item.split(",")):
-            if not (span := find_snippet(text, name)):
-                raise ValueError(name)
-            again = re.finditer(rf"(?<!\w){re.escape(text[slice(*span)])}(?!\w)", text, re.I)
-            spans += [span, *(match.span() for match in again)]
-    return {"places": sorted(set(spans))}
+    def choices(self, allowed: Collection[str]) -> list[str]:
+        names = [name for name in map(str.casefold, self._items(r"[\s,;/|+&]+")) if name != "and"]
+        if not set(names) <= set(allowed):
+            raise ValueError(self.value)
+        return names
 
+    def spans(self) -> list[Span]:
+        """Wherever the post has the words that the cell lists."""
+        text, spans = self.text, []
+        for item in self._items(rf"[;|\r\n]|{SNIPPET_JOINER}"):
+            # A comma may part two names, or belong to one.
+            for name in [item] if find_snippet(text, item) else filter(str.strip, item.split(",")):
+                if not (span := find_snippet(text, name)):
+                    raise ValueError(name)
+                again = re.finditer(rf"(?<!\w){re.escape(text[slice(*span)])}(?!\w)", text, re.I)
+                spans += [span, *(match.span() for match in again)]
+        return sorted(set(spans))
 
-def _items(cell: Any, separator: str) -> list[str]:
-    """A list, or one as it is typed or as a program writes it into a cell."""
-    if isinstance(cell, str) and cell.lstrip().startswith("["):
-        with suppress(ValueError):
-            cell = json.loads(cell if '"' in cell else cell.replace("'", '"'))
-    items = re.split(separator, cell) if isinstance(cell, str) else cell
-    if not (isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)):
-        raise ValueError(cell)
-    return [item.strip() for item in items if item.strip().casefold() not in ("", NOTHING)]
-
-
-# Each column's reader, and what it takes.
-READERS: dict[str, tuple[Callable[[Any, str], dict[str, Any]], str]] = {
-    "urgent": (_urgent, "yes, critical, no"),
-    "needs": (_needs, f"any of {', '.join(NEEDS)}"),
-    "places": (_places, "the names as they stand in the post, with ; between them"),
-}
+    def _items(self, separator: str) -> list[str]:
+        """A list, or one as it is typed or as a program writes it into a cell."""
+        cell = self.value
+        if isinstance(cell, str) and cell.lstrip().startswith("["):
+            with suppress(ValueError):
+                cell = json.loads(cell if '"' in cell else cell.replace("'", '"'))
+        items = re.split(separator, cell) if isinstance(cell, str) else cell
+        if not (isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)):
+            raise ValueError(cell)
+        return [item.strip() for item in items if item.strip().casefold() not in ("", NOTHING)]

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from fac_bert.corpora.rationales import SNIPPET_JOINER
-from fac_bert.model.findings import NEEDS
-from fac_bert.model.results import Result, as_columns, as_lists, findings, from_columns
+from fac_bert.model.finders.finder import SPANS, as_lists
+from fac_bert.model.finders.known import reported_by
+from fac_bert.model.results import Result, as_columns, from_columns
 
 PROBABILITY_COLUMN = "probability_{}"
 
@@ -20,23 +21,23 @@ class Column(NamedTuple):
     joiner: str | None = None  # Between the items of a list, in a sheet.
 
 
-SPANS = pa.list_(pa.list_(pa.int64()))
+def _arrow_type(kind: Any) -> Any:
+    """A finder says its kinds in plain Python, since a saved model has no Arrow."""
+    if isinstance(kind, list):
+        return pa.list_(_arrow_type(kind[0]))
+    if isinstance(kind, dict):
+        return pa.struct({name: _arrow_type(each) for name, each in kind.items()})
+    return {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}[kind]
+
+
 RESULT_COLUMNS = {
     "predicted_label": Column(pa.string(), lambda result, _: result.label),
     "confidence": Column(pa.float64(), lambda result, _: result.confidence),
-    "rationale_spans": Column(SPANS, lambda result, _: as_lists(result.spans)),
+    "rationale_spans": Column(_arrow_type(SPANS), lambda result, _: as_lists(result.spans)),
     "rationale_text": Column(
         pa.string(), lambda result, text: SNIPPET_JOINER.join([text[a:b] for a, b in result.spans])
     ),
     "status": Column(pa.string(), lambda result, _: result.status),
-}
-# The type and joiner of each column that only some models have.
-FINDING_COLUMNS = {
-    "urgency": (pa.float64(), None),
-    "needs": (pa.list_(pa.string()), ", "),
-    "need_spans": (pa.struct(dict.fromkeys(NEEDS, SPANS)), None),
-    "places": (pa.list_(pa.string()), "; "),
-    "place_spans": (SPANS, None),
 }
 SHEETS = (".csv", ".tsv", ".xlsx")
 
@@ -51,8 +52,8 @@ def result_columns(
 
     classes = {PROBABILITY_COLUMN.format(name): probability(at) for at, name in enumerate(labels)}
     found = {
-        name: Column(FINDING_COLUMNS[name][0], value, FINDING_COLUMNS[name][1])
-        for name, value in findings(finders).items()
+        name: Column(_arrow_type(kind), value, joiner)
+        for name, (kind, value, joiner) in reported_by(finders).items()
     }
     return {prefix + name: column for name, column in (RESULT_COLUMNS | found | classes).items()}
 

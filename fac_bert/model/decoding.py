@@ -11,15 +11,15 @@ import numpy as np
 
 from fac_bert.model.blocks import Block
 from fac_bert.model.denials import add_denials, may_deny
-from fac_bert.model.findings import DECODERS
+from fac_bert.model.finders.known import FINDERS, finders_named
 from fac_bert.model.processing import EncodedPost
 from fac_bert.model.results import Arrays, Prediction, Result, from_columns
 
 # What an export's graph holds, of those that its model has.
-POST_OUTPUTS = ("logits", "urgency_logits")
+POST_OUTPUTS = ("logits", *(finder.output for finder in FINDERS if not finder.is_per_token))
 TOKEN_OUTPUTS = (
     *("attention", "votes", "rationale_logits", "highlight", "attention_before_cut"),
-    *("need_logits", "place_logits"),
+    *(finder.output for finder in FINDERS if finder.is_per_token),
 )
 OUTPUTS = (*POST_OUTPUTS, *TOKEN_OUTPUTS)
 # The part of a config that is read outside the model, which an export keeps beside its graph.
@@ -62,8 +62,9 @@ class Decoded:
         }
         if with_probabilities:
             columns["probabilities"] = self._by_post(list(map(tuple, probabilities.tolist())), ())
-        for name in block.config.finders or ():
-            columns |= DECODERS[name](block, self._batches, self._outputs)
+        for finder in finders_named(block.config.finders):
+            own = [output[finder.output] for output in self._outputs]
+            columns |= finder.decode(block, self._batches, own)
         return from_columns(columns)
 
     def predictions(self) -> list[Prediction]:

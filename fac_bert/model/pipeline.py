@@ -33,9 +33,9 @@ def predict(model: Any, block: Block) -> list[Prediction]:
 class FacBertPipeline(PushesWholeFolder, Pipeline):
     """Text classification that also returns the deciding words.
 
-    Each result has `label`, `score`, `status`, `rationale` and `words`, and with a model that finds
-    them `urgency`, `needs`, `need_spans`, `places` and `place_spans`. `top_k` gives lists in the
-    stock pipeline's shapes, of which the first entry explains its label.
+    Each result has `label`, `score`, `status`, `rationale` and `words`, and what the model's
+    finders report, such as `urgency`. `top_k` gives lists in the stock pipeline's shapes, of which
+    the first entry explains its label.
     """
 
     _load_processor: Any = False

@@ -18,6 +18,7 @@ import numpy as np
 Span = tuple[int, int]
 
 NO_WORD = -1  # The word id of special tokens and padding.
+NO_TARGET = -100.0  # In training: on those, on unknown tokens, and where nobody gave an answer.
 MIN_SENTENCE_TOKENS = 5  # Anything shorter ("Ok.", "St.") is read with the next sentence.
 RUN_ON_TOKENS = 16  # Text that goes on without a full stop is read in parts as long as a sentence.
 
@@ -58,12 +59,6 @@ _WORD = re.compile(
 _HASHTAG_BREAK = re.compile(
     r"(?<=[a-zé\d])(?=[A-ZÉ])|(?<=[A-ZÉ])(?=[A-ZÉ][a-zé])|(?<=[^\W\d])(?=\d)|(?<=_)(?=[^\W_])"
 )
-_UP_TO_HASHTAG = re.compile(r".(?:(?!\s#[^\W\d]).)*", re.DOTALL)  # But "Flat #4" is one.
-_IN_HASHTAG = re.compile(r"#\w+\Z")
-_NAME = re.compile(  # "U.S." keeps its last stop.
-    r"([^\W_].*?(?:(?<=\.[A-Za-z])\.)?)(?:['\u2019][sS])?[\s!-/:-@_\u060c\u2026]*\Z", re.DOTALL
-)
-_NO_NAME = re.compile(r"\d+|[Tt]he|an?|and|at|in|of|on|de|del|el|la")  # Only a part of a name.
 SENTENCE_END = re.compile(r"[.!?…।؟][\"')”]*\s|[\n\r。！？]|\\n")  # noqa: RUF001
 
 
@@ -160,24 +155,6 @@ def words_in_spans(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> set
     """The indices of the words that any span touches."""
     marked = {position for start, end in spans for position in range(start, end)}
     return {i for i, word in enumerate(words) if not marked.isdisjoint(range(word.start, word.end))}
-
-
-def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
-    """The spans without a "#", a possessive or punctuation at their ends. A hashtag starts anew.
-
-    A part of a hashtag is left out: "#PrayForTeska" is a slogan, and tells nobody's whereabouts.
-    """
-    names = []
-    parts = (part.span() for span in spans for part in _UP_TO_HASHTAG.finditer(text, *span))
-    for start, end in parts:
-        is_part = _IN_HASHTAG.search(text, max(0, start - 60), start) and text[start].isalnum()
-        is_part = is_part or (
-            _IN_HASHTAG.search(text, start, end) and text[end : end + 1].isalnum()
-        )
-        name = _NAME.search(text, start, end)
-        if name and not (is_part or _NO_NAME.fullmatch(name[1])):
-            names.append(name.span(1))
-    return names
 
 
 def marked_html(text: str, spans: Iterable[Sequence[int]]) -> str:

@@ -1,60 +1,36 @@
-"""What is reported of a post, and the values of each finder that go with it.
+"""What is reported of a post."""
 
-This file needs no torch, and is copied into every saved model.
-"""
-
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cached_property
 from itertools import repeat
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fac_bert.model.finders.finder import Arrays, with_fields
+from fac_bert.model.finders.known import FINDERS, reported_by
 from fac_bert.model.processing import EncodedPost, Span, Window
-
-Arrays = dict[str, np.ndarray]
 
 
 @dataclass
+@with_fields(name for finder in FINDERS for name in finder.fields)
 class Result:
-    """What is reported of a post. Its values are plain, so that they can be stored and sent."""
+    """What is reported of a post. Its values are plain, so that they can be stored and sent.
+
+    It has each finder's fields too, which are None if the model lacks that finder.
+    """
 
     label: str | None
     confidence: float | None
     spans: Sequence[Span]
     status: str
     probabilities: Sequence[float] = ()  # In the order of the labels, if they were asked for.
-    # Each is None if the model doesn't find it. So is the urgency of a post that wasn't read.
-    urgency: float | None = None
-    need_spans: Mapping[str, Sequence[Span]] | None = None
-    place_spans: Sequence[Span] | None = None
 
+    if TYPE_CHECKING:
 
-def as_lists(spans: Sequence[Span] | None) -> list[list[int]]:
-    """Spans as JSON gives them back."""
-    return [[start, end] for start, end in spans or ()]
-
-
-# For each finder, what is reported, from a result and its post's text.
-FINDINGS: dict[str, dict[str, Callable[[Result, str], Any]]] = {
-    "urgency": {"urgency": lambda result, _: result.urgency},
-    "needs": {
-        "needs": lambda result, _: list(result.need_spans or ()),
-        "need_spans": lambda result, _: {
-            k: as_lists(v) for k, v in (result.need_spans or {}).items()
-        },
-    },
-    "places": {
-        "places": lambda result, text: [text[a:b] for a, b in result.place_spans or ()],
-        "place_spans": lambda result, _: as_lists(result.place_spans),
-    },
-}
-
-
-def findings(finders: Sequence[str] | None) -> dict[str, Callable[[Result, str], Any]]:
-    return {k: v for name in FINDINGS if name in (finders or ()) for k, v in FINDINGS[name].items()}
+        def __getattr__(self, name: str) -> Any: ...
 
 
 @dataclass(kw_only=True)
@@ -112,7 +88,7 @@ class Prediction(Result):
                 | {"attention": attention.get(i, 0.0), "evidence": self.evidence.get(i, 0.0)}
                 for i, word in enumerate(words)
             ],
-            **{name: value(self, text) for name, value in findings(finders).items()},
+            **{name: each.value(self, text) for name, each in reported_by(finders or ()).items()},
         }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fac_bert.corpora.language import foreign_languages
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.folding import fold_copies
 from fac_bert.report.places.placer import Place
 from fac_bert.report.posts import Post

@@ -22,7 +22,7 @@ from fac_bert.errors import FacBertError
 from fac_bert.evaluation.run import score_results
 from fac_bert.inference.hardware import mixed_precision
 from fac_bert.inference.predict import predict_texts
-from fac_bert.model.processing import NO_WORD
+from fac_bert.model.processing import NO_TARGET, NO_WORD
 from fac_bert.training.arguments import FacBertTrainingArguments, own_arguments
 from fac_bert.training.pushing import CardWritingTrainer
 from fac_bert.training.steps.batches import Collator, SeededLengthSampler
@@ -33,7 +33,7 @@ from fac_bert.training.steps.examples import (
     tagging_examples,
 )
 from fac_bert.training.steps.finding import add_finders, finder_terms
-from fac_bert.training.steps.losses import NO_TARGET, inverse_frequency_weights, tagging_loss
+from fac_bert.training.steps.losses import inverse_frequency_weights, tagging_loss
 from fac_bert.training.steps.objective import Terms, class_terms, tagger_logits
 from fac_bert.training.steps.rates import set_dropout, set_rates
 from modeling_fac_bert import FacBertModel, FacBertOutput
@@ -244,7 +244,7 @@ class FacBertPhase1Trainer(_PhaseTrainer):
             counts = (targets > 0).any(-1)
             for name, (weight, losses) in self._class_terms(output, inputs, targets).items():
                 terms[name] = self.args.class_weight * weight, losses * counts
-        terms |= finder_terms(output, inputs)
+        terms |= finder_terms(output, inputs, self.model.config)
         loss = self._total(terms, (targets != NO_TARGET).any(-1).sum().clamp(min=1))
         return (loss, output) if return_outputs else loss
 
@@ -288,6 +288,6 @@ class FacBertPhase2Trainer(_PhaseTrainer):
         if self._uses_tagger and args.tagging_weight:
             losses = tagging_loss(tagger_logits(output, inputs), inputs["rationale_targets"])
             terms["tagging_loss"] = args.tagging_weight, losses
-        terms |= finder_terms(output, inputs)
+        terms |= finder_terms(output, inputs, self.model.config)
         loss = self._total(terms, len(inputs["labels"]))
         return (loss, output) if return_outputs else loss

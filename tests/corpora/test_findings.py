@@ -6,7 +6,7 @@ from fac_bert.corpora.builtin import invented, sources
 from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.corpora.corpus import findings_of, load_corpus
 from fac_bert.corpora.findings import Findings
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.needs import NEEDS
 from tests import toy
 
 TEXT = "Need water at 12 Elm St, Teska. teska is cut off"

@@ -15,8 +15,7 @@ from fac_bert.experiments.interface import SCHEDULES, Answer, Schedule, Setup
 from fac_bert.experiments.masking import erasures, only_spans
 from fac_bert.experiments.scoring import score_rows
 from fac_bert.experiments.systems import SYSTEMS
-from fac_bert.model.processing import split_words
-from fac_bert.training.steps.losses import NO_TARGET
+from fac_bert.model.processing import NO_TARGET, split_words
 from tests import toy
 
 TWO_POSTS = torch.tensor([[1.0, 0.0], [0.0, 1.0]])

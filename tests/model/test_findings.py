@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from fac_bert import FacBertConfig
 from fac_bert.model.blocks import BlockEncoder
 from fac_bert.model.decoding import Decoded
-from fac_bert.model.findings import FORMS, NEEDS, urgency_of, word_forms
-from fac_bert.model.processing import place_names, split_words
+from fac_bert.model.finders.needs import NEEDS
+from fac_bert.model.finders.places import FORMS, place_names, word_forms
+from fac_bert.model.finders.urgency import urgency_of
+from fac_bert.model.processing import split_words
 from tests import toy
 
 TOKENIZER = toy.bert_tokenizer()

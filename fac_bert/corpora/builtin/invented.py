@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fac_bert.corpora.builtin.post import CLASSES, Post
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.needs import NEEDS
 from fac_bert.model.processing import Span
 
 FOLDER = Path(__file__).with_name("languages")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from fac_bert.corpora.findings import FINDINGS_COLUMN, Findings
+from fac_bert.corpora.findings import ANSWERS, FINDINGS_COLUMN, Findings
 from fac_bert.formats.table import Row
 from fac_bert.model.processing import Span
 
@@ -38,15 +38,15 @@ class Post:
 
     def with_answers(self, answers: dict[str, Any]) -> Self:
         """`answers` is a line of a file in `labels/`."""
-        found = {name: value for name, value in answers.items() if name in ("needs", "places")}
+        found = {name: value for name, value in answers.items() if name in ANSWERS}
         if (level := answers.get("urgency")) is not None:
             found |= {"asks": float(level > 0), "danger": float(level > 1) if level else None}
         own = {name: answers[name] for name in ("label", "rationale") if answers.get(name)}
-        return replace(self, **own, findings=replace(self.findings, **found))
+        return replace(self, **own, findings=self.findings.with_answers(**found))
 
     def edited(self, edits: Iterable[Edit]) -> Self:
         """With every span moved to fit. The edits must not overlap."""
-        ordered, text, known = sorted(edits), self.text, self.findings
+        ordered, text = sorted(edits), self.text
 
         def moved(position: int, *, is_end: bool) -> int:
             shift = 0
@@ -61,8 +61,7 @@ class Post:
 
         for start, end, new in reversed(ordered):
             text = text[:start] + new + text[end:]
-        needs = known.needs and {need: fitted(spans) for need, spans in known.needs.items()}
-        findings = replace(known, needs=needs, places=fitted(known.places))
+        findings = self.findings.with_spans(fitted)
         return replace(self, text=text, rationale=fitted(self.rationale), findings=findings)
 
     def row(self) -> Row:

@@ -85,7 +85,7 @@ def _messages() -> Iterator[Post]:
         yield post
         if row["original"].strip() not in ("", row["message"].strip()):
             needs: dict[str, Any] = {need: [] for need in post.findings.needs or ()}
-            findings = replace(post.findings, needs=needs, places=None)
+            findings = post.findings.with_answers(needs=needs, places=None)
             original = Post(row["original"], "messages", "original", row["id"], post.label)
             yield replace(original, findings=findings).with_answers(
                 answers.get(("original", row["id"]), {})
@@ -99,7 +99,7 @@ def _with_columns(found: Findings, row: dict[str, str]) -> Findings:
     )
     flagged = [need for need, names in NEED_COLUMNS.items() if "1" in map(row.get, names)]
     needs: dict[str, Any] = {need: [] for need in flagged if asks}
-    return replace(found, asks=asks, needs=needs | (found.needs or {}))
+    return found.with_answers(asks=asks, needs=needs | (found.needs or {}))
 
 
 def _unlabelled(post: Post, own_class: str) -> Post:

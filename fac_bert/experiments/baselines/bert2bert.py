@@ -12,8 +12,7 @@ from fac_bert.experiments.baselines.network import Post, fit_network
 from fac_bert.experiments.interface import Answer, Predictor, Setup
 from fac_bert.experiments.masking import only_spans
 from fac_bert.model.layers import RationaleTagger
-from fac_bert.model.processing import NO_WORD, split_words, words_in_spans
-from fac_bert.training.steps.losses import NO_TARGET
+from fac_bert.model.processing import NO_TARGET, NO_WORD, split_words, words_in_spans
 
 
 def balanced_tagging_loss(rationale_logits: Tensor, targets: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from fac_bert import __version__
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.contents import Contents
 from fac_bert.report.page import summary
 from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of, digest

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.contents import Contents
 from fac_bert.report.places.tallies import Tally
 from fac_bert.report.timeline import HOUR, minute_of

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from fac_bert.model.findings import NEEDS
+from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.lines import Line
 from fac_bert.report.places.tallies import Tally
 

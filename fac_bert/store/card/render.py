@@ -9,8 +9,9 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from fac_bert.corpora.named import OTHER_DATA
 from fac_bert.corpora.sources import HUB_ID
+from fac_bert.model.finders.known import reported_by
 from fac_bert.model.folder import MARK, NAME_IN_CARD, OLDEST_RELEASES
-from fac_bert.model.results import Result, findings
+from fac_bert.model.results import Result
 from fac_bert.store.card import markdown
 from fac_bert.store.card.audit_section import NOT_AUDITED
 from fac_bert.store.card.terms import credits_of, licence_of
@@ -55,12 +56,12 @@ class Facts:
 
 
 def render_card(facts: Facts) -> str:
-    credits = credits_of(facts.corpora)
+    credits, reported = credits_of(facts.corpora), reported_by(facts.config.finders or ())
     card = ModelCard.from_template(
         _card_data(facts),
         template_path=str(TEMPLATE),
         facts=facts,
-        found={k: v for k, v in findings(facts.config.finders).items() if "spans" not in k},
+        found={k: v.value for k, v in reported.items() if "spans" not in k},
         credits=credits,
         citations=list(dict.fromkeys(each for credit in credits for each in credit.citations)),
         mark=MARK,

@@ -50,9 +50,9 @@ def with_defaults(post: Post) -> Post:
     """What a post's class says of its urgency and needs, where nobody has labelled them."""
     found = post.findings
     if found.asks is None and post.label not in MAY_ASK and post.source != "messages":
-        found = replace(found, asks=0.0)
+        found = found.with_answers(asks=0.0)
     if found.needs is None and post.label in NEED_NOTHING:
-        found = replace(found, needs={})
+        found = found.with_answers(needs={})
     return replace(post, findings=found)
 
 

@@ -146,5 +146,5 @@ def _rationale_alone(post: Post) -> Post:
     if post.label == CLASSES["unrelated"]:
         return post
     text = " ".join(post.text[start:end] for start, end in post.rationale or ())
-    found = replace(post.findings, needs=None, places=None)
+    found = post.findings.without_spans()
     return replace(post, text=text, rationale=[(0, len(text))], findings=found)

@@ -9,10 +9,9 @@ from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import Sampler
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
-from fac_bert.model.processing import pad, pad_windows
+from fac_bert.model.processing import NO_TARGET, pad, pad_windows
 from fac_bert.training.steps.examples import Example
-from fac_bert.training.steps.finding import TARGETS
-from fac_bert.training.steps.losses import NO_TARGET
+from fac_bert.training.steps.finding import TARGET_PREFIX
 
 
 @dataclass
@@ -52,7 +51,7 @@ class Collator:
         if "labels" in columns:
             batch["labels"] = np.array(columns["labels"])
         tensors = {name: torch.from_numpy(array) for name, array in batch.items()}
-        for name in columns.keys() & set(TARGETS):
+        for name in (name for name in columns if name.startswith(TARGET_PREFIX)):
             rows = [torch.from_numpy(row).float() for row in columns[name]]
             tensors[name] = pad_sequence(rows, batch_first=True, padding_value=NO_TARGET)
         return tensors

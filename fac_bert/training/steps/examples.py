@@ -12,10 +12,10 @@ from fac_bert.corpora.corpus import findings_of, without_rows
 from fac_bert.corpora.findings import Findings
 from fac_bert.errors import FacBertError, listing
 from fac_bert.model.blocks import Block, BlockEncoder
+from fac_bert.model.finders.finder import Tokens
 from fac_bert.model.pipeline import BATCH_TOKENS, run_batch
-from fac_bert.model.processing import EncodedPost, Window, words_in_spans
+from fac_bert.model.processing import NO_TARGET, EncodedPost, Window, words_in_spans
 from fac_bert.training.steps.finding import finder_targets
-from fac_bert.training.steps.losses import NO_TARGET
 from modeling_fac_bert import FacBertModel
 
 Example = dict[str, Any]
@@ -96,7 +96,7 @@ def _finder_targets(corpus: Dataset, model: FacBertModel) -> Callable[..., Examp
     def targets(row: int, post: EncodedPost, window: Window, *, is_part: bool = False) -> Example:
         # What is said of a post may be about another of its parts.
         found = Findings.load(None if is_part else stored[row])
-        return finder_targets(post, window, found, by_form=model.config.places_by_form)
+        return finder_targets(found, Tokens(post, window), model.config)
 
     return targets
 

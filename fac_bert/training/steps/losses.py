@@ -12,7 +12,8 @@ from torch.nn.functional import (
     kl_div,
 )
 
-NO_TARGET = -100.0  # On padding, special and unknown tokens, and posts that nobody annotated.
+from fac_bert.model.processing import NO_TARGET
+
 TEACHING_TEMPERATURE = 2.0  # Lets the classes that nearly won be seen.
 LOWEST_PROBABILITY = 1e-4  # Bounds what one post can cost.
 

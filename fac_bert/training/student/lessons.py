@@ -10,13 +10,14 @@ from fac_bert.inference.hardware import mixed_precision, plain_attention
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
 from fac_bert.model.blocks import INPUTS, BlockEncoder
+from fac_bert.model.finders.known import FINDERS, finders_named
 from modeling_fac_bert import FacBertModel
 
 BATCH_TOKENS = 2048
 TAUGHT = (
     *("logits", "context_logits", "attention_before_cut"),
     *("rationale_logits", "class_rationale_logits"),
-    *("urgency_logits", "need_logits", "place_logits"),
+    *(finder.output for finder in FINDERS),
 )
 TAGGING_WEIGHT = 4.0
 
@@ -68,8 +69,10 @@ def lesson_loss(student: FacBertModel, lesson: Lesson) -> Tensor:
     if "class_rationale_logits" in taught:
         likely = taught["context_logits"].softmax(-1)[:, None]
         loss += tagging_loss("class_rationale_logits", is_word[..., None] * likely)
-    for name in sorted(taught.keys() & {"need_logits", "place_logits"}):
-        loss += tagging_loss(name, is_word[..., None])
-    if (urgency := taught.get("urgency_logits")) is not None:
-        loss += 2 * binary_cross_entropy_with_logits(output.urgency_logits, urgency.sigmoid())
+    for finder in finders_named(student.config.finders):
+        if finder.is_per_token:
+            loss += tagging_loss(finder.output, is_word[..., None])
+        else:
+            chances = taught[finder.output].sigmoid()
+            loss += 2 * binary_cross_entropy_with_logits(output[finder.output], chances)
     return loss
