@@ -33,7 +33,7 @@ def continued_labels(known: Sequence[str], found: Sequence[str], *, replace: boo
 
 def relabel(model: FacBertModel, labels: Sequence[str], *, keep_shared: bool) -> None:
     """Give the model these classes. With `keep_shared`, what it knows of any of them stays."""
-    old = dict(model.config.label2id or {}) if keep_shared else {}
+    old = {label: index for index, label in enumerate(model.config.labels) if keep_shared}
     model.config.id2label = dict(enumerate(labels))
     model.config.label2id = {label: index for index, label in enumerate(labels)}
     for name, layer in list(model.named_modules()):
