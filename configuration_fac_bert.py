@@ -1,6 +1,6 @@
 """Everything that changes a FAC-BERT prediction. This file is copied into every saved model."""
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from transformers import AutoConfig, PretrainedConfig
 
@@ -103,6 +103,10 @@ class FacBertConfig(PretrainedConfig):
     full_confidence_words: int = 3
     languages: list[str] | None = None
     corpora: list[str] | None = None
+
+    if TYPE_CHECKING:  # The inherited ones may be None, and these never are.
+        num_labels: int
+        label2id: dict[str, int]
 
     def __init__(self, **kwargs: Any) -> None:
         # Only recent releases of `transformers` make a dataclass of a config.

@@ -7,13 +7,20 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+from transformers.dynamic_module_utils import get_relative_imports
+
+from fac_bert.model.copies import write_code
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-MODEL_FILES = sorted(ROOT.glob("*_fac_bert.py"))
+MODEL_FILES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+    for path in (*ROOT.glob("*_fac_bert.py"), *ROOT.glob("fac_bert/model/**/[a-z]*.py"))
+}
 # What an installation of torch and transformers has.
 ALLOWED = {*sys.stdlib_module_names, "huggingface_hub", "numpy", "torch", "transformers"}
 
@@ -47,28 +54,38 @@ def test_the_page_lists_the_layers_in_the_order_that_is_checked():
     assert re.findall(r"^\| \d+ \| `(\w+)/`", PAGE, re.MULTILINE) == folders
 
 
-@pytest.mark.parametrize("path", MODEL_FILES, ids=lambda path: path.name)
-def test_a_model_file_needs_only_torch_transformers_and_its_siblings(path):
-    imported = set()
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def test_the_top_has_only_the_four_files_of_the_design():
+    assert {path.stem for path in ROOT.glob("*.py")} == {
+        *("configuration_fac_bert", "modeling_fac_bert", "train_phase1", "train_phase2")
+    }
+
+
+@pytest.mark.parametrize("name", MODEL_FILES)
+def test_a_model_file_needs_only_torch_transformers_and_other_model_files(name):
+    # The configuration can be saved alone, and `transformers` then copies no other file.
+    siblings = () if name == "configuration_fac_bert" else MODEL_FILES
+    for node in ast.walk(ast.parse(MODEL_FILES[name].read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
-            imported.update(alias.name for alias in node.names)
+            assert {alias.name.split(".")[0] for alias in node.names} <= ALLOWED
         elif isinstance(node, ast.ImportFrom):
-            imported.add(node.module)
-    assert {name.split(".")[0] for name in imported} <= ALLOWED | {f.stem for f in MODEL_FILES}
-    assert f"`{path.name}`" in PAGE
-    assert path.stem in (ROOT / "setup.cfg").read_text(encoding="utf-8").split()
+            assert node.level == 0
+            assert node.module in siblings or node.module.split(".")[0] in ALLOWED
 
 
-@pytest.mark.parametrize("entry", ["modeling_fac_bert", "pipeline_fac_bert"])
-def test_a_file_that_transformers_loads_names_every_file_that_it_needs(entry):
-    def named_in(name):
-        source = (ROOT / f"{name}.py").read_text(encoding="utf-8")
-        return set(re.findall(r"from \.(\w+) import", source))
+def test_the_page_lists_every_model_file():
+    listed = set(re.findall(r"^\| `model/(\w+)", PAGE, re.MULTILINE))
+    assert listed == {name.split(".")[2] for name in MODEL_FILES if "." in name}
 
-    named = named_in(entry)
-    assert named
-    assert set().union(*map(named_in, named)) - named == set()
+
+def test_the_copies_suit_the_oldest_transformers(tmp_path):
+    """It fetches only what the file that it loads names, and never returns from a circle."""
+    write_code(tmp_path)
+    named = {path.stem: set(get_relative_imports(path)) for path in tmp_path.iterdir()}
+    assert len(named) == len(MODEL_FILES)
+    assert named["modeling_fac_bert"] == named.keys() - {"modeling_fac_bert"}
+    needed = named["pipeline_fac_bert"]
+    assert needed >= {"decoding_fac_bert"}.union(*(named[name] for name in needed))
+    TopologicalSorter(named).prepare()
 
 
 def test_every_test_that_the_page_names_exists():

@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+from fac_bert.model.copies import new_copies
 from fac_bert.model.folder import (
     CARD_FILE,
     MARKED_FILES,
@@ -37,7 +38,9 @@ def model_files(source: ModelSource, model: FacBertModel | None, spare_folder: P
 
 def _is_current(folder: Path) -> bool:
     """A checkpoint has no card, and an earlier release's code may not run on an endpoint."""
+    code = {folder / f"{name}.py": text.encode() for name, text in new_copies().items()}
     return (
         published_files(folder).keys() >= set(MARKED_FILES)
         and (folder / REQUIREMENTS_FILE).read_bytes() == REQUIREMENTS.encode()
+        and all(path.read_bytes() == text for path, text in code.items() if path.exists())
     )

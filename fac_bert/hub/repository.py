@@ -1,14 +1,18 @@
 """One commit to a repository on the Hub, with a plain message for each way that it fails."""
 
 from dataclasses import dataclass
-from fnmatch import fnmatch
-from typing import Any
 
 from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError
 
 from fac_bert.errors import FacBertError, cause
-from fac_bert.model.folder import Files, upload
+from fac_bert.model.folder import (
+    AlreadyPublicError,
+    Files,
+    open_repository,
+    repository_info,
+    upload,
+)
 
 AGAIN = "It is safe to run this again."
 
@@ -26,39 +30,22 @@ class Repository:
         """Create the repository if need be, and make it hold the files. Returns its address."""
         try:
             return self._publish(HfApi(), files, public=public)
-        except FacBertError:
-            raise
+        except AlreadyPublicError:
+            raise FacBertError(
+                f"the {self} is already there, and is public. Pass --public to upload to it, or "
+                "choose another name."
+            ) from None
         except Exception as error:  # Each transport has errors of its own.
             raise FacBertError(self._explained(error)) from error
 
     def _publish(self, api: HfApi, files: Files, *, public: bool) -> str:
-        where: dict[str, Any] = {"repo_id": self.name, "repo_type": self.kind}
-        sdk = "gradio" if self.kind == "space" else None
-        url = api.create_repo(**where, private=not public, space_sdk=sdk, exist_ok=True)
-        is_private, present = self._state(api)
-        if is_private is False and not public:
-            raise FacBertError(
-                f"the {self} is already there, and is public. Pass --public to upload to it, or "
-                "choose another name."
-            )
-        stale = [
-            name
-            for name in present
-            if name not in files and any(fnmatch(name, each) for each in self.replaced)
-        ]
-        upload(self.name, files, stale, repo_type=self.kind, commit_message="Publish with fac-bert")
-        if is_private and public:
-            api.update_repo_settings(**where, private=False)
+        name, kind = self.name, self.kind
+        sdk = "gradio" if kind == "space" else None
+        url = open_repository(name, private=not public, repo_type=kind, space_sdk=sdk)
+        upload(name, files, self.replaced, repo_type=kind, commit_message="Publish with fac-bert")
+        if public and (info := repository_info(api, name, repo_type=kind)) and info.private:
+            api.update_repo_settings(name, repo_type=kind, private=False)
         return str(url)
-
-    def _state(self, api: HfApi) -> tuple[bool | None, list[str]]:
-        try:
-            info: Any = api.repo_info(self.name, repo_type=self.kind)
-        except HfHubHTTPError as error:
-            if error.response.status_code == 404:  # Just made, and not listed yet.
-                return None, []
-            raise
-        return info.private, [file.rfilename for file in info.siblings or ()]
 
     def _explained(self, error: Exception) -> str:
         causes = (error, error.__cause__)  # An upload's error wraps the response's.

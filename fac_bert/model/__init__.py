@@ -1,1 +1,1 @@
-"""What a saved model carries, beside its configuration and modeling files."""
+"""What a saved model carries. These files are copied into it, and import no other of fac-bert."""

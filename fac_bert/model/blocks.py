@@ -1,6 +1,6 @@
 """Posts to words, tokens and windows, a block of posts at a time, as flat arrays.
 
-Training and every kind of prediction go through this file, which is copied into every saved model.
+Training and every kind of prediction go through this file.
 """
 
 from collections import defaultdict

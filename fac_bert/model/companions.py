@@ -1,7 +1,7 @@
 """The files that go with a model's weights: its card, its records and an endpoint's handler.
 
 A model carries them from the folder that it was loaded from to wherever it is saved or pushed, for
-as long as they describe it. This file is copied into every saved model.
+as long as they describe it.
 """
 
 import os

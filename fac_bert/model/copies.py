@@ -27,7 +27,7 @@ FETCHED = "\n\nif False:  # An older `transformers` fetches only the files that 
 
 def write_code(folder: Path) -> None:
     """The copies of an earlier save go, and a user's file with such a name stays."""
-    code = _own_copies() if Path(__file__).stem.endswith(SUFFIX) else _new_copies()
+    code = _own_copies() if Path(__file__).stem.endswith(SUFFIX) else new_copies()
     for path in folder.glob(CODE_FILES):
         if path.stem not in code and any(sign.encode() in path.read_bytes() for sign in SIGNS):
             path.unlink()
@@ -42,7 +42,8 @@ def _own_copies() -> dict[str, str]:
     return {name: (here / f"{name}.py").read_text("utf-8") for name in names}
 
 
-def _new_copies() -> dict[str, str]:
+def new_copies() -> dict[str, str]:
+    """The text of each file, by its name as a module."""
     needed = _needed_by("fac_bert.model.pipeline")
     # The model brings the pipeline along, so that a model which is loaded can be saved again.
     everything = needed | _needed_by(MODELING)

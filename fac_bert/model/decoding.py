@@ -1,7 +1,6 @@
 """The one decoder: a model's named outputs to each post's result.
 
-The pipeline, the engines, the audit and the app all use it, with any back end. It needs no torch,
-and is copied into every saved model.
+The pipeline, the engines, the audit and the app all use it, with any back end. It needs no torch.
 """
 
 from itertools import pairwise

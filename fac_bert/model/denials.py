@@ -1,7 +1,4 @@
-"""Adding to a highlight the words that deny it, so that "not flooded" isn't shown as "flooded".
-
-This file is copied into every saved model.
-"""
+"""Adding to a highlight the words that deny it, so that "not flooded" isn't shown as "flooded"."""
 
 import re
 from collections import Counter

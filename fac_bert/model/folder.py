@@ -1,10 +1,11 @@
 """What a saved model's folder holds, and the one way in which files get to the Hub.
 
-This file is copied into every saved model. It needs no torch.
+It needs no torch.
 """
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -87,18 +88,61 @@ def named_for(repo_id: str, files: Files) -> Files:
     return files | {CARD_FILE: text.replace(NAME_IN_CARD.encode(), f'"{repo_id}"'.encode())}
 
 
-def upload(repo_id: str, files: Files, remove: Iterable[str] = (), **options: Any) -> Any:
-    """One commit to a repository that exists. `options` are those of `HfApi.create_commit`."""
+class AlreadyPublicError(ValueError):
+    """Nobody asked for the upload to be public, and its repository is."""
+
+
+def open_repository(repo_id: str, private: bool | None, token: Any = None, **options: Any) -> Any:
+    """Create it if need be, and return its address. `options` are those of `HfApi.create_repo`.
+
+    A model may have learned private posts, so it goes to a public one only with `private=False`.
+    """
+    api, visibility = HfApi(token=token), options.pop("visibility", None)
+    private = private is not False if visibility is None else visibility != "public"
+    url = api.create_repo(repo_id, private=private, exist_ok=True, **options)
+    info = repository_info(api, url.repo_id, repo_type=options.get("repo_type"))
+    if private and info and info.private is False:
+        raise AlreadyPublicError(
+            f"{url.repo_id} is already there, and is public. Pass private=False to upload to it, "
+            "or choose another name."
+        )
+    return url
+
+
+def repository_info(api: HfApi, repo_id: str, **where: Any) -> Any:
+    try:
+        return api.repo_info(repo_id, **where)
+    except HfHubHTTPError as error:
+        if error.response.status_code == 404:  # Just made, and not listed yet.
+            return None
+        raise
+
+
+def upload(
+    repo_id: str, files: Files, replaced: Iterable[str] = (CODE_FILES,), **options: Any
+) -> Any:
+    """One commit to a repository that exists. `options` are those of `HfApi.create_commit`.
+
+    `replaced` has the patterns of an earlier upload's files, which must not linger.
+    """
     api, branch = HfApi(token=options.pop("token", None)), options.get("revision")
     if branch and not branch.startswith("refs/pr"):
         with suppress(HfHubHTTPError):  # Someone who may only open a pull request can't make one.
             api.create_branch(repo_id, branch=branch, exist_ok=True)
+    info = repository_info(api, repo_id, repo_type=options.get("repo_type"), revision=branch)
+    others = [f.rfilename for f in (info and info.siblings) or () if f.rfilename not in files]
+    stale = [name for name in others if any(_is_like(name, pattern) for pattern in replaced)]
     operations: list[Any] = [
         *(CommitOperationAdd(*file) for file in named_for(repo_id, files).items()),
-        *map(CommitOperationDelete, remove),
+        *map(CommitOperationDelete, stale),
     ]
     options["commit_message"] = options.get("commit_message") or "Upload model"
     return api.create_commit(repo_id, operations, **options)
+
+
+def _is_like(name: str, pattern: str) -> bool:
+    """A pattern with no folder in it is about the top of a repository."""
+    return fnmatch(name, pattern) and ("/" in pattern or "/" not in name)
 
 
 def push(
@@ -108,7 +152,7 @@ def push(
     from transformers.utils.hub import create_and_tag_model_card
 
     commit = {name: options.pop(name) for name in COMMIT_OPTIONS if name in options}
-    repo_id = HfApi(token=token).create_repo(repo_id, exist_ok=True, **options).repo_id
+    repo_id = open_repository(repo_id, options.pop("private", None), token, **options).repo_id
     with TemporaryDirectory() as folder:
         save(folder)
         if not (card := Path(folder, CARD_FILE)).exists():  # The repository's own, or a blank one.
@@ -123,7 +167,10 @@ class PushesWholeFolder:
     def push_to_hub(
         self: Any, repo_id: str, *, max_shard_size: Any = "50GB", tags: Any = None, **options: Any
     ) -> Any:
-        """Save to a repository on the Hub. The options are those that `transformers` has."""
+        """Save to a repository on the Hub, which is private unless `private=False` is given.
+
+        The options are those that `transformers` has.
+        """
         given = [tags] if isinstance(tags, str) else tags or []
         tags = [*dict.fromkeys([*(getattr(self, "model_tags", None) or ()), *given])]
         save = partial(self.save_pretrained, max_shard_size=max_shard_size)

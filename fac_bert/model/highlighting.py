@@ -1,7 +1,4 @@
-"""The ways of choosing a highlight, and what it does to attention.
-
-This file is copied into every saved model.
-"""
+"""The ways of choosing a highlight, and what it does to attention."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

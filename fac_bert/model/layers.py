@@ -1,4 +1,4 @@
-"""The parts that `FacBertModel` is built from. This file is copied into every saved model."""
+"""The parts that `FacBertModel` is built from."""
 
 import inspect
 from typing import Any

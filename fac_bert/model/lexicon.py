@@ -1,7 +1,6 @@
 """The words and tokens of every chunk of text seen so far, as arrays.
 
 A chunk is what stands between two spaces. Few are new, so the slow patterns run on few.
-This file is copied into every saved model.
 """
 
 from collections.abc import Iterable

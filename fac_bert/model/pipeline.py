@@ -1,4 +1,4 @@
-"""Posts in, labels and highlights out. This file is copied into every saved model."""
+"""Posts in, labels and highlights out."""
 
 import inspect
 from collections.abc import Iterable, Iterator

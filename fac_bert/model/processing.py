@@ -1,6 +1,6 @@
 """The rules for splitting a text into words, and a long post into windows.
 
-Training and every kind of prediction follow this file, which is copied into every saved model.
+Training and every kind of prediction follow this file.
 A span is half-open, in code points of the text as it was given.
 """
 

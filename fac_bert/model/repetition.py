@@ -1,7 +1,4 @@
-"""The rules for text that would drown a post's news: repeated phrases, and words that run on.
-
-This file is copied into every saved model.
-"""
+"""The rules for text that would drown a post's news: repeated phrases, and words that run on."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The ways in which a token votes for the classes. This file is copied into every saved model."""
+"""The ways in which a token votes for the classes."""
 
 from typing import Any, Protocol
 

@@ -1,4 +1,4 @@
-"""Splitting many posts into words at once. This file is copied into every saved model."""
+"""Splitting many posts into words at once."""
 
 import sys
 from dataclasses import dataclass

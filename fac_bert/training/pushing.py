@@ -7,7 +7,14 @@ from transformers import Trainer
 from transformers.trainer import TRAINING_ARGS_NAME
 from transformers.trainer_utils import HubStrategy
 
-from fac_bert.model.folder import published_files, upload, write_companions
+from fac_bert.errors import FacBertError
+from fac_bert.model.folder import (
+    AlreadyPublicError,
+    open_repository,
+    published_files,
+    upload,
+    write_companions,
+)
 from fac_bert.store.companions import carry_companions
 
 
@@ -36,6 +43,20 @@ class CardWritingTrainer(Trainer):
             folder = Path(self.args.output_dir or ".")
             folder.mkdir(parents=True, exist_ok=True)
             write_companions(self.model.companions.read(), folder)
+
+    def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
+        if not self.is_world_process_zero():
+            return
+        name = self.args.hub_model_id or Path(self.args.output_dir or ".").absolute().name
+        private = self.args.hub_private_repo if private is None else private
+        try:
+            self.hub_model_id = open_repository(name, private, token or self.args.hub_token).repo_id
+        except AlreadyPublicError:
+            raise FacBertError(
+                f"{name} is already there, and is public. Set hub_private_repo to False to upload "
+                "to it, or choose another hub_model_id."
+            ) from None
+        self.push_in_progress = None
 
     def push_to_hub(
         self,

@@ -138,6 +138,12 @@ def test_an_earlier_releases_folder_gets_todays_code_and_keeps_its_card(hub, unc
     assert fac_bert.classify(TEXTS, model=REPO) == fac_bert.classify(TEXTS, model=old)
 
 
+def test_code_that_is_not_this_releases_is_not_published(hub, unchecked, folder):
+    (folder / "words_fac_bert.py").write_text("# An earlier release's.")
+    publish(model=folder, repo=REPO)
+    assert b"def split(" in hub.repos["model", REPO].files["words_fac_bert.py"]
+
+
 def test_a_folder_that_needs_this_project_is_not_uploaded(hub, folder):
     (folder / "decoding_fac_bert.py").unlink()
     with pytest.raises(FacBertError, match="doesn't load without fac-bert"):

@@ -8,6 +8,7 @@ import fac_bert
 from fac_bert.hub.publish import publish
 from fac_bert.training.launch import launch
 from tests import toy
+from tests.hub.stand_in import Repo
 
 POSTS = Dataset.from_list(toy.posts(32))
 
@@ -25,12 +26,57 @@ def test_every_way_to_push_gives_what_publish_gives(hub, unchecked, encoder, pos
     expected = hub.repos["model", "demo/publish"].files
     assert ModelCard(expected["README.md"].decode()).data.eval_results
     for way in ("script", "model", "pipeline", "saved"):
+        assert hub.repos["model", f"demo/{way}"].private
         files = hub.repos["model", f"demo/{way}"].files
         assert files.keys() == expected.keys()
         assert (
             files["README.md"].replace(f"demo/{way}".encode(), b"demo/publish")
             == expected["README.md"]
         )
+
+
+@pytest.fixture(
+    params=["model", "pipeline", "saved model", "saved pipeline", "trainer", "trainer's arguments"]
+)
+def push(request, model, tmp_path):
+    """Each way of pushing to demo/own, as a function of `private`."""
+
+    def by_trainer(settings, **options):
+        args = fac_bert.FacBertTrainingArguments(
+            str(tmp_path / "run"), use_cpu=True, hub_model_id="demo/own", **settings
+        )
+        fac_bert.FacBertPhase2Trainer(model, args, train_dataset=POSTS).push_to_hub(**options)
+
+    def pushed(**options):
+        pushing = fac_bert.FacBertPipeline(model) if "pipeline" in request.param else model
+        if request.param == "trainer":
+            by_trainer({}, **options)
+        elif request.param == "trainer's arguments":
+            by_trainer({"push_to_hub": True, "hub_private_repo": options.get("private")})
+        elif request.param.startswith("saved"):
+            folder = str(tmp_path / "saved")
+            pushing.save_pretrained(folder, push_to_hub=True, repo_id="demo/own", **options)
+        else:
+            pushing.push_to_hub("demo/own", **options)
+
+    return pushed
+
+
+@pytest.mark.parametrize(("options", "is_private"), [({}, True), ({"private": False}, False)])
+def test_a_new_repository_is_private_unless_asked_otherwise(hub, push, options, is_private):
+    push(**options)
+    repo = hub.repos["model", "demo/own"]
+    assert (repo.private, "model.safetensors" in repo.files) == (is_private, True)
+
+
+def test_a_public_repository_is_written_to_only_when_asked_and_loses_its_stale_code(hub, push):
+    earlier = dict.fromkeys(["dropped_fac_bert.py", "notes.txt", "v1/words_fac_bert.py"], b"old")
+    repo = hub.repos["model", "demo/own"] = Repo(private=False, commits=[earlier])
+    with pytest.raises((ValueError, fac_bert.FacBertError), match="is public"):
+        push()
+    assert repo.commits == [earlier]
+    push(private=False)
+    assert repo.files.keys() & earlier.keys() == {"notes.txt", "v1/words_fac_bert.py"}
 
 
 @pytest.mark.parametrize("strategy", ["end", "every_save"])

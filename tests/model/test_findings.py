@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fac_bert import FacBertConfig
+from fac_bert import FacBertConfig, FacBertModel
 from fac_bert.model.blocks import BlockEncoder
 from fac_bert.model.decoding import Decoded
 from fac_bert.model.finders.needs import NEEDS
@@ -46,6 +46,12 @@ def decode(*texts, form=None):
             }
         )
     return Decoded(block, batches, outputs).results()
+
+
+def test_an_unknown_finder_is_refused_by_name(model):
+    model.config.finders = ["needs", "moods"]
+    with pytest.raises(ValueError, match=r"'moods'.*Use any of \('urgency', 'needs'"):
+        FacBertModel(model.config)
 
 
 def test_each_need_comes_with_its_words_in_the_fixed_order():
