@@ -38,6 +38,12 @@ def rounded(value):
     return json.loads(json.dumps(value), parse_float=lambda n: pytest.approx(float(n), abs=1e-4))
 
 
+def answers(model, **options):
+    """Without the model's name, which differs between a folder and the Hub."""
+    rows = fac_bert.classify(TEXTS, model=model, **options)
+    return [row | {"classified_by": None} for row in rows]
+
+
 def test_a_published_model_works_without_this_project(hub, folder, other_python, command, tmp_path):
     (folder / "checkpoint-7").mkdir()
     for name in ("checkpoint-7/optimizer.pt", "training_args.bin", "posts.csv", ".env"):
@@ -72,12 +78,12 @@ def test_a_published_model_works_without_this_project(hub, folder, other_python,
     assert found["pipeline_tag"] == "text-classification"
     assert hub.repos["model", f"{REPO}-again"].files.keys() >= published.keys()
 
-    rows = fac_bert.classify(TEXTS, model=REPO, revision=first, token=TOKEN)
-    assert rows == fac_bert.classify(TEXTS, model=folder)
+    rows = answers(REPO, revision=first, token=TOKEN)
+    assert rows == answers(folder)
     loaded = fac_bert.FacBertModel.from_pretrained(REPO, revision=first, token=TOKEN)
     assert TOKEN.encode() not in pickle.dumps(loaded)
     with pytest.raises(FacBertError, match="can't be loaded"):
-        fac_bert.classify(TEXTS, model=REPO, revision="elsewhere")
+        answers(REPO, revision="elsewhere")
 
 
 def test_the_space_runs_by_itself(hub, folder, unchecked, page, tmp_path):
@@ -135,7 +141,7 @@ def test_an_earlier_releases_folder_gets_todays_code_and_keeps_its_card(hub, unc
     card = (old / "README.md").read_text(encoding="utf-8")
     assert files["README.md"].decode() == card.replace("FOLDER_OR_REPO_ID", REPO)
     assert json.loads(files["training.json"]) == json.loads((old / "training.json").read_bytes())
-    assert fac_bert.classify(TEXTS, model=REPO) == fac_bert.classify(TEXTS, model=old)
+    assert answers(REPO) == answers(old)
 
 
 def test_code_that_is_not_this_releases_is_not_published(hub, unchecked, folder):
@@ -209,4 +215,4 @@ def test_an_earlier_models_files_go_and_others_stay(hub, exported_folder, tmp_pa
         "model.onnx",
         "tokenizer.json",
     ]
-    assert fac_bert.classify(TEXTS, model=REPO) == fac_bert.classify(TEXTS, model=exported_folder)
+    assert answers(REPO) == answers(exported_folder)

@@ -48,8 +48,8 @@ def same(rows):
 def test_a_model_learns_them_from_columns_that_are_partly_blank(tmp_path):
     train_finders(folder := tmp_path / "model")
     check_findings(found(folder))
-    assert list(fac_bert.classify(TEXTS, model=folder, prefix="m_")[0])[-6:] == [
-        f"m_{name}" for name in ("status", *COLUMNS)
+    assert list(fac_bert.classify(TEXTS, model=folder, prefix="m_")[0])[-7:] == [
+        f"m_{name}" for name in ("status", *COLUMNS, "classified_by")
     ]
     assert "| urgency | needs | places |" in (folder / "README.md").read_text()
 
