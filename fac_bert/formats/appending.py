@@ -1,225 +1,187 @@
 """Adding rows to a file that has some: all at once, or a few at a time as they come."""
 
-import csv
 import io
-import json
-import logging
 import os
-import re
-import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Protocol
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats import limits, readers
+from fac_bert.formats import readers
 from fac_bert.formats.disk.pinned import version_of
-from fac_bert.formats.disk.replacing import is_device, replacing, writing
+from fac_bert.formats.disk.replacing import check_closed, is_device, replacing, writing
+from fac_bert.formats.growing_text import GrowingLines, GrowingTable
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Stream
-from fac_bert.formats.table import Row, Table
+from fac_bert.formats.table import Preview, Row, RowWriter, Table
+from fac_bert.formats.text import reading
 from fac_bert.formats.writers import (
     SEPARATORS,
-    TEXT_EXTENSIONS,
     TEXT_SETTINGS,
-    RowWriter,
-    row_writer,
+    check_output,
+    new_file,
     text_rows,
 )
 
-logger = logging.getLogger(__name__)
+BLANK_BYTES = 1024  # A larger file is not searched for being blank.
 
-SPANS = re.compile(r"\[(?:\[\d{1,9}, \d{1,9}\](?:, (?=\[))?)*\]")
+
+class Contents(Protocol):
+    """What a file has, and how its format takes more."""
+
+    @property
+    def stream(self) -> Stream | None: ...
+
+    def adding(
+        self, temporary: Path, head: Table, preview: Preview
+    ) -> AbstractContextManager[RowWriter]:
+        """Make `temporary` a copy of the file, with the rows that are written below its own."""
 
 
 class GrowingFile:
-    """A file that rows are added to. Whatever it has is kept."""
+    """A file that rows are added to. Whatever people did to it is kept."""
 
     def __init__(self, path: Path, search: Search) -> None:
         """Changes nothing on disk, and refuses now whatever would be refused later."""
+        check_output(path, 0)
         self._path, self._search = path, search
-        self.earlier: Stream | None = None  # Its whole rows.
-        if path.is_file() and path.stat().st_size:
-            self._version = version_of(path.stat())
-            self.earlier = readers.open_file(path, search)
-            if not search.names_column(self.earlier.head.columns):
-                raise search.column.missing(str(path), self.earlier.head.columns)
+        with reading(str(path)):
+            self._version = _version(path)
+            self._contents = _contents(path, search)
+        # Its whole rows. Read them before any are added.
+        self.earlier: Stream | None = self._contents.stream if self._contents else None
+        if self.earlier and not search.names_column(self.earlier.head.columns):
+            raise search.column.missing(str(path), self.earlier.head.columns)
 
     @contextmanager
-    def extending(self, head: Table, preview: Callable[[], Iterable[Table]]) -> Iterator[RowWriter]:
+    def extending(self, head: Table, preview: Preview) -> Iterator[RowWriter]:
         """`row_writer`, for rows below the earlier ones. It adds all of them, or none."""
-        if self.earlier is None:
-            with row_writer(self._path, head, preview) as write:
+        path, contents = self._path, self._contents
+        self._check_unchanged()
+        with replacing(path) as temporary:
+            with (
+                contents.adding(temporary, head, preview)
+                if contents
+                else new_file(path, temporary, head, preview)
+            ) as write:
                 yield write
-            return
-        with extending(self._path, head, preview, self.earlier) as write:
-            yield write
-            if not self._path.exists() or version_of(self._path.stat()) != self._version:
-                raise FacBertError(
-                    f"{self._path} changed during the run, and is left so. Run again."
-                )
+                self._check_unchanged()
+            self._check_unchanged()  # Copying a large file takes time too.
 
     @contextmanager
     def appending(self) -> Iterator[RowWriter]:
         """Each write leaves whole rows in a text file, for others to read at once."""
-        with Appender(self._path, lambda: readers.open_file(self._path, self._search)) as appender:
+        with _Appender(self) as appender:
             yield appender.write
 
+    def _check_unchanged(self) -> None:
+        if _version(self._path) != self._version:
+            raise FacBertError(f"{self._path} changed during the run, and is left so. Run again.")
 
-@contextmanager
-def extending(
-    path: Path, head: Table, preview: Callable[[], Iterable[Table]], earlier: Stream
-) -> Iterator[RowWriter]:
-    """`row_writer`, for rows that go below those of `earlier`, which is what `path` holds now."""
-    extension, new_columns = path.suffix.lower(), head.columns
-    head = replace(head, columns=list(dict.fromkeys([*earlier.head.columns, *new_columns])))
-    if _takes_rows(path, head.columns):  # Then its bytes are copied, which is many times faster.
-        with replacing(path) as temporary:
-            shutil.copyfile(path, temporary)
-            _end_last_line(temporary, extension)
-            with (
-                temporary.open("a", **TEXT_SETTINGS) as file,
-                text_rows(file, extension, head.columns, has_header=True) as write,
-            ):
-                yield write
-        return
-    old, new = earlier.head.arrow_types, head.arrow_types
-    head.arrow_types = {  # Where the two differ, a type is found that holds the values of both.
-        name: kind
-        for name, kind in (old | new).items()
-        if name not in new_columns or old.get(name, kind) == new.get(name)
-    }
 
-    def both() -> Iterator[Table]:
-        if extension == ".parquet":  # A workbook's cells have fitted once already.
+def _version(path: Path) -> tuple[int, ...] | None:
+    return version_of(path.stat()) if path.is_file() else None
+
+
+def _contents(path: Path, search: Search) -> Contents | None:
+    if not path.is_file():
+        return None
+    check_closed(path)
+    if path.stat().st_size < BLANK_BYTES and not path.read_text("utf-8-sig", "replace").strip():
+        return None
+    if (extension := path.suffix.lower()) == ".xlsx":
+        from fac_bert.formats.xlsx.writer import GrowingBook  # openpyxl is slow to import.
+
+        return GrowingBook(path, search)
+    if extension == ".parquet":
+        return _GrowingParquet(path, search)
+    return (GrowingTable if extension in SEPARATORS else GrowingLines)(path, search)
+
+
+class _GrowingParquet:
+    """Nobody edits one by hand, so it is written anew."""
+
+    def __init__(self, path: Path, search: Search) -> None:
+        self._path, self.stream = path, readers.open_file(path, search)
+
+    @contextmanager
+    def adding(self, temporary: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
+        earlier = self.stream
+        old, new = earlier.head.arrow_types, head.arrow_types
+        types = {  # Where the two differ, a type is found that holds the values of both.
+            name: kind
+            for name, kind in (old | new).items()
+            if name not in head.columns or old.get(name, kind) == new.get(name)
+        }
+        columns = list(dict.fromkeys([*earlier.head.columns, *head.columns]))
+
+        def both() -> Iterator[Table]:
             yield from earlier.blocks()
-        yield from preview()
+            yield from preview()
 
-    with row_writer(path, head, both) as write:
-        for block in earlier.blocks():
-            write([_with_spans(row, head.highlights.values()) for row in block.rows])
-        yield write
+        head = replace(head, columns=columns, arrow_types=types)
+        with new_file(self._path, temporary, head, both) as write:
+            for block in earlier.blocks():
+                write(block.rows)
+            yield write
 
 
-class Appender(ExitStack):
-    """Each call of `write` leaves whole rows in a text file, for others to read at once."""
-
-    def __init__(self, path: Path, read_back: Callable[[], Stream]) -> None:
+class _Appender(ExitStack):
+    def __init__(self, growing: GrowingFile) -> None:
         super().__init__()
-        self._path, self._extension, self._read_back = path, path.suffix.lower(), read_back
-        self._columns: list[str] = []
+        self._growing, self._path = growing, growing._path
+        self._version = growing._version  # As this run last saw or left the file.
+        self._slots: Sequence[str | None] = []
         self._text = io.StringIO(newline="")
         self._file: BinaryIO | None = None
 
     def write(self, rows: Sequence[Row]) -> None:
+        if not rows:
+            return
         with writing(self._path):
-            columns = list(dict.fromkeys([*self._columns, *(name for row in rows for name in row)]))
-            is_wider = self._extension in SEPARATORS and len(columns) > len(self._columns)
-            file = self._file
-            if file is None or is_wider or self._was_taken(file):
-                file = self._open(columns)
-            self._encode(rows)
+            columns, file = list(dict.fromkeys(name for row in rows for name in row)), self._file
+            is_table = self._path.suffix.lower() in SEPARATORS
+            added = [name for name in columns if is_table and name not in self._slots]
+            if file is not None and added and is_device(self._path):
+                raise FacBertError(
+                    f"{self._path} has its header, and a post has more columns "
+                    f"({listing(added)}). Write .jsonl."
+                )
+            # If somebody saved, moved or emptied it, rows would not fit, or go where nobody looks.
+            if file is None or added or _version(self._path) != self._version:
+                file = self._open(rows, columns)
+            else:
+                self._encode(rows)
             data = self._text.getvalue().encode(errors=TEXT_SETTINGS["errors"])
             self._text.seek(0)
             self._text.truncate()
-            _append_whole(file, data)
+            try:
+                _append_whole(file, data)
+            finally:
+                self._version = _version(self._path)
 
-    def _was_taken(self, file: BinaryIO) -> bool:
-        """Moved, replaced or emptied. Rows would then go where nobody looks, or lack a header."""
-        try:
-            status = self._path.stat()
-        except FileNotFoundError:
-            return True
-        is_same = os.path.samestat(status, os.fstat(file.fileno()))
-        return self._path.is_file() and not (is_same and status.st_size)
-
-    def _open(self, columns: list[str]) -> BinaryIO:
-        path = self._path
-        if is_device(path) and self._file is not None:
-            raise FacBertError(
-                f"{path} has its header, and a post has more columns "
-                f"({listing(columns[len(self._columns) :])}). Write .jsonl."
-            )
+    def _open(self, rows: Sequence[Row], columns: list[str]) -> BinaryIO:
+        """Start with `rows`. The file is written again only if they can't simply follow."""
         self.close()
-        if has_rows := not is_device(path) and path.exists() and path.stat().st_size > 0:
-            if self._extension in SEPARATORS:
-                columns = self._widen(columns)
-            _end_last_line(path, self._extension)
-        self._columns, self._file = columns, self.enter_context(path.open("ab", buffering=0))
-        rows = text_rows(self._text, self._extension, columns, has_header=has_rows)
-        self._encode = self.enter_context(rows)
+        path, growing = self._path, self._growing
+        if _version(path) != growing._version:
+            growing = GrowingFile(path, growing._search)
+        self._slots, separator = columns, SEPARATORS.get(path.suffix.lower())
+        if isinstance(earlier := growing._contents, GrowingLines):
+            self._slots, separator = earlier.slots(columns), earlier.separator
+            if not earlier.is_ready(columns):
+                with growing.extending(Table("", columns, []), list) as write:
+                    write(rows)
+                rows = []
+        self._file = self.enter_context(path.open("ab", buffering=0))
+        if not (earlier or is_device(path)):
+            self._file.truncate(0)  # It may have blank lines.
+        encoding = text_rows(self._text, self._slots, separator, has_header=bool(earlier))
+        self._encode = self.enter_context(encoding)
+        self._encode(rows)
         return self._file
-
-    def _widen(self, columns: list[str]) -> list[str]:
-        """A header can't grow in its place, so the file is written again for a new column."""
-        earlier = self._read_back()
-        columns = list(dict.fromkeys([*earlier.head.columns, *columns]))
-        if not _takes_rows(self._path, columns):
-            with extending(self._path, Table("", columns, []), list, earlier):
-                pass
-        return columns
-
-
-def drop_torn_row(path: Path, own_column: str) -> None:
-    """Cut off what a kill left of a last row, if the first line shows the file to be our own."""
-    if (extension := path.suffix.lower()) not in TEXT_EXTENSIONS:
-        return
-    with writing(path), path.open("r+b") as file:
-        first = file.readline(limits.LINE_CHARACTERS)
-        if own_column.encode() not in first or not first.endswith(b"\n"):
-            return
-        start = file.tell()
-        file.seek(-1, os.SEEK_END)
-        if extension not in SEPARATORS and file.read(1) == b"\n":
-            return
-        # A quoted cell may hold line breaks, so a row ends only after an even number of quotes.
-        quotes, end = 0, file.seek(start)
-        for line in file:
-            end += len(line)
-            quotes += extension in SEPARATORS and line.count(b'"')
-            if quotes % 2 == 0 and line.endswith(b"\n"):
-                start, quotes = end, 0
-        file.seek(start)
-        last = file.read(limits.LINE_CHARACTERS)
-        if last.strip() and _is_torn(last, first, extension):
-            file.truncate(start)
-            logger.warning("%s ended in half a row, which is removed.", path)
-
-
-def _is_torn(last: bytes, header: bytes, extension: str) -> bool:
-    """A row that lacks only its line break is whole, as some editors save it."""
-    if extension not in SEPARATORS:
-        with suppress(ValueError, RecursionError):
-            return not json.loads(last)
-        return True
-
-    def rows(data: bytes) -> list[list[str]]:
-        lines = io.StringIO(data.decode(errors="replace"), newline="")
-        return list(csv.reader(lines, delimiter=SEPARATORS[extension]))
-
-    with suppress(csv.Error, ValueError):  # Several rows follow a stray quote, and are no tear.
-        [cells], [names] = rows(last), rows(header)
-        return last.count(b'"') % 2 == 1 or len(cells) < len(names) or not cells[-1]
-    return False
-
-
-def _takes_rows(path: Path, columns: list[str]) -> bool:
-    """Whether rows with these columns can simply follow. Excel may have changed the separator."""
-    if (extension := path.suffix.lower()) not in TEXT_EXTENSIONS:
-        return False
-    with closing(io.StringIO(newline="")) as text, text_rows(text, extension, columns):
-        header = text.getvalue().encode(errors=TEXT_SETTINGS["errors"]) or b"{"
-    with writing(path), path.open("rb") as file:
-        return file.read(len(header)) == header
-
-
-def _end_last_line(path: Path, extension: str) -> None:
-    with path.open("r+b") as file:
-        file.seek(-1, os.SEEK_END)
-        if (last := file.read(1)) != b"\n":
-            file.write(b"\r\n" if extension in SEPARATORS and last != b"\r" else b"\n")
 
 
 def _append_whole(file: BinaryIO, data: bytes) -> None:
@@ -232,11 +194,3 @@ def _append_whole(file: BinaryIO, data: bytes) -> None:
         with suppress(OSError):  # A pipe can't be taken back.
             file.truncate(size)
         raise
-
-
-def _with_spans(row: Row, columns: Iterable[str]) -> Row:
-    """A workbook holds spans as text, and needs them as lists to show the highlights again."""
-    for column in columns:
-        if isinstance(spans := row.get(column), str) and SPANS.fullmatch(spans):
-            row = row | {column: json.loads(spans)}
-    return row

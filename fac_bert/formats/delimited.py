@@ -33,12 +33,12 @@ ROWS_CHECKED_FOR_ROUNDING = 100  # Excel rounds a whole column, so its start tel
 
 
 @dataclass(frozen=True)
-class _Layout:
+class Layout:
     name: str
     lines: Lines
     above: int  # Lines before the header.
     separator: str
-    quoted: bool
+    quoted: bool = True
 
 
 def open_delimited(name: str, lines: Lines, usual_separator: str, search: Search) -> Stream:
@@ -48,12 +48,12 @@ def open_delimited(name: str, lines: Lines, usual_separator: str, search: Search
     if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     try:
-        return _survey(_Layout(name, lines, above, separator, quoted=True))
+        return survey(Layout(name, lines, above, separator))[0]
     except FacBertError:
         # Many programs write tab-separated files with no quoting, where a quote is just a quote.
         if separator == "\t":
             with suppress(FacBertError):
-                return _survey(_Layout(name, lines, above, separator, quoted=False))
+                return survey(Layout(name, lines, above, separator, quoted=False))[0]
         raise
 
 
@@ -93,19 +93,19 @@ def _first_records(lines: list[str], separator: str) -> tuple[list[str], list[st
     return cells, below
 
 
+def remembered(lines: Iterable[str], spanned: list[str]) -> Iterator[str]:
+    for line in lines:
+        spanned.append(line)
+        yield line
+
+
 def _records(
-    layout: _Layout, on_doubt: Callable[[str], object] | None = None
+    layout: Layout, on_doubt: Callable[[str], object] | None = None
 ) -> Iterator[tuple[int, list[str]]]:
     """Each record's first line number and cells. `on_doubt` is given lines that may be rows."""
     spanned: list[str] = []
-
-    def remembered(lines: Iterable[str]) -> Iterator[str]:
-        for line in lines:
-            spanned.append(line)
-            yield line
-
     separator, first = layout.separator, layout.above + 1
-    lines = remembered(islice(layout.lines(), layout.above, None))
+    lines = remembered(islice(layout.lines(), layout.above, None), spanned)
     quote = '"' if layout.quoted else None
     doubt: tuple[str, str] | None = None  # The lines, and the first cell of their record.
     try:
@@ -164,8 +164,11 @@ def _are_surely_rows(lines: list[str], separator: str) -> bool:
     return min(map(len, ids)) > 5 or all(_is_next_id(*pair) for pair in pairwise(ids))
 
 
-def _survey(layout: _Layout) -> Stream:
-    """Read the file through, so that a fault near its end is reported before any work is done."""
+def survey(layout: Layout) -> tuple[Stream, list[str | None]]:
+    """Read the file through, so that a fault near its end is reported before any work is done.
+
+    Also returns the column of each of the header's cells, or None if it has no name and no cells.
+    """
     doubtful: list[str] = []
 
     def note_doubt(place: str) -> None:
@@ -205,7 +208,8 @@ def _survey(layout: _Layout) -> Stream:
         )
     if empty:
         logger.info("%s: skipped %d empty row(s).", name, empty)
-    return Stream(Table(name, columns, []), count, rows)
+    slots = list(map(dict(zip(used, columns, strict=True)).get, range(len(header))))
+    return Stream(Table(name, columns, []), count, rows), slots
 
 
 def _rounded_ids(columns: list[str], records: Iterable[Record]) -> list[str]:
@@ -220,7 +224,7 @@ def _size(cells: list[str], header: list[str]) -> int:
     return len("".join(cells).strip()) + (len(cells) == len(header) == 1)
 
 
-def _rows(layout: _Layout, used: list[int], columns: list[str]) -> Iterator[Record]:
+def _rows(layout: Layout, used: list[int], columns: list[str]) -> Iterator[Record]:
     records = _records(layout)
     header, has_guards = next(records)[1], is_guarded(columns)
     for line, cells in records:

@@ -29,7 +29,7 @@ def open_jsonl(file: TextFile, search: Search) -> Stream:
     is_row = bool(later) and first.startswith('["') and first.endswith("]")  # Its cells, unnamed.
     if first == "{" or (first.startswith("[") and not is_row):
         return _open_document(file, search)
-    return _unpaged(survey(file.name, partial(_line_records, file)), search)
+    return _unpaged(survey(file.name, partial(line_records, file)), search)
 
 
 def open_json(file: TextFile, search: Search) -> Stream:
@@ -106,7 +106,7 @@ def parse_line(line: str, name: str, number: int) -> Row:
     return row
 
 
-def _line_records(file: TextFile) -> Iterator[Record]:
+def line_records(file: TextFile) -> Iterator[Record]:
     for number, line in enumerate(file.lines(), 1):
         if line.strip():
             yield number, len(line), parse_line(line, file.name, number)

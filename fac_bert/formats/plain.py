@@ -22,7 +22,8 @@ AS_LINES = "--format lines reads a post on each line."
 
 def open_plain(file: TextFile, search: Search) -> Stream:
     name = file.name
-    if chat := search.open_chat(name, file.lines):
+    chat: Stream | None = search.open_chat(name, file.lines)
+    if chat:
         return chat
     top = kinds.top_lines(file)
     tabbed = (line.split("\t") for line in islice(file.lines(), HEADER_SEARCH_LINES))

@@ -111,9 +111,9 @@ def _open_pinned(source: PinnedFile, name: str, extension: str | None, search: S
         if extension == ".parquet":
             stream = _open_parquet(name, source)
         elif extension == ".xlsx":
-            from fac_bert.formats.xlsx.reader import open_xlsx  # openpyxl is slow to import.
+            from fac_bert.formats.xlsx.reader import read_sheet  # openpyxl is slow to import.
 
-            stream = open_xlsx(name, source, search)
+            stream = read_sheet(name, source, search)[0]
         elif extension == ".zip":
             stream = _open_zip(name, source, search)
         else:

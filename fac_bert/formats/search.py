@@ -1,17 +1,13 @@
 """What a reader is told to look for, by which it finds a file's header, sheet or array."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.paths import dig, root_of
-
-if TYPE_CHECKING:
-    from fac_bert.formats.stream import Stream
-    from fac_bert.formats.table import Lines
 
 # Best first. Two names of one group in a file are ambiguous. A name on its own must be exact.
 UsualNames = Sequence[list[str] | str]
@@ -75,7 +71,8 @@ class Search:
     # What the caller knows and a format doesn't:
     is_record: Callable[[dict[str, Any]], bool] = lambda _: False  # A JSON object to leave whole.
     is_first_row: Callable[[dict[str, Any]], bool] = lambda _: False  # Under a header without text.
-    open_chat: Callable[[str, "Lines"], "Stream | None"] = lambda *_: None  # For plain text.
+    # Given plain text's name and lines, a `Stream` of its messages if it is a chat.
+    open_chat: Callable[[str, Callable[[], Iterable[str]]], Any] = lambda *_: None
     usual_files: Sequence[str] = ()  # Patterns of the files to read from a zip, best first.
 
     def names_column(self, names: Sequence[str]) -> bool:

@@ -72,5 +72,9 @@ class Table:
         return ["" if is_missing(cell) else str(cell) for cell in cells]
 
 
+RowWriter = Callable[[Sequence[Row]], object]
+Preview = Callable[[], Iterable[Table]]  # The rows to come, perhaps without their results.
+
+
 def is_missing(cell: Any) -> bool:
     return cell is None or (isinstance(cell, float) and math.isnan(cell))

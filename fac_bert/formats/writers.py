@@ -5,10 +5,10 @@ import logging
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, TextIO
 
 import pyarrow as pa
 from pyarrow import parquet
@@ -16,8 +16,9 @@ from pyarrow import parquet
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.cells import as_texts, json_lines
 from fac_bert.formats.disk.replacing import check_closed, is_device, replacing, writing
-from fac_bert.formats.formulas import needing_a_guard
-from fac_bert.formats.table import Row, Table
+from fac_bert.formats.formulas import guarded, is_guarded
+from fac_bert.formats.table import Preview, Row, RowWriter, Table
+from fac_bert.formats.text import BYTE_ORDER_MARK
 
 logger = logging.getLogger(__name__)
 
@@ -26,8 +27,6 @@ TEXT_EXTENSIONS = (*SEPARATORS, ".jsonl")
 EXTENSIONS = (*TEXT_EXTENSIONS, ".parquet", ".xlsx")
 TEXT_SETTINGS: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 STANDARD_INPUT = ("-", "standard input")  # As it is given, and as its table is named.
-
-RowWriter = Callable[[Sequence[Row]], object]
 
 
 def check_destination(path: Path, inputs: Iterable[Any]) -> None:
@@ -77,74 +76,71 @@ def write_table(table: Table, path: Path) -> None:
 
 
 @contextmanager
-def row_writer(
-    path: Path, head: Table, preview: Callable[[], Iterable[Table]]
-) -> Iterator[RowWriter]:
+def row_writer(path: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
     """Write rows with the columns of `head`.
 
     In the `preview`, Parquet finds unknown types, and XLSX the cells that are too long for it.
     """
-    extension = path.suffix.lower()
-    with replacing(path) as temporary:
-        if extension == ".xlsx":
-            from fac_bert.formats.xlsx.writer import xlsx_writer
+    with replacing(path) as temporary, new_file(path, temporary, head, preview) as write:
+        yield write
 
-            yield from xlsx_writer(path, temporary, head, preview)
-            return
-        if extension == ".parquet":
-            schema = _schema(head, preview)
-            with temporary.open("wb") as binary, parquet.ParquetWriter(binary, schema) as writer:
-                yield lambda rows: writer.write_table(_arrow_table(rows, schema))
-            return
+
+@contextmanager
+def new_file(path: Path, temporary: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
+    """Fill `temporary` with what is to be `path`."""
+    if (extension := path.suffix.lower()) == ".xlsx":
+        from fac_bert.formats.xlsx.writer import new_book
+
+        with new_book(path, temporary, head, preview) as write:
+            yield write
+    elif extension == ".parquet":
+        schema = _schema(head, preview)
+        with temporary.open("wb") as binary, parquet.ParquetWriter(binary, schema) as writer:
+            yield lambda rows: writer.write_table(_arrow_table(rows, schema))
+    else:
         with (
             temporary.open("w", **TEXT_SETTINGS) as file,
-            text_rows(file, extension, head.columns) as write,
+            text_rows(file, head.columns, SEPARATORS.get(extension)) as write,
         ):
             yield write
 
 
 @contextmanager
 def text_rows(
-    file: TextIO, extension: str, columns: list[str], *, has_header: bool = False
+    file: IO[str], slots: Sequence[str | None], separator: str | None, *, has_header: bool = False
 ) -> Iterator[RowWriter]:
-    if extension in SEPARATORS:
-        yield from _delimited(columns, file, SEPARATORS[extension], has_header)
-    else:
+    """A table whose cells have the columns in `slots`, or without a separator JSONL."""
+    if separator is None:
         yield lambda rows: file.write(json_lines(rows))
-
-
-def _delimited(
-    columns: list[str], file: TextIO, separator: str, has_header: bool
-) -> Iterator[RowWriter]:
+        return
     writer = csv.writer(file, delimiter=separator)
-    is_formula, escaped = needing_a_guard(columns).match, 0
+    is_undone, escaped = is_guarded(filter(None, slots)), 0
 
     def as_cells(values: list[Any]) -> list[str]:
         nonlocal escaped
-        cells = as_texts(values)
-        if not any(map(is_formula, cells)):
-            return cells
-        safe = [f"'{cell}" if is_formula(cell) else cell for cell in cells]
-        escaped += sum(map(str.__ne__, safe, cells))
+        safe = guarded(cells := as_texts(values), is_undone=is_undone)
+        if safe is not cells:
+            escaped += sum(map(str.__ne__, safe, cells))
         return safe
 
-    def write(rows: Sequence[Row]) -> None:
-        cells = [as_cells([row.get(column) for row in rows]) for column in columns]
+    def write(rows: Sequence[Mapping[Any, Any]]) -> None:
+        cells = [as_cells([row.get(column) for row in rows]) for column in slots]
         writer.writerows(zip(*cells, strict=True))
 
     if not has_header:
-        writer.writerow(as_cells(columns))
+        file.write(BYTE_ORDER_MARK)  # Without it, Excel takes the file for the system's encoding.
+        writer.writerow(as_cells([*slots]))
     yield write
     if escaped:
         logger.warning(
-            "%d cell(s) that start with =, +, - or @ got a leading apostrophe, so that a "
-            "spreadsheet shows them as text. Spans don't count it. XLSX, JSONL and Parquet keep "
-            "every cell as it is.",
+            "%d cell(s) got a leading apostrophe before =, +, - or @, at their start or after a "
+            "separator, so that a spreadsheet shows them as text. Spans don't count it. XLSX, "
+            "JSONL and Parquet keep every cell as it is.",
             escaped,
         )
 
 
-def _schema(head: Table, preview: Callable[[], Iterable[Table]]) -> pa.Schema:
+def _schema(head: Table, preview: Preview) -> pa.Schema:
     """A type for each column that holds all of its values, in every block."""
     types = {name: head.arrow_types.get(name, pa.null()) for name in head.columns}
     unknown = [name for name in head.columns if name not in head.arrow_types]

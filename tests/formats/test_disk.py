@@ -1,11 +1,11 @@
 """Inputs that change, outputs that are private, and disks that are full."""
 
-import errno
 import gzip
 import io
 import json
 import os
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -19,13 +19,12 @@ from pyarrow import parquet
 import fac_bert
 from fac_bert import FacBertError
 from fac_bert.corpora.files import open_file
+from fac_bert.event.file.event import Event
 from fac_bert.formats import delimited, stream
-from fac_bert.formats.appending import Appender
 from fac_bert.formats.disk import pinned
-from fac_bert.formats.disk.replacing import replacing
+from fac_bert.formats.disk.replacing import exchange, replacing, replacing_folder
 from fac_bert.formats.disk.scratch import clear_leftovers, scratch_folder
 from fac_bert.formats.writers import EXTENSIONS, write_table
-from fac_bert.inference.jobs.journal import Journal
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
 from tests import toy
 
@@ -143,7 +142,7 @@ def test_a_private_output_stays_private_during_the_run_and_after(tmp_path, monke
     out.chmod(0o640)
     modes = {}
     monkeypatch.setattr(
-        Journal, "add", lambda *_: modes.update({p.suffix: mode(p) for p in tmp_path.iterdir()})
+        Event, "keep", lambda *_: modes.update({p.suffix: mode(p) for p in tmp_path.iterdir()})
     )
     fac_bert.classify(["help"], model=MODEL, out=out)
     assert (modes[".partial"], modes[".progress"], mode(out)) == (0o600, 0o600, 0o640)
@@ -169,7 +168,7 @@ def test_a_live_runs_files_and_other_programs_are_not_cleared(scratch):
     assert [path.name for path in scratch.iterdir()] == ["fac-bert-notes"]
 
 
-@pytest.mark.parametrize("line", ["-", "a.xlsx", "a.csv --out out.xlsx"])
+@pytest.mark.parametrize("line", ["-", "a.xlsx"])
 def test_a_full_temporary_folder_is_named(tmp_path, scratch, line):
     for name in ("a.csv", "a.xlsx"):
         written(tmp_path / name, [{"id": "1", "text": "road collapsed " * 30}] * 99)
@@ -179,6 +178,17 @@ def test_a_full_temporary_folder_is_named(tmp_path, scratch, line):
     assert process.returncode == 1
     assert re.fullmatch(f"error: the temporary folder {scratch} is full.*TMPDIR.\n", process.stderr)
     assert list(scratch.iterdir()) == []
+
+
+def test_it_is_named_too_when_the_rows_of_a_workbook_fill_it(tmp_path, scratch):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, usual[1]))
+    try:
+        with pytest.raises(FacBertError, match=f"the temporary folder {scratch} is full"):
+            written(tmp_path / "a.xlsx", ROWS)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert list(tmp_path.rglob("*")) == [scratch]
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -207,24 +217,30 @@ def test_lists_too_deep_for_parquet_are_written_as_text(tmp_path):
     assert stored == deep or json.loads(stored) == deep  # An older pyarrow can open them as lists.
 
 
-@pytest.mark.parametrize("take", [Path.unlink, lambda path: path.write_text("")])
-def test_rows_go_on_under_their_name_when_the_file_is_taken_away(tmp_path, take):
-    with Appender(out := tmp_path / "out.csv", None) as appender:
-        appender.write([{"text": "a"}])
-        take(out)
-        appender.write([{"text": "b"}])
-    assert out.read_text() == "text\nb\n"
+def test_a_folder_is_replaced_only_by_a_whole_one(tmp_path):
+    def build(name, error=None):
+        with replacing_folder(tmp_path / "model") as folder:
+            (folder / name).touch()
+            if error:
+                raise error
+
+    def found():
+        return sorted(path.name for path in tmp_path.rglob("*"))
+
+    build("a")
+    with pytest.raises(KeyboardInterrupt):
+        build("b", KeyboardInterrupt)
+    assert found() == ["a", "model"]
+    build("c")
+    assert found() == ["c", "model"]
 
 
-def test_a_disk_that_fills_leaves_no_half_row(tmp_path):
-    class Filling(io.FileIO):
-        def write(self, data):
-            super().write(data[:30])
-            raise OSError(errno.ENOSPC, "No space")
-
-    with Appender(out := tmp_path / "out.jsonl", None) as appender:
-        appender.write(ROWS[:2])
-        appender._file = appender.enter_context(Filling(out, "a"))
-        with pytest.raises(FacBertError, match="the disk is full"):
-            appender.write(ROWS[2:])
-    assert toy.read_jsonl(out) == ROWS[:2]
+def test_an_exchange_that_fails_halfway_is_undone(tmp_path):
+    for name in ("old", "new", "more"):
+        (tmp_path / name).write_text(name)
+    old, new, more = (tmp_path / name for name in ("old", "new", "more"))
+    with pytest.raises(FileNotFoundError):
+        exchange([old], {new: old, more: tmp_path / "nowhere" / "more"})
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        name: name for name in ("old", "new", "more")
+    }

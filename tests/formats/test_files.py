@@ -221,7 +221,7 @@ def test_results_in_csv_stay_text_and_read_back_the_same(tmp_path_factory, texts
 def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link.csv").symlink_to("real.csv")
     write_table(table_from_rows("posts", [{"text": "help"}]), tmp_path / "link.csv")
-    assert (tmp_path / "real.csv").read_text() == "text\nhelp\n"
+    assert (tmp_path / "real.csv").read_text("utf-8-sig") == "text\nhelp\n"
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -1,7 +1,8 @@
-"""The hidden file in which an output is built, which is no more open to others than the output."""
+"""The hidden file or folder in which an output is built."""
 
 import glob
 import os
+import secrets
 import shutil
 import stat
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from pathlib import Path
 def building(target: Path) -> Iterator[Path]:
     """The name of a file or folder beside `target`, of which nothing is left afterwards."""
     remove_partial_files(target)
-    remove(path := target.with_name(f".{target.name}.{os.getpid()}.partial"))
+    path = target.with_name(f".{target.name}.{os.getpid()}-{secrets.token_hex(3)}.partial")
     try:
         yield path
     finally:
@@ -52,13 +53,14 @@ def remove_partial_files(path: Path, *, is_sole_writer: bool = False) -> None:
     target = path.resolve()
     for partial in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
         process = partial.name.removeprefix(f".{target.name}.").removesuffix(".partial")
-        if process.isdecimal() and (is_sole_writer or _has_ended(int(process))):
+        process = process.partition("-")[0]
+        if process.isdecimal() and (is_sole_writer or _has_ended(int(process), partial)):
             remove(partial)
 
 
-def _has_ended(process: int) -> bool:
+def _has_ended(process: int, partial: Path) -> bool:
     if os.name != "posix":  # There, a live run's file is open, and so can't be removed.
-        return True
+        return partial.is_file()
     try:
         os.kill(process, 0)  # Signal 0 only asks.
     except (OSError, OverflowError) as error:

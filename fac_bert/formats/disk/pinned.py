@@ -25,12 +25,13 @@ GZIP_SIGNATURE = b"\x1f\x8b"  # A gzipped file grows by whole archives, which st
 class PinnedFile:
     """Lines that are added to the file later are not a part of it."""
 
-    def __init__(self, name: str, path: Path) -> None:
+    def __init__(self, name: str, path: Path, *, without: int = 0) -> None:
+        """`without` is how many bytes at its end are to be left out."""
         self.name, self.path = name, path
         status = path.stat()
-        self.size, self._version = status.st_size, version_of(status)
+        self.size, self._version = status.st_size - without, version_of(status)
         self._checksums: dict[int, int] = {}
-        self._has_grown = False
+        self._has_grown = without > 0
 
     def open(self) -> io.BufferedReader:
         return io.BufferedReader(_Reader(self, self.path.open("rb")), PIECE_BYTES)

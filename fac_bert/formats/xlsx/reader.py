@@ -26,7 +26,14 @@ from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Table
 from fac_bert.formats.text import empty_file
-from fac_bert.formats.xlsx.workbooks import Formula, open_workbook, sheet_rows
+from fac_bert.formats.xlsx.workbooks import (
+    OWN_SHEET,
+    Formula,
+    SheetPlace,
+    open_workbook,
+    sheet_place,
+    sheet_rows,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -42,10 +49,12 @@ class _Top:
     has_title: bool = False
 
 
-def open_xlsx(name: str, source: PinnedFile, search: Search) -> Stream:
+def read_sheet(
+    name: str, source: PinnedFile, search: Search, *, is_results: bool = False
+) -> tuple[Stream, SheetPlace]:
     with open_workbook(name, source) as book:
         tops = {sheet.title: _find_header(sheet, search) for sheet in book.worksheets}
-        title = _choose_sheet(name, book, tops, search)
+        title = (is_results and _sheet_of_results(tops)) or _choose_sheet(name, book, tops, search)
         top = tops[title]
         if top.has_title:
             logger.info("%s: the header is row %d; what is above it is a title.", name, top.number)
@@ -53,7 +62,9 @@ def open_xlsx(name: str, source: PinnedFile, search: Search) -> Stream:
         copy = TemporaryFile()
         with filling_scratch(), copy.path.open("w", encoding="ascii") as file:
             count, columns = _copy_rows(name, book[title], top, search, file)
-    columns = dict(zip(columns, distinct_names(name, [*columns.values()]), strict=True))
+        columns = dict(zip(columns, distinct_names(name, [*columns.values()]), strict=True))
+        numbers = {column: int(at) for at, column in columns.items()}
+        place = sheet_place(book[title], top.number or 0, numbers)
 
     def records() -> Iterator[Record]:
         with copy.path.open(encoding="ascii") as file:
@@ -61,7 +72,7 @@ def open_xlsx(name: str, source: PinnedFile, search: Search) -> Stream:
                 number, cells = json.loads(line)
                 yield number, len(line), {each: cells.get(at) for at, each in columns.items()}
 
-    return Stream(Table(name, list(columns.values()), []), count, records)
+    return Stream(Table(name, list(columns.values()), []), count, records), place
 
 
 def _find_header(sheet: Any, search: Search) -> _Top:
@@ -76,6 +87,12 @@ def _find_header(sheet: Any, search: Search) -> _Top:
             return _Top(names, number, has_title=bool(widest))
         widest, previous = max(widest, names, key=len), number if names else previous
     return _Top(widest)
+
+
+def _sheet_of_results(tops: dict[str, _Top]) -> str | None:
+    """People's summaries and extracts have the column too, but another name or fewer columns."""
+    found = [title for title, top in tops.items() if top.number]
+    return max(found, key=lambda title: (title == OWN_SHEET, len(tops[title].names)), default=None)
 
 
 def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], search: Search) -> str:

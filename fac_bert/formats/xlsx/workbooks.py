@@ -21,6 +21,8 @@ from fac_bert.formats.text import reading
 STRING_TAG, RUN_TAG, TEXT_TAG = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
 ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 
+OWN_SHEET = "posts"
+
 SheetRow = tuple[int, dict[int, Any]]  # Its number, and its filled cells by their column's number.
 
 
@@ -30,6 +32,21 @@ class Formula:
 
     text: str
     result: Any
+
+
+@dataclass(frozen=True)
+class SheetPlace:
+    """Where a workbook has its rows."""
+
+    part: str  # The sheet's file in the zip.
+    index: int  # Among the sheets, from 0.
+    header: int  # Rows and columns count from 1.
+    columns: dict[str, int]
+
+
+def sheet_place(sheet: Any, header: int, columns: dict[str, int]) -> SheetPlace:
+    index = sheet.parent.sheetnames.index(sheet.title)
+    return SheetPlace(sheet._worksheet_path, index, header, columns)
 
 
 @contextmanager

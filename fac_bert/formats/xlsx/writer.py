@@ -1,45 +1,32 @@
-"""Rows to a workbook, one at a time, with the highlighted words in bold."""
+"""Rows to a workbook, with the highlighted words in bold. A new one is an empty one that grows."""
 
-import re
-import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.worksheet import Worksheet
 
-from fac_bert.errors import FacBertError
+from fac_bert.errors import FacBertError, cause
 from fac_bert.formats import limits
 from fac_bert.formats.cells import as_text
+from fac_bert.formats.disk.pinned import PinnedFile
 from fac_bert.formats.disk.scratch import filling_scratch, scratch_folder
 from fac_bert.formats.headers import is_id_column
-from fac_bert.formats.table import Row, Table, is_missing
+from fac_bert.formats.search import Search
+from fac_bert.formats.table import Preview, Row, RowWriter, Table, is_missing
+from fac_bert.formats.xlsx import package
+from fac_bert.formats.xlsx.package import Cell, Package
+from fac_bert.formats.xlsx.reader import read_sheet
+from fac_bert.formats.xlsx.workbooks import OWN_SHEET, SheetPlace
 
 NARROWEST, WIDEST, WIDEST_POST = 8, 42, 70  # In characters.
 SHOWN_IN_FULL = 10**11  # From here on Excel shows 1E+11, and later it rounds.
+TEXT_FORMAT = 49  # Excel's number for "@".
 OTHER_FORMATS = "Write .csv, .jsonl or .parquet."
-# XlsxWriter escapes text with bold words twice, and misses escapes that overlap. So text is
-# escaped here, with a character that Unicode keeps for internal use in place of each underscore.
-UNDERSCORE = "\ufdd0"
-NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0\ufffe\uffff]|_(?=x|\\Z)")
-
-
-class _Worksheet(Worksheet):
-    def __init__(self) -> None:
-        super().__init__()
-        self.xls_strmax = len("_x0000_") * limits.EXCEL_CELL_UNITS  # Escapes don't count.
-
-    @staticmethod
-    def _escape_control_characters(data: object) -> str:
-        return str(data).replace(UNDERSCORE, "_")
-
-
-def _escaped(text: str) -> str:
-    return NEEDS_ESCAPE.sub(lambda match: f"{UNDERSCORE}x{ord(match[0]):04X}{UNDERSCORE}", text)
 
 
 def check_size(path: Path, rows: int, columns: int = 0) -> None:
@@ -51,44 +38,70 @@ def check_size(path: Path, rows: int, columns: int = 0) -> None:
             )
 
 
-def xlsx_writer(
-    path: Path, temporary: Path, head: Table, preview: Callable[[], Iterable[Table]]
-) -> Iterator[Callable[[Sequence[Row]], None]]:
+@contextmanager
+def new_book(path: Path, temporary: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
     check_size(path, 0, len(head.columns))
-    for block in preview():  # A cell that won't fit is refused now, and not after the work.
-        for index, row in enumerate(block.rows):
-            for column in head.columns:
-                if not _fits(text := as_text(row.get(column))):
-                    raise _too_long(f"{block.name}, {block.place(index)}", column, text)
-    with scratch_folder() as folder:
-        # Built there and then copied, so that it is known which of the two disks is full.
-        built = folder / "book.xlsx"
-        book = Workbook(built, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+    choices = {name: names for name, names in head.class_names.items() if name in head.columns}
+    for block in preview() if choices else ():  # Classes that are given by number get no list.
+        for name in [*choices]:
+            if any(isinstance(cell, int | float) for cell in block.cells(name)):
+                del choices[name]
+    place = SheetPlace("xl/worksheets/sheet1.xml", index=0, header=1, columns={})
+    empty = Package(ZipFile(_empty_book(head.columns, choices)), place)
+    yield from _Sheet(path, empty, place, head).filling(temporary, preview)
 
-        def write(rows: Sequence[Row]) -> None:
-            with filling_scratch():
-                sheet.write(rows)
 
+class GrowingBook:
+    """A workbook that people may have worked in. Only its sheet of results changes."""
+
+    def __init__(self, path: Path, search: Search) -> None:
+        self._path, source = path, PinnedFile(str(path), path)
+        with source.first_reading():
+            self.stream, self._place = read_sheet(str(path), source, search, is_results=True)
+            with source.open() as file:
+                archive = ZipFile(io.BytesIO(file.read()))  # Windows can't replace an open file.
+        self.stream.path = path
+        if any(name.startswith("_xmlsignatures/") for name in archive.namelist()):
+            raise FacBertError(
+                f"{path} is signed, and new rows would break its signature. Add to a copy that "
+                "isn't signed."
+            )
         try:
-            with filling_scratch():
-                sheet = _Sheet(path, book, head)
-            yield write
-            with filling_scratch():
-                sheet.finish()
-                _close(book)
-        finally:
-            for each in book.worksheets():
-                with suppress(OSError):  # It would write again to a disk that is full.
-                    each.row_data_fh.close()
-        with built.open("rb") as source, temporary.open("wb") as file:
-            shutil.copyfileobj(source, file)
+            self._package = Package(archive, self._place)
+            _Sheet(path, self._package, self._place, self.stream.head)
+        except (LookupError, ValueError) as error:
+            raise FacBertError(
+                f"{path} is a workbook that rows can't be added to ({cause(error)}). Save it again "
+                "with Excel or LibreOffice."
+            ) from error
+
+    @contextmanager
+    def adding(self, temporary: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
+        yield from _Sheet(self._path, self._package, self._place, head).filling(temporary, preview)
 
 
-def _close(book: Any) -> None:
-    try:
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from None  # The OSError, which says whether the disk is full.
+def _empty_book(columns: list[str], choices: dict[str, list[str]]) -> io.BytesIO:
+    with Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet(OWN_SHEET)
+        header = book.add_format({"bold": True, "bottom": 1, "bg_color": "#EEEEEE"})
+        sheet.write_blank(0, 0, None, header)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, 1, max(len(columns) - 1, 0))
+        if any(choices.values()):
+            # A list written into the rule itself may have only 255 characters, and no commas.
+            lists = book.add_worksheet("choices")
+            lists.hide()
+            # Under a heading, so that a class named "message" is not taken for a header.
+            lists.write_string(0, 0, "choices")
+        first = 2
+        for column, names in ((column, names) for column, names in choices.items() if names):
+            for row, name in enumerate(names, first - 1):
+                lists.write_string(row, 0, name)
+            source = f"=choices!$A${first}:$A${first + len(names) - 1}"
+            rule = {"validate": "list", "source": source, "show_error": False}
+            sheet.data_validation(1, columns.index(column), 1, columns.index(column), rule)
+            first += len(names)
+    return file
 
 
 def _fits(text: str) -> bool:
@@ -104,92 +117,101 @@ def _too_long(place: str, column: str, text: str) -> FacBertError:
 
 
 class _Sheet:
-    def __init__(self, path: Path, book: Any, head: Table) -> None:
-        self.path, self.book, self.head = path, book, head
-        self.sheet = book.add_worksheet("posts", _Worksheet)
-        self.count = 0
+    def __init__(self, path: Path, book: Package, place: SheetPlace, head: Table) -> None:
+        self.path, self.book, self.head, self.last_row = path, book, head, book.last_row
+        self.added = [column for column in head.columns if column not in place.columns]
+        self.places = place.columns | {c: n for n, c in enumerate(self.added, book.last_column + 1)}
         self.ids = set(filter(is_id_column, head.columns))
-        self.with_numbers: set[str] = set()
-        self.widths = {column: len(column) + 2 for column in head.columns}  # And a filter's arrow.
-        top, wrapped = {"valign": "top"}, {"valign": "top", "text_wrap": True}
-        self.plain, self.wrapped = book.add_format(top), book.add_format(wrapped)
-        self.id = book.add_format(top | {"num_format": "@"})
+        self.widths = {  # With room for a filter's arrow, and for each class.
+            column: max([len(column) + 2, *map(len, head.class_names.get(column, []))])
+            for column in head.columns
+        }
+        name, size = book.font
+        self.bold_run = f'<rPr><b/><sz val="{size}"/><rFont val="{name}"/></rPr>'
+        bold = book.style_number("font", f'<font><b/><sz val="{size}"/><name val="{name}"/></font>')
+
+        def style(wrap: int, quote: int = 0, font: str = "0", number: int = 0) -> str:
+            return book.style_number(
+                "xf",
+                f'<xf numFmtId="{number}" fontId="{font}" fillId="0" borderId="0" xfId="0" '
+                f'quotePrefix="{quote}" applyNumberFormat="1" applyFont="1" applyAlignment="1">'
+                f'<alignment vertical="top" wrapText="{wrap}"/></xf>',
+            )
+
+        self.plain, self.id, self.wrapped = style(0), style(0, number=TEXT_FORMAT), style(1)
         # The quote keeps "=1+1" text when somebody edits the cell.
-        self.quoted = book.add_format(wrapped | {"quote_prefix": True})
-        self.bold = book.add_format(wrapped | {"quote_prefix": True, "bold": True})
-        header = book.add_format({"bold": True, "bottom": 1, "bg_color": "#EEEEEE"})
-        for at, column in enumerate(head.columns):
-            self.sheet.write_string(0, at, _escaped(column), header)
+        self.quoted, self.bold = style(1, quote=1), style(1, quote=1, font=bold)
 
-    def write(self, rows: Sequence[Row]) -> None:
-        check_size(self.path, self.count + len(rows))
-        highlights = self.head.highlights
-        for row in rows:
-            self.count += 1
-            post = next((column for column in highlights if row.get(column) is not None), None)
-            for at, column in enumerate(self.head.columns):
-                if not is_missing(value := row.get(column)):
-                    spans = row.get(highlights[column]) if column == post else None
-                    self._write_cell(at, column, value, spans)
+    def filling(self, temporary: Path, preview: Preview) -> Iterator[RowWriter]:
+        self._check(preview())
+        with scratch_folder() as folder:
+            file = (folder / "rows.xml").open("w+b")
 
-    def _write_cell(self, at: int, column: str, value: Any, spans: Any) -> None:
+            def write(rows: Sequence[Row]) -> None:
+                check_size(self.path, self.last_row - 1 + len(rows))
+                with filling_scratch():
+                    file.write("".join(map(self._row, rows)).encode())
+                    file.flush()
+
+            try:
+                yield write
+                widths = {column: self._width(column) for column in self.added}
+                self.book.save(temporary, file, self.last_row, widths)
+            finally:
+                with suppress(OSError):  # It would write again to a disk that is full.
+                    file.close()
+
+    def _check(self, blocks: Iterable[Table]) -> None:
+        """What won't fit is refused now, and not after the work."""
+        rows = self.last_row - 1
+        for block in blocks:
+            rows += len(block.rows)
+            for index, row in enumerate(block.rows):
+                for column in self.head.columns:
+                    if not _fits(text := as_text(row.get(column))):
+                        raise _too_long(f"{block.name}, {block.place(index)}", column, text)
+        check_size(self.path, rows, self.book.last_column + len(self.added))
+
+    def _width(self, column: str) -> int:
+        widest = WIDEST_POST if column in self.head.highlights else WIDEST
+        return min(max(NARROWEST, self.widths[column]), widest) + 2
+
+    def _row(self, row: Row) -> str:
+        self.last_row += 1
+        highlights, cells = self.head.highlights, {}
+        post = next((column for column in highlights if row.get(column) is not None), None)
+        for column in self.head.columns:
+            if not is_missing(value := row.get(column)):
+                spans = row.get(highlights[column]) if column == post else None
+                cells[self.places[column]] = self._cell(column, value, spans)
+        return self.book.row(self.last_row, cells)
+
+    def _cell(self, column: str, value: Any, spans: Any) -> Cell:
         text = value.isoformat() if isinstance(value, date) else as_text(value)
         if not _fits(text):
-            raise _too_long(f"{self.path}, row {self.count}", column, text)
+            raise _too_long(f"{self.path}, row {self.last_row - 1}", column, text)
         self.widths[column] = max(self.widths[column], len(text))
-        if isinstance(value, int | float):
-            self.with_numbers.add(column)
-        is_number = type(value) in (int, float) and abs(value) < SHOWN_IN_FULL
         if isinstance(value, bool):
-            self.sheet.write_boolean(self.count, at, value, self.plain)
-        elif column in self.ids and not spans:
-            self.sheet.write_string(self.count, at, _escaped(text), self.id)
-        elif is_number and not spans:
-            self.sheet.write_number(self.count, at, value, self.plain)
+            return Cell(self.plain, "b", f"<v>{value:d}</v>")
+        if column in self.ids and not spans:
+            style = self.id
+        elif type(value) in (int, float) and abs(value) < SHOWN_IN_FULL and not spans:
+            return Cell(self.plain, "n", f"<v>{text}</v>")
         elif isinstance(value, list | dict):  # Wrapped, it would make its row a screen high.
-            self.sheet.write_string(self.count, at, _escaped(text), self.plain)
+            style = self.plain
         else:
-            self._write_text(at, text, spans if isinstance(spans, list) else [])
+            return self._text(text, spans if isinstance(spans, list) else [])
+        return Cell(style, "inlineStr", f"<is>{package.text(text)}</is>")
 
-    def _write_text(self, at: int, text: str, spans: list[list[int]]) -> None:
+    def _text(self, text: str, spans: list[list[int]]) -> Cell:
         style = self.quoted if text.lstrip().startswith(("=", "+", "-", "@", "'")) else self.wrapped
-        runs: list[Any] = []
-        done = 0
+        runs, done = [], 0
         for start, end in sorted(spans):
             start = max(start, done)
-            if words := text[start:end]:
-                runs += [_escaped(text[done:start])] * (start > done) + [self.bold, _escaped(words)]
+            if text[start:end]:
+                runs += [("", text[done:start]), (self.bold_run, text[start:end])]
                 done = end
-        runs += [_escaped(text[done:])] * (done < len(text))
-        if len(runs) > 2:
-            self.sheet.write_rich_string(self.count, at, *runs, style)
-        else:  # One run, which rich text doesn't allow.
-            self.sheet.write_string(self.count, at, _escaped(text), self.bold if done else style)
-
-    def finish(self) -> None:
-        columns, last = self.head.columns, max(self.count, 1)
-        choices = {
-            column: names
-            for column, names in self.head.class_names.items()
-            if names and column in columns and column not in self.with_numbers
-        }
-        for at, column in enumerate(columns):
-            widest = WIDEST_POST if column in self.head.highlights else WIDEST
-            width = max(NARROWEST, self.widths[column], *map(len, choices.get(column, [])))
-            self.sheet.set_column(at, at, min(width, widest) + 2)
-        self.sheet.freeze_panes(1, 0)
-        self.sheet.autofilter(0, 0, last, len(columns) - 1)
-        if not choices:
-            return
-        # A list written into the rule itself may have only 255 characters, and no commas.
-        lists = self.book.add_worksheet("choices", _Worksheet)
-        lists.hide()
-        first = 2  # Under a heading, so that a class named "message" is not taken for a header.
-        lists.write_string(0, 0, "choices")
-        for column, names in choices.items():
-            for row, name in enumerate(names, first - 1):
-                lists.write_string(row, 0, _escaped(name))
-            source = f"=choices!$A${first}:$A${first + len(names) - 1}"
-            rule = {"validate": "list", "source": source, "show_error": False}
-            self.sheet.data_validation(1, columns.index(column), last, columns.index(column), rule)
-            first += len(names)
+        runs = [run for run in [*runs, ("", text[done:])] if run[1]]
+        xml = "".join(f"<r>{font}{package.text(words)}</r>" for font, words in runs) if done else ""
+        style = self.bold if done and len(runs) == 1 else style
+        return Cell(style, "inlineStr", f"<is>{xml or package.text(text)}</is>")
