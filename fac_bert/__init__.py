@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from configuration_fac_bert import FacBertConfig
     from fac_bert.evaluation.hf_metrics import MacroF1, TokenF1
     from fac_bert.evaluation.run import evaluate
-    from fac_bert.inference.jobs.classification import classify
+    from fac_bert.event.jobs.classification import classify
     from fac_bert.model.pipeline import FacBertPipeline
     from fac_bert.store.builtin.cache import builtin_folder
     from fac_bert.training.arguments import FacBertTrainingArguments
@@ -48,7 +48,7 @@ _HOMES = {
     "MacroF1": "fac_bert.evaluation.hf_metrics",
     "TokenF1": "fac_bert.evaluation.hf_metrics",
     "builtin_folder": "fac_bert.store.builtin.cache",
-    "classify": "fac_bert.inference.jobs.classification",
+    "classify": "fac_bert.event.jobs.classification",
     "evaluate": "fac_bert.evaluation.run",
     "train": "fac_bert.training.run",
 }

@@ -19,10 +19,12 @@ from hypothesis import settings
 import fac_bert
 from fac_bert.cli.main import main
 from fac_bert.corpora import named
+from fac_bert.inference.labelling import Labeller
 from tests import toy
 
 pytest_plugins = ["tests.browser"]
-collect_ignore = ["gpu"]  # `make test-gpu` runs those without this file, which hides the GPU.
+# `make test-gpu` and `make test-builtin` run those without this file, which hides what they need.
+collect_ignore = ["gpu", "shipped"]
 
 STORED = Path(__file__).parent / "fixtures" / "format_1"
 
@@ -147,3 +149,17 @@ def general_data(tmp_path, monkeypatch):
         sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
         monkeypatch.setitem(named.DOWNLOADS, name, download._replace(sha256=sha256))
     return tmp_path
+
+
+@pytest.fixture
+def labelled_texts(monkeypatch):
+    """Every text that reaches the model."""
+    seen, start = [], Labeller._start
+    monkeypatch.setattr(Labeller, "_start", lambda s, t, p: seen.extend(t) or start(s, t, p))
+    return seen
+
+
+@pytest.fixture(scope="session")
+def fast_model():
+    """A stored export, which a new process opens without torch."""
+    return toy.FIXTURES / "format_3" / "export"

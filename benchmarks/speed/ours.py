@@ -13,10 +13,10 @@ from benchmarks.speed.steps import TEACHER
 from benchmarks.speed.timing import MIN_SECONDS, posts_per_second
 from fac_bert.cli.interpreter import tuned_for_blocks
 from fac_bert.corpora.sources import open_streams, read_tables
-from fac_bert.inference.backends import Backend, open_backend
+from fac_bert.event.jobs.bulk import BulkJob
+from fac_bert.inference.backends import open_backend
 from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.jobs.bulk import BulkJob
-from fac_bert.inference.labelling import Engine, Labeller
+from fac_bert.inference.labelling import Backend, Engine, Labeller
 from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.training.student.agreement import agreement

@@ -50,11 +50,23 @@ def add_column(group: Any, role: str) -> None:
     group.add_argument(f"--{role}-column", action=action, metavar="NAME", help=help_)
 
 
-def add_reading(parser: argparse.ArgumentParser, *roles: str) -> None:
+def add_reading(parser: argparse.ArgumentParser, *roles: str) -> Any:
     group = parser.add_argument_group("reading the data")
     for role in roles:
         add_column(group, role)
     add_file(group)
+    return group
+
+
+def add_times(group: Any) -> None:
+    add = group.add_argument
+    add("--time-column", action="append", metavar="NAME", help="if it has no usual name")
+    add(
+        "--date-order",
+        action="append",
+        choices=["day-first", "month-first"],
+        help="of dates like 03/12/2014: once, or once for each file",
+    )
 
 
 def add_file(group: Any) -> None:

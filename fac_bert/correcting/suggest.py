@@ -18,7 +18,7 @@ from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import check_destination, check_output, write_table
 from fac_bert.inference.engines import label_texts
 from fac_bert.model.results import Result
-from fac_bert.platforms.columns import ReadOptions, details
+from fac_bert.platforms.columns import ReadOptions, detail_finder
 from fac_bert.store.locating import ModelSource, read_labels
 
 logger = logging.getLogger(__name__)
@@ -80,7 +80,8 @@ def _posts(tables: list[Table], text_column: Chosen) -> list[Row]:
     """Each text once, with its id or else its row. Other columns could pass for labels."""
     posts: dict[str, Row] = {}
     for table in tables:
-        pairs = zip(details(table, "id"), table.texts(text_column), strict=True)
+        ids = map(detail_finder(table.columns, "id"), table.rows)
+        pairs = zip(ids, table.texts(text_column), strict=True)
         for number, (id_, text) in enumerate(pairs, 1):
             posts.setdefault(
                 text, {"id": f"row {number}" if id_ is None else str(id_), "text": text}

@@ -6,7 +6,8 @@ from typing import Any
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import NO_POST, joined, post, utc_time
+from fac_bert.platforms.posts import NO_POST, joined, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Bluesky"
 COLLECTION = "app.bsky.feed.post"

@@ -1,6 +1,5 @@
 """Which columns of a table hold a post's text, label, rationale, id, time, author and link."""
 
-import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,8 +9,6 @@ from typing import Any
 from fac_bert.formats.paths import dig, root_of
 from fac_bert.formats.search import JOINED_COLUMN, Chosen, Column, UsualNames
 from fac_bert.formats.table import Row, Table, is_missing
-
-logger = logging.getLogger(__name__)
 
 USUAL_NAMES: dict[str, UsualNames] = {
     "text": [
@@ -41,6 +38,9 @@ DETAIL_NAMES = {  # Best first. Only letters and digits count, so `createdAt` is
     "author": "author author.username author.handle user.screen_name account.acct username "
     "screen_name user handle sender sender_name from from_user author_name post_author",
     "link": "permalink tweet_url post_url status_url url link post_link",
+    # Not shown, but it tells two senders of the same words apart.
+    "contact": "phone phone_number msisdn from_number mobile telephone contact name full_name "
+    "address",
 }
 WRAPPERS = ("tweet", "post", "data", "payload")  # Whose fields a platform makes the row's own.
 CLOCK = re.compile(r"\d\d?:\d\d")
@@ -54,6 +54,8 @@ class ReadOptions:
     encoding: str | None = None
     split: str | None = None
     format: str | None = None
+    time_column: Chosen = None  # Each file has the first of these that it can.
+    date_order: Chosen = None  # One, or one for each file.
 
 
 def matching_columns(columns: Sequence[str], role: str, chosen: str | None = None) -> list[str]:
@@ -72,37 +74,20 @@ def table_from_rows(name: str, rows: list[Row]) -> Table:
     return Table(name, columns, rows, usual_names=usual_names(columns))
 
 
-def details(table: Table, role: str, chosen: str | None = None) -> list[Any]:
-    """Each row's "id", "time", "author" or "link" as it is written, or None.
-
-    Results may join files that name their columns differently, so each row has its own best one.
-    """
-    if chosen is not None:
-        cells = [field(row, chosen) for row in table.rows]
-        is_found = any(cell is not None for cell in cells)
-        return cells if is_found else table.cells(table.require(role, chosen))
-    return list(map(detail_finder(table.columns, role), table.rows))
-
-
-def time_cells(table: Table, chosen: str | None) -> list[Any]:
-    """The times of `details`, with a note if there are none."""
-    cells = details(table, "time", chosen)
-    if chosen is None and not any(cells):
-        logger.info("%s: no times were found. Name their column with --time-column.", table.name)
-    return cells
-
-
 def detail_finder(
     columns: Sequence[str], role: str, preferred: Sequence[str] = ()
 ) -> Callable[[Row], Any]:
-    """What gives a row's detail, from the `preferred` columns or else those with usual names."""
+    """What gives a row's detail, from the `preferred` columns or else those with usual names.
+
+    Results may join files that name their columns differently, so each row has its own best one.
+    """
     by_letters = {_letters(column): column for column in reversed(columns)}
     usual = (
         by_letters.get(_letters(name)) or (root_of(name, columns) and name)
         for name in DETAIL_NAMES[role].split()
     )
     paths, clock = [*preferred, *filter(None, usual)], by_letters.get("time")
-    has_platform = has_details(columns)
+    has_platform = has_details(columns) and role in DETAIL_COLUMNS
 
     def detail(row: Row) -> Any:
         if has_platform and any(_is_filled(row.get(each)) for each in DETAIL_COLUMNS.values()):

@@ -12,20 +12,20 @@ from fac_bert.formats.delimited import SEPARATORS
 from fac_bert.formats.headers import HEADER_SEARCH_LINES
 from fac_bert.formats.json_files import parse_line
 from fac_bert.formats.plain import AS_LINES
-from fac_bert.formats.search import Column, Search, chosen_column
-from fac_bert.formats.table import Row, is_missing
+from fac_bert.formats.search import Column, Search, chosen_column, chosen_names
+from fac_bert.formats.table import Row
 from fac_bert.platforms import known
-from fac_bert.platforms.columns import USUAL_NAMES, ReadOptions, table_from_rows
+from fac_bert.platforms.columns import USUAL_NAMES, ReadOptions, detail_finder, table_from_rows
+from fac_bert.platforms.parsed import Post, PostParser
 from fac_bert.platforms.reading import posts_of
+from fac_bert.platforms.times.dating import Dating, given_orders
 
 logger = logging.getLogger(__name__)
 
 JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
 OBJECT_START = re.compile(r'\s*\{\s*["}]')
 DOCUMENT_START = re.compile(r'\s*(?:[{\[]\s*$|\[\s*\{\s*")')
-KINDS_OF_ROW = 256  # How many sets of fields have their text column remembered.
-
-Post = tuple[Row, str]  # With its text.
+KINDS_OF_ROW = 256  # How many sets of fields have their columns remembered.
 
 
 class LiveReader:
@@ -49,7 +49,8 @@ class LiveReader:
         self._is_json = extension in JSON_EXTENSIONS or format_ in known.PLATFORMS
         self._top: list[str] = []  # The first lines, until they are known to be plain posts.
         self._is_doubted = False
-        self._text_column = lru_cache(KINDS_OF_ROW)(self._find_text_column)
+        self._reading = lru_cache(KINDS_OF_ROW)(self._find_reading)
+        self._order = next(iter(given_orders(options)), None)
         self.bad_lines = self.posts = 0
 
     def read(self, lines: list[Line]) -> list[Post]:
@@ -70,28 +71,30 @@ class LiveReader:
         if line.fault:
             raise FacBertError(f"{place}: {line.fault}.")
         if self._is_text or not (self._is_json or OBJECT_START.match(line.text)):
-            return [({self._column.name: line.text}, line.text)]
+            return [self._post({self._column.name: line.text}, line.number, place)]
         record = parse_line(line.text, self._name, line.number)
         self._is_json = True  # From here on, a line that isn't JSON is damaged, and no post.
         rows = posts_of(record, self._options, place)
-        return [(row, self._text(row, place)) for row in rows]
+        return [self._post(row, line.number, place) for row in rows]
 
-    def _text(self, row: Row, place: str) -> str:
+    def _post(self, row: Row, number: int, place: str) -> Post:
         try:
-            cell = row[column := self._text_column(tuple(row))]
+            column, parse = self._reading(tuple(row))
         except FacBertError as error:
             raise FacBertError(f"{place}: {error}") from error
-        if isinstance(cell, list | dict):
+        if isinstance(cell := row[column], list | dict):
             raise FacBertError(
                 f"{place}: {column} holds a {type(cell).__name__}, not text. Name the column of "
                 "posts with --text-column."
             )
-        return "" if is_missing(cell) else str(cell)
+        return parse(row, column, number)
 
-    def _find_text_column(self, columns: tuple[str, ...]) -> str:
+    def _find_reading(self, columns: tuple[str, ...]) -> tuple[str, PostParser]:
         self._check("the post", columns)
         head = table_from_rows("the post", [dict.fromkeys(columns)])
-        return head.require("text", self._options.text_column)
+        cell_of = detail_finder(columns, "time", chosen_names(self._options.time_column))
+        parser = PostParser(columns, Dating(self._name, cell_of, self._order))
+        return head.require("text", self._options.text_column), parser
 
     def _check_kind(self, lines: list[Line]) -> None:
         """A table, a chat or a JSON document must not pass for a post on each line."""

@@ -4,7 +4,8 @@ from html.parser import HTMLParser
 
 from fac_bert.formats.paths import dig, nested
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import NO_POST, joined, post, utc_time
+from fac_bert.platforms.posts import NO_POST, joined, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Mastodon"
 POST_EVENTS = ("update", "status.update")

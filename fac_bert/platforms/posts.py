@@ -1,10 +1,6 @@
 """The row that every platform makes of a post."""
 
 import hashlib
-import re
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 from fac_bert.formats.table import Row, is_missing
@@ -13,11 +9,6 @@ from fac_bert.platforms.columns import DETAIL_COLUMNS
 NO_POST: Row = {}  # Among a record's rows, it stands for a notice, so that those can be counted.
 CUT_COLUMN = "text_is_cut"
 PART_JOINER = "\n\n"
-EPOCH_NUMBER = re.compile(r"\d{9,16}(?:\.\d+)?")
-EXCEL_DAYS = re.compile(r"[3-7]\d{4}(?:\.\d+)?")
-EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
-WITHOUT_ZONE = re.compile(r".{,40}[ T]\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?", re.IGNORECASE)
-X_TIME = re.compile(r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4}")
 
 
 def post(
@@ -45,22 +36,6 @@ def joined(*parts: Any) -> str:
         raise TypeError(f"a {type(nested[0]).__name__} where text should be")
     texts = (str(part) for part in parts if not is_missing(part))
     return PART_JOINER.join(dict.fromkeys(filter(str.strip, texts)))
-
-
-def utc_time(cell: Any) -> Any:
-    """In ISO 8601, from a platform whose times are in UTC. A spelling such as 03/04 is kept."""
-    text = str(cell).strip()
-    with suppress(ValueError, OverflowError, OSError):
-        if EPOCH_NUMBER.fullmatch(text):
-            number = float(text)  # Seconds, milliseconds or microseconds since 1970.
-            scale = 1 if number < 1e11 else 1e3 if number < 1e14 else 1e6
-            return datetime.fromtimestamp(number // scale, UTC).isoformat()
-        if EXCEL_DAYS.fullmatch(text):
-            return (EXCEL_EPOCH + timedelta(seconds=round(float(text) * 86400))).isoformat()
-        time = (parsedate_to_datetime if X_TIME.fullmatch(text) else datetime.fromisoformat)(text)
-        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-        return time.isoformat(timespec="seconds")
-    return f"{text} UTC" if WITHOUT_ZONE.fullmatch(text) else cell
 
 
 def made_id(*facts: Any) -> str:

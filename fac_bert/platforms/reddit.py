@@ -3,7 +3,8 @@
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import matching_columns
-from fac_bert.platforms.posts import NO_POST, by_heading, joined, post, utc_time
+from fac_bert.platforms.posts import NO_POST, by_heading, joined, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Reddit"
 SITE = "https://www.reddit.com"

@@ -5,7 +5,8 @@ from typing import Any
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import CUT_COLUMN, NO_POST, post, utc_time
+from fac_bert.platforms.posts import CUT_COLUMN, NO_POST, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "X"
 PAGE_KEYS = {"__twarc", "includes", "matching_rules"}

@@ -13,7 +13,8 @@ from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms import x
 from fac_bert.platforms.columns import ReadOptions
-from fac_bert.platforms.posts import CUT_COLUMN, post, utc_time
+from fac_bert.platforms.posts import CUT_COLUMN, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = x.NAME
 FILES = r"(?:^|/)(?:tweets?(?:-part\d+)?|note-tweet|account)\.js$"

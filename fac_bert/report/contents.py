@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fac_bert.corpora.labels import irrelevant_label
 from fac_bert.report.counts import Kind, kinds_of
 from fac_bert.report.lines import Line, lines_of, ranked
+from fac_bert.report.marks import complete_keys
 from fac_bert.report.places import tallies
 from fac_bert.report.places.gazetteer import Gazetteer
 from fac_bert.report.places.placer import place_names
@@ -57,6 +58,7 @@ class Contents:
     has_places: bool  # and where.
     redacted: bool
     counts_only: bool
+    marks: Sequence[Mapping[str, object]] = ()  # Those that its event holds.
 
 
 def contents_of(results: Results, since: Since | None, settings: Settings) -> Contents:
@@ -75,6 +77,8 @@ def contents_of(results: Results, since: Since | None, settings: Settings) -> Co
         lines = redacted_lines(lines, placing.addresses)
     if settings.counts_only:
         lines = with_listed_places(lines)
+    else:
+        complete_keys(lines, is_redacted=settings.redacted)
 
     def shown(name: str) -> str:
         return redact(name)[0] if settings.redacted else name
@@ -109,7 +113,7 @@ def contents_of(results: Results, since: Since | None, settings: Settings) -> Co
 def _ranked_lines(
     results: Results, since: Since | None, settings: Settings, urgent: Mapping[str, float]
 ) -> tuple[list[Line], str]:
-    posts, labels = since.posts if since else results.posts, results.labels
+    posts, labels = results.posts, results.labels
     relevant = {label: 1.0 for label in labels if label != irrelevant_label(labels)}
     weights = urgent or urgent_weights(labels, None) or relevant
     scores = [urgency_score(p.label, p.confidence, p.probabilities, weights) for p in posts]

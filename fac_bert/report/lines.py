@@ -8,7 +8,7 @@ from fac_bert.corpora.language import foreign_languages
 from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.folding import fold_copies
 from fac_bert.report.places.placer import Place
-from fac_bert.report.posts import Post
+from fac_bert.report.posts import ReportedPost
 from fac_bert.report.timeline import minute_of
 from fac_bert.report.urgency import most_urgent_first
 from fac_bert.report.wording import is_cut_off, is_retweet
@@ -16,7 +16,7 @@ from fac_bert.report.wording import is_cut_off, is_retweet
 
 @dataclass
 class Line:
-    posts: list[Post]  # The first stands for them all.
+    posts: list[ReportedPost]  # The first stands for them all.
     language: str | None  # If the model wasn't trained on it.
     urgency: float | None  # What it is ranked by.
     is_new: bool  # A fresh copy of an old post is no news,
@@ -25,7 +25,7 @@ class Line:
     places: list[Place] = field(default_factory=list)
 
     @property
-    def lead(self) -> Post:
+    def lead(self) -> ReportedPost:
         return self.posts[0]
 
     @property
@@ -46,7 +46,7 @@ class Line:
 
 
 def lines_of(
-    posts: Sequence[Post],
+    posts: Sequence[ReportedPost],
     scores: Sequence[float | None],
     languages: Sequence[str],
     earlier_texts: frozenset[str],
@@ -72,7 +72,7 @@ def lines_of(
     return lines
 
 
-def by_time(post: Post) -> tuple[bool, int, int]:
+def by_time(post: ReportedPost) -> tuple[bool, int, int]:
     """A key that sorts the earliest first, and those with no time last."""
     return (False, minute_of(post.time), post.time.second) if post.time else (True, 0, 0)
 

@@ -1,32 +1,24 @@
 """A classified post, as every part of the report sees it."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from fac_bert.model.processing import Span
+from fac_bert.platforms.parsed import Post
 
 CALL_URGENCY = 0.5  # Above it, a post is a call for help.
 
 
-class Position(NamedTuple):
-    latitude: float
-    longitude: float
-
-
-class Post(NamedTuple):
-    text: str
+@dataclass(slots=True, kw_only=True)
+class ReportedPost(Post):
+    number: int  # In its event, or among the files' posts.
+    file: int  # Which of the report's sources it is from.
+    keys: Sequence[str]  # By which a mark finds it again, in a later report.
+    plain_key: str = ""  # The one that saved marks may have for it instead.
     status: str
-    source: int  # Which of the files,
-    row: int  # and where in it, as a spreadsheet or an editor counts.
-    time: datetime | None = None
-    id: str | None = None
-    author: str | None = None
-    link: str | None = None  # Always http or https.
-    position: Position | None = None  # The row's own coordinates.
     label: str | None = None
     confidence: float | None = None
-    probabilities: Mapping[str, float] = {}  # Empty without `classify --probabilities`.
+    probabilities: Mapping[str, float] = field(default_factory=dict)  # If they were asked for.
     spans: Sequence[Span] = ()
     # Only a model that has these heads gives the next five.
     urgency: float | None = None

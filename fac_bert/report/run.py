@@ -1,8 +1,9 @@
-"""`fac-bert report`: from posts or results to one page that opens offline and can be mailed."""
+"""`fac-bert report`: from posts, results or an event to one page that opens offline."""
 
 import logging
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -14,14 +15,14 @@ from fac_bert.formats.disk.replacing import is_device, replacing
 from fac_bert.formats.writers import check_destination
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.report.contents import Contents, Settings, contents_of
+from fac_bert.report.marks import marks_of, take_in_marks
 from fac_bert.report.page.render import render_page
 from fac_bert.report.places.gazetteer import Gazetteer
 from fac_bert.report.places.geojson import geojson_of
 from fac_bert.report.places.regions import country_codes
-from fac_bert.report.reading.raw import with_results
-from fac_bert.report.reading.results import Reading, results_of
-from fac_bert.report.reading.since import compare, read_earlier
-from fac_bert.store.locating import ModelSource, read_config, read_labels
+from fac_bert.report.reading.results import results_of
+from fac_bert.report.reading.sources import Sourcing
+from fac_bert.store.locating import ModelSource
 
 logger = logging.getLogger(__name__)
 
@@ -49,15 +50,16 @@ def write_report(
     split: str | None = None,
     format: str | None = None,
     keep: str | os.PathLike[str] | None = None,
+    marks: Sequence[str | os.PathLike[str]] = (),
 ) -> None:
-    """Write the report of posts or results. The options are the flags; `keep` is --results."""
+    """The options are the command's flags, and `keep` is --results."""
     path = Path(out)
-    inputs = [*each_source(results), since, gazetteer]
+    inputs = [*each_source(results), since, gazetteer, *marks]
     _check_name(path, "a web page", (".html", ".htm"), inputs)
     if geojson is not None:
         _check_name(Path(geojson), "a GeoJSON file", (".geojson", ".json"), inputs)
     if keep is not None:
-        check_destination(Path(keep), [gazetteer])
+        check_destination(Path(keep), [gazetteer, *marks])
     settings = Settings(
         title=title,
         languages=language_codes(languages or "en"),
@@ -68,36 +70,40 @@ def write_report(
         redacted=redact,
         counts_only=counts_only,
     )
-    reading = Reading(
+    options = ReadOptions(
         text_column=text_column,
         encoding=encoding,
-        prefix=prefix,
-        time_columns=_each(time_column),
-        date_orders=_each(date_order),
+        split=split,
+        format=format,
+        time_column=time_column,
+        date_order=date_order,
     )
-    options = ReadOptions(text_column=text_column, encoding=encoding, split=split, format=format)
-    # Before the new results are kept, since they may replace these.
-    earlier = None if since is None else read_earlier(since, reading)
-    tables, model = with_results(
-        results, options, model, prefix, None if keep is None else Path(keep)
-    )
-    if model is not None and not languages and (known := read_config(model).get("languages")):
-        settings = replace(settings, languages=language_codes(known))
-    read = results_of(tables, reading)
-    # A class that no post was given is still one that --urgent may name.
-    labels = [*read.labels, *(read_labels(model) if model is not None else ())]
-    read = read._replace(labels=list(dict.fromkeys(labels)))
-    compared = None if earlier is None else compare(read.posts, earlier, reading)
-    contents = contents_of(read, compared, settings)
+    start = since.isoformat() if isinstance(since, datetime) else since and os.fspath(since)
+    is_whole = not (redact or counts_only)
+    with ExitStack() as stack:
+        sourcing = Sourcing(
+            stack, results, options, prefix, start or None, Path(keep) if keep else None
+        )
+        event = sourcing.event
+        if marks and not (event and is_whole):
+            raise FacBertError("--marks needs an event, and neither --redact nor --counts-only.")
+        gathered = sourcing.gather(model)
+        read = results_of(gathered)
+        if read.languages and not languages:
+            settings = replace(settings, languages=language_codes(read.languages))
+        contents = contents_of(read, sourcing.compare(read.posts), settings)
+        if event and is_whole:
+            take_in_marks(event, list(map(Path, marks)), read.posts)
+            contents = replace(contents, marks=marks_of(event, read.posts))
 
-    _write(path, render_page(contents))
-    if geojson is not None:
-        _write(Path(geojson), geojson_of(contents.dots, contents.unplaced, contents.lines))
+        _write(path, render_page(contents))
+        if geojson is not None:
+            _write(Path(geojson), geojson_of(contents.dots, contents.unplaced, contents.lines))
+        # Last, so that a run that fails leaves its posts new for the next.
+        sourcing.keep(gathered, read.posts)
+        if event and not counts_only:
+            event.note_report(read.posts[-1].number)
     _tell(path, contents, wants_map=any(each is not None for each in (geojson, country, gazetteer)))
-
-
-def _each(given: str | Sequence[str] | None) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given or []
 
 
 def _check_name(path: Path, kind: str, endings: Sequence[str], inputs: Sequence[object]) -> None:

@@ -5,7 +5,10 @@ import json
 import zipfile
 from pathlib import Path
 
-from fac_bert.platforms.columns import DETAIL_COLUMNS, details
+from fac_bert.event.jobs.files import post_files
+from fac_bert.formats.stream import stream_of
+from fac_bert.platforms.columns import DETAIL_COLUMNS, ReadOptions, detail_finder
+from fac_bert.platforms.times.dating import refuse_doubts
 
 CASES = Path(__file__).parent / "cases"
 TRAPPED = "Two families are trapped on the depot roof"
@@ -24,6 +27,16 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for name, content in files.items():
             archive.writestr(name, content)
     return packed.getvalue()
+
+
+def details(table, role):
+    return list(map(detail_finder(table.columns, role), table.rows))
+
+
+def parsed(table, **options):
+    (file,) = post_files([stream_of(table)], ReadOptions(**options))
+    refuse_doubts([file.dating])
+    return [post for block in file.blocks() for post in block]
 
 
 def posts(table):

@@ -1,15 +1,14 @@
-import logging
-
 import pytest
 
 from fac_bert.errors import FacBertError
-from fac_bert.platforms.columns import details, table_from_rows, time_cells
+from fac_bert.platforms.columns import table_from_rows
+from tests.platforms.exports import details, parsed
 
 FROM_A_PLATFORM = {"post_id": "7", "post_time": "2031", "post_author": "ann", "post_link": None}
 
 
-def found(role, *rows, chosen=None):
-    return details(table_from_rows("posts.csv", list(rows)), role, chosen)
+def found(role, *rows):
+    return details(table_from_rows("posts.csv", list(rows)), role)
 
 
 @pytest.mark.parametrize(
@@ -39,14 +38,13 @@ def test_an_author_is_a_name_and_never_the_object_around_it(user):
 
 
 def test_a_chosen_column_may_be_a_path():
-    row = {"a.b": {"edits": [{"at": "2031"}]}, "Sent At": "2030"}
-    assert found("time", row, {}, chosen="a.b.edits.0.at") == ["2031", None]
-    assert found("time", row, chosen="sent_at") == ["2030"]
+    row = {"text": "help", "a.b": {"edits": [{"at": "2031"}]}, "Sent At": "2030"}
+
+    def written(name):
+        table = table_from_rows("posts.csv", [row, {"text": "water"}])
+        return [post.written_time for post in parsed(table, time_column=name)]
+
+    assert written("a.b.edits.0.at") == ["2031", None]
+    assert written("sent_at") == ["2030", None]
     with pytest.raises(FacBertError, match=r"no column 'a\.b\.at'.*--time-column"):
-        found("time", row, chosen="a.b.at")
-
-
-def test_with_no_times_a_note_names_the_flag(caplog):
-    with caplog.at_level(logging.INFO, "fac_bert"):
-        assert time_cells(table_from_rows("posts.csv", [{"when": "2031"}]), None) == [None]
-    assert "--time-column" in caplog.text
+        written("a.b.at")

@@ -98,7 +98,7 @@ def test_counts_only_of_results_with_no_places_has_no_word_of_any_post(report):
 
 
 def keys(html):
-    return [copy.key for copy in copies(html)]
+    return [(copy.keys, copy.plain_key) for copy in copies(html)]
 
 
 def test_a_redacted_pages_keys_say_nothing_of_what_was_removed(report):
@@ -119,7 +119,7 @@ def test_pleas_that_differ_only_in_what_was_removed_keep_their_own_lines_and_mar
 
     def by_confidence(rows):
         html, _ = report(rows, "--redact")
-        return {card.confidence: card.wordings[0].posts[0].key for card in cards(html)}
+        return {card.confidence: card.wordings[0].posts[0].keys for card in cards(html)}
 
     assert len(set(by_confidence(rows).values())) == 2
     assert by_confidence(rows) == by_confidence(rows[::-1])

@@ -17,13 +17,14 @@ from fac_bert.app.reporting.names import joint_stem, stem_of
 from fac_bert.app.reporting.uploads import TIME_COLUMN, Upload
 from fac_bert.app.watching import Tell
 from fac_bert.errors import FacBertError
+from fac_bert.event.answers import NAME_COLUMN, Model
+from fac_bert.event.jobs.bulk import BulkJob
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import RowWriter, check_output, row_writer
 from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.jobs.bulk import BulkJob
-from fac_bert.inference.jobs.rows import added_columns
 from fac_bert.model.processing import Span
+from fac_bert.platforms.times.parsing import read_time
 from fac_bert.report.run import write_report
 from fac_bert.store.locating import read_finders
 
@@ -117,7 +118,8 @@ def classify_uploads(
 def _free_prefix(streams: Sequence[Stream], engine: EngineChoice) -> str:
     taken = {column for stream in streams for column in stream.head.columns}
     prefixes = ({0: "", 1: "model_"}.get(number, f"model{number}_") for number in count())
-    return next(each for each in prefixes if taken.isdisjoint(added_columns(engine, each)))
+    added = Model.at(engine.model).columns(probabilities=True).keys() - {NAME_COLUMN}
+    return next(each for each in prefixes if taken.isdisjoint(each + name for name in added))
 
 
 def _classified(job: BulkJob, folder: Folder, name: str, tell: Tell) -> Classified:
@@ -136,13 +138,13 @@ def _classified(job: BulkJob, folder: Folder, name: str, tell: Tell) -> Classifi
         tell(step, done / job.count)
 
     @contextmanager
-    def writer(to: Path, head: Table, tables: Callable[[], Iterable[Table]]) -> Iterator[RowWriter]:
-        with row_writer(to, head, tables) as write:
+    def writer(head: Table, tables: Callable[[], Iterable[Table]]) -> Iterator[RowWriter]:
+        with row_writer(path, head, tables) as write:
             yield partial(advance, write)
 
     check_output(path, job.count)
     tell(f"Classifying {source}", None)
-    job.fill(path, resume=False, writer=writer)
+    job.fill(path, job.layout(path), writer, resume=False)
     return Classified(folder, path, guesses)
 
 
@@ -189,7 +191,6 @@ def since_of(settings: Settings) -> Path | datetime | None:
         raise FacBertError("give “New since” a time or the earlier results, and not both.")
     if not typed:
         return Path(settings.since_results) if settings.since_results else None
-    try:
-        return datetime.fromisoformat(typed).replace(tzinfo=None)
-    except ValueError:
-        raise FacBertError("write “New since” as in 2031-03-14 18:00.") from None
+    if (time := read_time(typed)) is None:
+        raise FacBertError("write “New since” as in 2031-03-14 18:00.")
+    return time.at

@@ -11,9 +11,9 @@ from fac_bert.errors import FacBertError
 from fac_bert.formats import readers
 from fac_bert.formats.search import Column, Search
 from fac_bert.formats.stream import Record, Stream
-from fac_bert.platforms.columns import USUAL_NAMES, ReadOptions, details
+from fac_bert.platforms.columns import USUAL_NAMES, ReadOptions
 from fac_bert.platforms.columns import field as cell_at
-from fac_bert.report.reading.times import date_spelling, read_times
+from fac_bert.platforms.times.dating import datings_of, refuse_doubts
 
 NO_PART = "\0"  # No sheet has this name, so a reader that is asked for it offers all that it has.
 WITH_PARTS = (".xlsx", ".json", ".json.gz", ".zip")
@@ -104,13 +104,11 @@ class Upload:
             self.columns = self.columns or _offered(self.path, self.choice)[1]
 
     def _examine_times(self, stream: Stream) -> None:
-        chosen = self.choice.time_column or None
-        cells = details(stream.whole(), "time", chosen)
-        spelling = date_spelling(cells)
-        self.has_times, self.shown_order = any(cells), spelling.order
-        self.has_unclear_dates = bool(spelling.doubtful and not spelling.order)
-        if self.has_unclear_dates:
-            read_times(cells, self.choice.date_order or None, self.path.name)
+        (dating,) = datings_of([stream], ReadOptions(time_column=self.choice.time_column or None))
+        self.has_times = any(dating.written(row) for _, _, row in stream.records())
+        self.shown_order, self.has_unclear_dates = dating.order, bool(dating.doubtful)
+        if not self.choice.date_order:
+            refuse_doubts([dating])
 
 
 def _offered(path: Path, choice: Choice) -> tuple[list[str], list[str]]:

@@ -22,7 +22,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add(
         "--out",
         metavar="FILE",
-        help=".csv, .tsv, .jsonl, .parquet or .xlsx; - prints JSONL (default: the terminal)",
+        help=".csv, .tsv, .jsonl, .parquet or .xlsx; .sqlite adds to an event; - prints JSONL "
+        "(default: the terminal)",
     )
     add(
         "--probabilities",
@@ -33,7 +34,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="finish an interrupted run with the same --out")
     add("--update", action="store_true", help="add to --out only the posts that it lacks")
     add("--follow", action="store_true", help="answer posts as they come, from - or a growing file")
-    flags.add_reading(parser, "text")
+    flags.add_times(flags.add_reading(parser, "text"))
     add = parser.add_argument_group("beyond one machine").add_argument
     add("--engine", choices=["local", "ray"], help="where the model runs (default: local)")
     add("--ray-address", metavar="HOST:PORT", help="a cluster to join (default: start a local Ray)")
@@ -58,9 +59,9 @@ def run(
 ) -> None:
     if bool(posts) == bool(text):
         raise FacBertError("give either a file of posts, or a post with --text.")
+    from fac_bert.event.jobs.classification import classify_posts, stream_of_texts
     from fac_bert.formats.writers import is_input
     from fac_bert.inference.engines import EngineChoice
-    from fac_bert.inference.jobs.classification import classify_posts, stream_of_texts
     from fac_bert.platforms.columns import ReadOptions
     from fac_bert.store.locating import at_revision
 

@@ -1,4 +1,4 @@
-"""Turn posts, or the results of classify, into one page to read, search and mail."""
+"""Turn posts, results or an event into one page to read, search and mail."""
 
 import argparse
 from pathlib import Path
@@ -9,15 +9,13 @@ from fac_bert.cli import flags
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "results", nargs="+", metavar="POSTS", help="files of posts, or results that classify wrote"
-    )
+    add("results", nargs="+", metavar="POSTS", help="files of posts or of results, or an event")
     add("--out", required=True, type=Path, metavar="FILE.html", help="the page to write")
     add(
         "--results",
         dest="keep",
         metavar="FILE",
-        help="also keep the classified rows, as classify --out",
+        help="also write the classified rows, as classify --out does",
     )
     add(
         "--model",
@@ -25,7 +23,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="that classifies raw posts (default: builtin), or that wrote the results",
     )
     add("--title", metavar="TEXT", help="the page's heading")
-    add("--since", metavar="TIME|RESULTS", help="mark what is new since then, and read it first")
+    add(
+        "--since",
+        metavar="TIME|RESULTS|last",
+        help="mark what is new since then, or since an event's last report",
+    )
+    add("--marks", action="append", metavar="FILE", help="add a page's saved marks to the event")
     add = parser.add_argument_group("the map").add_argument
     add("--country", metavar="ISO", help="look for towns only here, as in HT or MZ,ZW")
     add("--gazetteer", type=Path, metavar="FILE", help="GeoNames' file of a country, for villages")
@@ -55,13 +58,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     reading = parser.add_argument_group("reading the files")
     flags.add_column(reading, "text")
     add = reading.add_argument
-    add("--time-column", action="append", metavar="NAME", help="if it has no usual name")
-    add(
-        "--date-order",
-        action="append",
-        choices=["day-first", "month-first"],
-        help="of dates like 03/12/2014: once, or once for each file",
-    )
+    flags.add_times(reading)
     add("--prefix", metavar="TEXT", help="as given to classify, if the file has several runs")
     flags.add_file(reading)
 

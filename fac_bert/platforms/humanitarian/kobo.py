@@ -6,7 +6,8 @@ from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.humanitarian import forms
-from fac_bert.platforms.posts import by_heading, joined, post, utc_time
+from fac_bert.platforms.posts import by_heading, joined, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "KoboToolbox"
 OWN_STARTS = ("_", "meta/", "formhub/")  # Of the columns that are no question.

@@ -9,7 +9,8 @@ from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.humanitarian import forms
-from fac_bert.platforms.posts import by_heading, joined, post, utc_time
+from fac_bert.platforms.posts import by_heading, joined, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Ushahidi"
 # Each survey brings its own title and description. An SMS belongs to none, and is unstructured.

@@ -5,7 +5,8 @@ from typing import Any
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
 from fac_bert.platforms.meta.encoding import mended
-from fac_bert.platforms.posts import joined, made_id, post, utc_time
+from fac_bert.platforms.posts import joined, made_id, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Facebook or Instagram"
 FILES = r"(?:^|/)(?:(?:your_)?posts\w*_\d+|(?:post_)?comments(?:_\d+)?)\.json$"

@@ -2,7 +2,8 @@
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import by_heading, joined, post, utc_time
+from fac_bert.platforms.posts import by_heading, joined, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Meta Content Library"
 OWN_FIELDS = {"mcl_url", "post_owner", "surface", "statistics", "is_branded_content"}

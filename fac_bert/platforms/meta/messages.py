@@ -3,7 +3,8 @@
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
 from fac_bert.platforms.meta.encoding import mended
-from fac_bert.platforms.posts import NO_POST, joined, made_id, post, utc_time
+from fac_bert.platforms.posts import NO_POST, joined, made_id, post
+from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Messenger or Instagram"
 # Encrypted conversations are downloaded apart, each in a file named for the other person.

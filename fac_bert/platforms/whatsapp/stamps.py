@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import date
-from functools import cache
 from typing import NamedTuple
+
+from fac_bert.platforms.times.clocks import read_clock
+from fac_bert.platforms.times.parsing import read_day
 
 MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # Of direction.
 NO_MARKS = dict.fromkeys(map(ord, MARKS))
@@ -27,14 +28,7 @@ STAMPS = (
     re.compile(rf"{_OPEN}{_CLOCK}{_DATE}{_END}"),
 )
 
-YEARS = range(2009, 2100)  # Any other is of another calendar.
-PLAIN_WORDS = {"", "à", "às", "um", "uhr", "kl", "klo", "h", "г", "ч", "гч", "น", "godz"}  # noqa: RUF001
-HALVES = {"am": set(range(12)), "pm": set(range(12, 24))}
-OLDER_HALVES = {"vorm": "am", "nachm": "pm"}  # Which phones still write, and Babel has dropped.
-LANGUAGES = (  # Those in which a phone may show a clock of 12 hours.
-    "am ar bn de el en es fa fil fr gu hi id it ja ko ml mr ms my ne pt ru si so sq sw ta te th tr "
-    "uk ur vi zh zh_Hant"
-)
+FIRST_YEAR = 2009  # Of WhatsApp. An earlier one is of another calendar, or in another place.
 
 
 class Stamp(NamedTuple):
@@ -57,7 +51,7 @@ def read_stamp(line: str) -> Stamp | None:
             time = "".join(match.group("before", "clock", "after")).translate(NO_MARKS)
             has_comma = "," in match["before"]
             style = (index, match["end"], re.sub(r"\d", "", day), has_comma)
-            clock = _clock(match["clock"], match["before"] + match["after"])
+            clock = read_clock(match["clock"], match["before"] + match["after"])
             return Stamp(day, time.strip(" ,.،"), numbers, clock, style, match.end())
     return None
 
@@ -97,46 +91,5 @@ def moment(stamp: Stamp | None, orders: list[str]) -> str | None:
 
 
 def _day(stamp: Stamp, order: str) -> date | None:
-    with suppress(ValueError):
-        parts = dict(zip(order, stamp.numbers, strict=True))
-        if (year := parts["y"] + 2000 * (parts["y"] < 100)) in YEARS:
-            return date(year, parts["m"], parts["d"])
-    return None
-
-
-def _clock(digits: str, around: str) -> str | None:
-    hour, minute, second = (*map(int, re.findall(r"\d+", digits)), 0)[:3]
-    words = _letters(around)
-    if 0 < hour <= 12 and words not in PLAIN_WORDS:
-        hours = HALVES.get(OLDER_HALVES.get(words, words)) or _day_periods().get(words, set())
-        # Phones differ on when an evening ends, so the nearer of the two readings counts.
-        early, late = (
-            min((abs((hour % 12 + half - each + 12) % 24 - 12) for each in hours), default=0)
-            for half in (0, 12)
-        )
-        if early == late:
-            return None
-        hour = hour % 12 + 12 * (late < early)
-    return f"{hour:02}:{minute:02}:{second:02}" if hour < 24 and max(minute, second) < 60 else None
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.casefold()))
-
-
-@cache
-def _day_periods() -> dict[str, set[int]]:
-    """The hours of each word for a part of the day, such as "de la tarde"."""
-    from babel import Locale
-
-    periods: dict[str, set[int]] = {}
-    for locale in map(Locale.parse, LANGUAGES.split()):
-        hours = dict(HALVES)
-        for period, (rule, *_) in locale.day_period_rules.get(None, {}).items():
-            start = rule.get("from", rule.get("at", 0)) // 3600
-            length = (rule.get("before", 0) // 3600 - start) % 24 if "before" in rule else 1
-            hours.setdefault(period, {(start + n) % 24 for n in range(length)})
-        for width in ("abbreviated", "wide"):
-            for period, name in locale.day_periods["format"][width].items():
-                periods.setdefault(_letters(name), set()).update(hours.get(period, ()))
-    return periods
+    day = read_day(stamp.numbers, order)
+    return day if day and day.year >= FIRST_YEAR else None

@@ -1,7 +1,5 @@
 """What the page shows of a line. No post reaches the page any other way."""
 
-import base64
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,13 +11,11 @@ from fac_bert.model.processing import LEFT_OUT, Span
 from fac_bert.report.contents import Contents
 from fac_bert.report.lines import Line
 from fac_bert.report.places.tallies import Tally
-from fac_bert.report.posts import Post
-from fac_bert.report.reading.results import identity
+from fac_bert.report.posts import ReportedPost
 from fac_bert.report.timeline import minute_of
-from fac_bert.report.wording import added_words
+from fac_bert.report.wording import added_words, is_retweet
 
 MAX_ADDED_WORDS = 12
-KEY_BYTES = 9  # No two of a billion posts are likely to share one.
 PLACEHOLDERS = ("link", "handle", "phone", "email", "address", "position")
 
 _UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
@@ -28,7 +24,7 @@ _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 # The page's `data.js` takes these three apart by position.
 class Copy(NamedTuple):
-    key: str  # By which a mark finds this post again, in a later report.
+    keys: str
     minute: int | None  # Since 1970.
     source: int
     row: int
@@ -36,6 +32,8 @@ class Copy(NamedTuple):
     author: str | None
     link: str | None
     is_new: int
+    is_retweet: int
+    plain_key: str
 
 
 class Wording(NamedTuple):
@@ -71,9 +69,8 @@ def cards_of(contents: Contents, rows: Sequence[Tally]) -> list[Card]:
         for counted in (rows, contents.dots, contents.claims)
     )
     cards = []
-    for index, keys in enumerate(_keys(contents.lines, contents.redacted)):
-        line = contents.lines[index]
-        wordings = _wordings(line, keys)
+    for index, line in enumerate(contents.lines):
+        wordings = _wordings(line)
         cards.append(
             Card(
                 kinds[line.lead.label, line.lead.status],
@@ -102,42 +99,9 @@ def _by_line(members: Iterable[Sequence[int]]) -> defaultdict[int, list[int]]:
     return holders
 
 
-def _keys(lines: Sequence[Line], is_redacted: bool) -> list[list[str]]:
-    """A redacted page's keys are made of what it shows, or a guess at a phone number could be
-    checked against them. They also differ from a full page's, whose notes aren't for its readers.
-    """
-    seeds = [[_seed(post, is_redacted) for post in line.posts] for line in lines]
-    sharers = defaultdict(list)
-    for index in sorted(range(len(lines)), key=lambda index: lines[index].checksum):
-        for seed in set(seeds[index]):
-            sharers[seed].append(index)
-    # Two pleas may differ only in what was redacted, and one's mark mustn't land on the other.
-    ranks = {
-        (seed, index): f"{rank} of {len(own)}"
-        for seed, own in sharers.items()
-        if len(own) > 1
-        for rank, index in enumerate(own)
-    }
-    return [
-        [digest(seed + ranks.get((seed, index), "")) for seed in own]
-        for index, own in enumerate(seeds)
-    ]
-
-
-def _seed(post: Post, is_redacted: bool) -> str:
-    if is_redacted:
-        return f"redacted\0{post.text}\0{post.time and minute_of(post.time)}"
-    return "\0".join(map(str, identity(post)))
-
-
-def digest(text: str) -> str:
-    hashed = hashlib.blake2b(text.encode(errors="replace"), digest_size=KEY_BYTES)
-    return base64.urlsafe_b64encode(hashed.digest()).decode()
-
-
-def _wordings(line: Line, keys: Sequence[str]) -> list[Wording]:
+def _wordings(line: Line) -> list[Wording]:
     wordings: dict[str, Wording] = {}
-    for post, key in zip(line.posts, keys, strict=True):
+    for post in line.posts:
         if post.text not in wordings:
             wordings[post.text] = Wording(
                 _UNWRITABLE.sub("\ufffd", post.text),
@@ -147,13 +111,15 @@ def _wordings(line: Line, keys: Sequence[str]) -> list[Wording]:
                 int(_is_right_to_left(post.text)),
                 [],
             )
-        wordings[post.text].posts.append(copy_of(post, key))
+        wordings[post.text].posts.append(copy_of(post))
     return list(wordings.values())
 
 
-def copy_of(post: Post, key: str = "") -> Copy:
+def copy_of(post: ReportedPost) -> Copy:
     minute = minute_of(post.time) if post.time else None
-    return Copy(key, minute, post.source, post.row, post.id, post.author, post.link, +post.is_new)
+    plain_key = "" if post.plain_key in post.keys else post.plain_key
+    details = (minute, post.file, post.row, post.id, post.author, post.link)
+    return Copy(" ".join(post.keys), *details, +post.is_new, +is_retweet(post.text), plain_key)
 
 
 def _added(wordings: Sequence[Wording], is_redacted: bool) -> str:

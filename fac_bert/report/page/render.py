@@ -12,10 +12,11 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from fac_bert import __version__
+from fac_bert.event.marks import digest
 from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.contents import Contents
 from fac_bert.report.page import summary
-from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of, digest
+from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of
 from fac_bert.report.page.map import HEIGHT, WIDTH, map_of
 from fac_bert.report.queues import queues_of
 from fac_bert.report.timeline import MAX_BARS, STEPS, spelled
@@ -102,6 +103,7 @@ def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict
         "showsUrgency": contents.ranked_by != "labels",
         "hasCalls": contents.has_calls,
         "isRedacted": contents.redacted,
+        "marks": contents.marks,
     }
     data["report"] = digest(_as_json(data["queues"]) + _as_json(_lead_keys(cards)))
     return {
@@ -113,7 +115,7 @@ def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict
 
 def _lead_keys(cards: Sequence[Card]) -> list[Any]:
     """What a saved filter depends on, so that it never hides posts of another report."""
-    return [(card.wordings[0].posts[0].key, card.kind, card.places, card.dots) for card in cards]
+    return [(card.wordings[0].posts[0].keys, card.kind, card.places, card.dots) for card in cards]
 
 
 def _as_json(value: object) -> str:

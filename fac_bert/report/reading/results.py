@@ -1,148 +1,77 @@
-"""What `classify` wrote, read back from one or more files of any format."""
+"""Gathered posts as the report sees them, with what its reader must know of them."""
 
 import logging
 import os
-import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from fac_bert.corpora.sources import Sources, open_streams
 from fac_bert.errors import listing
-from fac_bert.formats.search import Chosen
-from fac_bert.formats.table import Table
-from fac_bert.platforms.columns import ReadOptions, details
-from fac_bert.report.posts import Post
-from fac_bert.report.reading.clocks import times_of
-from fac_bert.report.reading.columns import ResultColumns
-from fac_bert.report.reading.positions import read_positions
+from fac_bert.event.answers import NAME_COLUMN, Model
+from fac_bert.event.jobs.files import unit_of
+from fac_bert.event.jobs.gathering import Gathered
+from fac_bert.event.marks import numbered
+from fac_bert.report.posts import ReportedPost
+from fac_bert.report.reading.answers import reported
 
 logger = logging.getLogger(__name__)
 
-MIN_UNIQUE_ID_CHARACTERS = 7  # A shorter id may be a row's number, which any other file has too.
-_WEB_ADDRESS = re.compile(r"https?://[^\s/\\\x00-\x1f][^\s\x00-\x1f]*", re.IGNORECASE)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reading:
-    """The flags that say how to read results."""
-
-    text_column: Chosen = None
-    encoding: str | None = None
-    prefix: str | None = None
-    time_columns: Sequence[str] = ()
-    date_orders: Sequence[str] = ()
+Files = dict[str, list[ReportedPost]]  # By their names.
 
 
 class Source(NamedTuple):
     name: str  # Without its folder.
-    unit: str  # What a post's `row` counts: "row" or "file line".
+    unit: str
 
 
 class Results(NamedTuple):
-    posts: list[Post]
+    posts: list[ReportedPost]
     labels: list[str]
+    languages: list[str]  # That the models know, if the results or --model say.
     sources: list[Source]
-    answers: set[str]  # The result columns that any file has.
+    answers: set[str]  # The result columns that any post has.
     notes: list[str]  # What the page's reader must know. None names a file or quotes a post.
 
 
-def read_tables(sources: Sources, reading: Reading) -> list[Table]:
-    options = ReadOptions(text_column=reading.text_column, encoding=reading.encoding)
-    return [stream.whole() for stream in open_streams(sources, options, usual_split="test")]
-
-
-def results_of(tables: Sequence[Table], reading: Reading) -> Results:
-    columns = [ResultColumns(table, reading.prefix) for table in tables]
-    times = times_of(tables, reading.time_columns, reading.date_orders)
-    files = [
-        _posts(source, own, reading.text_column, times[source])
-        for source, own in enumerate(columns)
-    ]
-    posts = _once_each(files)
-    labels = [label for own in columns for label in own.labels]
-    labels += [post.label for post in posts if post.label is not None]
-    notes = [
-        _note_of_highlights(tables, files),
-        _note_of_zones(tables, files),
-        _note_of_overlap(sum(map(len, files)) - len(posts)),
-    ]
+def results_of(gathered: Gathered) -> Results:
+    entries, seen = gathered.entries, Counter[str]()
+    files: Files = {entry.post.source: [] for entry in entries}
+    numbers = {name: number for number, name in enumerate(files)}
+    posts = [reported(e, numbers[e.post.source], numbered(e.keys.split(), seen)) for e in entries]
+    for post in posts:
+        files[post.source].append(post)
+    names = dict.fromkeys(entry.answer.get(NAME_COLUMN) for entry in entries)
+    models = [gathered.model] if gathered.model else list(map(Model.named, filter(None, names)))
+    # A class that no post was given is still one that --urgent may name.
+    labels = {label: None for post in posts for label in post.probabilities}
+    labels |= {label: None for model in models for label in model.labels}
+    labels |= {post.label: None for post in posts if post.label is not None}
+    _tell_of_times(files)
+    notes = [_note_of_highlights(files), _note_of_zones(files), _note_of_overlap(gathered.repeats)]
     return Results(
         posts,
-        list(dict.fromkeys(labels)),
-        [Source(os.path.basename(table.name), _unit(table)) for table in tables],
-        {name for own in columns for name in own.added},
+        list(labels),
+        list({language: None for model in models for language in model.languages}),
+        [Source(os.path.basename(name), unit_of(name)) for name in files],
+        set().union(*(entry.answer for entry in entries)),
         list(filter(None, notes)),
     )
 
 
-def identity(post: Post) -> tuple[Hashable, ...]:
-    """What tells the same post in two files. Two people may well write the same words."""
-    if post.id and len(post.id) >= MIN_UNIQUE_ID_CHARACTERS:
-        return post.id, post.text
-    return post.text, post.time, post.author
-
-
-def _posts(
-    source: int, columns: ResultColumns, text_column: Chosen, times: Sequence[datetime | None]
-) -> list[Post]:
-    table = columns.table
-    texts, rows, positions = columns.texts(text_column), _rows(table), read_positions(table)
-    ids, authors, links = (list(map(_text, details(table, r))) for r in ("id", "author", "link"))
-    return [
-        Post(
-            text,
-            source=source,
-            row=rows[n],
-            time=times[n],
-            id=ids[n],
-            author=authors[n],
-            link=links[n] if _WEB_ADDRESS.fullmatch(links[n] or "") else None,
-            position=positions[n],
-            **columns.answers(n, text),
-        )
-        for n, text in enumerate(texts)
-    ]
-
-
-def _text(cell: Any) -> str | None:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return None if cell is None else str(cell).strip() or None
-
-
-def _kind(table: Table) -> str:
-    return os.path.splitext(table.name.lower().removesuffix(".gz"))[1]
-
-
-def _unit(table: Table) -> str:
-    return "file line" if _kind(table) in (".jsonl", ".ndjson") else "row"
-
-
-def _rows(table: Table) -> Sequence[int]:
-    """Where a reader who opens the file finds each post."""
-    if _kind(table) in (".csv", ".tsv"):
-        # A cell with a line break is still one row of the sheet.
-        return range(table.lines[0], table.lines[0] + len(table.rows))
-    return table.lines or range(1, len(table.rows) + 1)
-
-
-def _once_each(files: Sequence[list[Post]]) -> list[Post]:
-    """Exports overlap. A post with neither an id nor a time can't be known again, so it stays."""
-    kept: list[Post] = []
-    earlier: Counter[Hashable] = Counter()
-    for posts in files:
-        own: Counter[Hashable] = Counter()
-        for post in posts:
-            key = post.id, identity(post)
-            # With no id, two like rows of one file may be two messages of the same minute.
-            own[key] = 1 if post.id else own[key] + 1
-            if own[key] > earlier[key] or not (post.id or post.time):
-                earlier[key] = own[key]
-                kept.append(post)
-    return kept
+def _tell_of_times(files: Files) -> None:
+    for name, posts in files.items():
+        if not any(post.written_time for post in posts):
+            logger.info("%s: no times were found. Name their column with --time-column.", name)
+        if unread := [post for post in posts if post.written_time and not post.when]:
+            logger.warning(
+                "%s: %d time(s) can't be read (first: row %d, %s). Those posts are counted, but "
+                "aren't in the timeline. --time-column names another column.",
+                *(
+                    name,
+                    len(unread),
+                    unread[0].row,
+                    listing([unread[0].written_time]),
+                ),
+            )
 
 
 def _note_of_overlap(count: int) -> str | None:
@@ -153,14 +82,14 @@ def _note_of_overlap(count: int) -> str | None:
     return note
 
 
-def _note_of_highlights(tables: Sequence[Table], files: Sequence[list[Post]]) -> str | None:
+def _note_of_highlights(files: Files) -> str | None:
     count = 0
-    for table, posts in zip(tables, files, strict=True):
-        if lost := [n for n, post in enumerate(posts) if post.status == "ok" and not post.spans]:
+    for name, posts in files.items():
+        if lost := [post for post in posts if post.status == "ok" and not post.spans]:
             logger.warning(
                 "%s: %d post(s) are shown without highlights, which don't fit their text (first: "
-                "%s). Was the text edited, or is it another column (--text-column)?",
-                *(table.name, len(lost), table.place(lost[0])),
+                "row %d). Was the text edited, or is it another column (--text-column)?",
+                *(name, len(lost), lost[0].row),
             )
             count += len(lost)
     if not count:
@@ -171,11 +100,11 @@ def _note_of_highlights(tables: Sequence[Table], files: Sequence[list[Post]]) ->
     )
 
 
-def _note_of_zones(tables: Sequence[Table], files: Sequence[list[Post]]) -> str | None:
+def _note_of_zones(files: Files) -> str | None:
     names: dict[bool, dict[str, None]] = {True: {}, False: {}}
-    for table, posts in zip(tables, files, strict=True):
+    for name, posts in files.items():
         for has_zone in {post.time.tzinfo is not None for post in posts if post.time}:
-            names[has_zone][os.path.basename(table.name)] = None
+            names[has_zone][os.path.basename(name)] = None
     if not all(names.values()):
         return None
     logger.warning(

@@ -1,59 +1,74 @@
-"""`--since`: which posts are new, after a time or against earlier results."""
+"""`--since`: which posts are new since a time, the last report or earlier results."""
 
 import logging
-import os
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from datetime import datetime
-from typing import Any, NamedTuple
+from datetime import time
+from typing import NamedTuple
 
 from fac_bert.errors import FacBertError
-from fac_bert.formats.readers import INPUT_EXTENSIONS
-from fac_bert.platforms.columns import details
-from fac_bert.report.posts import Post
-from fac_bert.report.reading.results import Reading, identity, read_tables, results_of
-from fac_bert.report.reading.times import date_spelling, read_times
+from fac_bert.event.file.event import Event
+from fac_bert.event.jobs.earlier import EarlierResults
+from fac_bert.event.sameness import words_of
+from fac_bert.platforms.times.parsing import DAY_FIRST, Time, read_time
+from fac_bert.report.posts import ReportedPost
 from fac_bert.report.timeline import minute_of, spelled
 
 logger = logging.getLogger(__name__)
 
+LAST = "last"
+ANY_YEAR = 2000
+
 
 class Since(NamedTuple):
+    """Each function that makes one also sets the posts' `is_new`."""
+
     name: str  # What follows the word "since" on the page.
-    posts: list[Post]  # All of them, with `is_new` set.
     earlier_texts: frozenset[str] = frozenset()  # A new export may have dropped these.
 
 
-def read_earlier(since: str | os.PathLike[str] | datetime, reading: Reading) -> str | list[Post]:
-    """The time as it was written, or the posts of the earlier results."""
-    name = since.isoformat() if isinstance(since, datetime) else os.fspath(since)
-    if os.path.exists(name) or name.lower().endswith(INPUT_EXTENSIONS):
-        return _earlier_posts(name, reading)
-    return name
+def since_last_report(posts: Sequence[ReportedPost], event: Event) -> Since:
+    reported = event.reported
+    for post in posts:
+        post.is_new = post.number > reported
+    return Since("the last report" if reported else "the event began")
 
 
-def compare(posts: Sequence[Post], earlier: str | list[Post], reading: Reading) -> Since:
-    if isinstance(earlier, str):
-        return _since_time(posts, earlier, reading)
-    return _since_results(posts, earlier)
+def since_results(posts: Sequence[ReportedPost], earlier: EarlierResults) -> Since:
+    words = earlier.event.all_words()
+    for post, is_new in zip(posts, earlier.lacks(posts), strict=True):
+        post.is_new = is_new
+    texts = (post.text for post in posts if post.is_new and words_of(post.text) in words)
+    return Since("the earlier results", frozenset(texts))
 
 
-def _since_time(posts: Sequence[Post], text: str, reading: Reading) -> Since:
-    order = reading.date_orders[0] if reading.date_orders else None
-    (start,) = read_times([text], date_spelling([text]).order or order, "--since")
-    if start is None:
+def start_of(text: str, order: str | None, year: int = ANY_YEAR) -> Time:
+    """A time that lacks its year has `year`, but it must name its month."""
+    has_month = sum(map(str.isalpha, text)) > len("am")
+    if start := read_time(text, order) or (has_month and read_time(text, order, year)):
+        return start
+    if read_time(text, DAY_FIRST):
         raise FacBertError(
-            f"--since is {text!r}, which is neither a file nor a time with its date. "
-            'Give earlier results, or a time like "2031-03-14 18:00".'
+            f"--since doesn't show whether the day or the month is first in {text}. Write it as "
+            'in "2031-03-14 18:00", or give --date-order.'
         )
+    raise FacBertError(
+        f"--since is {text!r}, which is neither a file nor a time with its date. "
+        'Give earlier results, or a time like "2031-03-14 18:00".'
+    )
+
+
+def since_time(posts: Sequence[ReportedPost], text: str, order: str | None) -> Since:
+    """A post is new if it may be: one that has only a date is of any time on that day."""
     times = [post.time for post in posts if post.time]
     if not times:
         raise FacBertError(
             "--since is a time, but no post has one. "
             "Name their column with --time-column, or give --since the earlier results."
         )
-    has_zones = any(time.tzinfo for time in times)
+    latest = sorted(each.replace(tzinfo=None) for each in times)[len(times) * 9 // 10]
+    starts = [start_of(text, order, latest.year + step).at for step in (0, -1, 1)]
+    start = min(starts, key=lambda at: abs(at.replace(tzinfo=None) - latest))
+    has_zones = any(each.tzinfo for each in times)
     if start.tzinfo and not has_zones:
         raise FacBertError(
             f"--since is {text!r}, which has a time zone, but the posts' times have none. "
@@ -63,33 +78,9 @@ def _since_time(posts: Sequence[Post], text: str, reading: Reading) -> Since:
         logger.warning(
             "%d post(s) have no time. They count as new, so as not to be missed.", timeless
         )
-    clock = start.replace(tzinfo=None)
-    marked = [p._replace(is_new=not p.time or p.time.replace(tzinfo=None) >= clock) for p in posts]
-    return Since(spelled(minute_of(start)) + " UTC" * has_zones, marked)
-
-
-def _earlier_posts(name: str, reading: Reading) -> list[Post]:
-    if not os.path.exists(name):
-        raise FacBertError(f"--since is {name}, which was not found. Give results, or a time.")
-    tables = read_tables(name, reading)
-    # The flags are about today's files, so they hold for this one only as far as they fit it.
-    columns = [column for column in reading.time_columns if column in tables[0].columns]
-    order = date_spelling(details(tables[0], "time", next(iter(columns), None))).order
-    orders = [order] if order else reading.date_orders[:1]
-    return results_of(tables, replace(reading, time_columns=columns, date_orders=orders)).posts
-
-
-def _since_results(posts: Sequence[Post], earlier: Sequence[Post]) -> Since:
-    # Posts are told apart only by what both sides have.
-    lacking: dict[str, Any] = {
-        field: None
-        for field in ("id", "time", "author")
-        if not all(any(getattr(post, field) for post in side) for side in (posts, earlier))
-    }
-    left = Counter(identity(post._replace(**lacking)) for post in earlier)
-    marked = []
+    # A workbook gives a date as its midnight.
+    with_clocks = {post.file for post in posts if post.time and post.time.time() != time()}
     for post in posts:
-        key = identity(post._replace(**lacking))
-        marked.append(post._replace(is_new=left[key] <= 0))
-        left[key] -= 1
-    return Since("the earlier results", marked, frozenset(post.text for post in earlier))
+        when = post.when and (post.when if post.file in with_clocks else Time(post.when.at, "day"))
+        post.is_new = not when or when.end.replace(tzinfo=None) >= start.replace(tzinfo=None)
+    return Since(spelled(minute_of(start)) + " UTC" * has_zones)

@@ -8,7 +8,7 @@ from fac_bert.model.processing import Span
 from fac_bert.report.lines import Line
 from fac_bert.report.places.names import key_of, words_of
 from fac_bert.report.places.placer import Place
-from fac_bert.report.posts import Post
+from fac_bert.report.posts import ReportedPost
 from fac_bert.report.sharing.addresses import AddressFinder
 from fac_bert.report.sharing.redaction import Redaction
 from fac_bert.report.wording import is_cut_off
@@ -24,11 +24,12 @@ def redacted_lines(lines: Sequence[Line], addresses: Iterable[str]) -> list[Line
     def redaction_of(text: str, *places: Span) -> Redaction:
         return Redaction(text, find_addresses(text, places))
 
-    def redacted(post: Post, lead: Post) -> Post:
+    def redacted(post: ReportedPost, lead: ReportedPost) -> ReportedPost:
         # Half of an address or of a number can't be recognised, so a cut copy has the whole text.
         worded = lead if is_cut_off(post.text) else post
         redaction = redaction_of(worded.text, *worded.place_spans)
-        return post._replace(
+        return replace(
+            post,
             text=redaction.text,
             spans=redaction.moved(worded.spans),
             need_spans=redaction.moved(worded.need_spans),
@@ -36,6 +37,8 @@ def redacted_lines(lines: Sequence[Line], addresses: Iterable[str]) -> list[Line
             places=(),
             id=None,
             author=None,
+            contact=None,
+            keys=(),
             link=None,
             position=None,
         )
@@ -44,7 +47,7 @@ def redacted_lines(lines: Sequence[Line], addresses: Iterable[str]) -> list[Line
     for line in lines:
         posts = [redacted(post, line.lead) for post in line.posts]
         places = _places_left(line.places, {post.text for post in posts})
-        posts[0] = posts[0]._replace(places=[place.name for place in places])
+        posts[0] = replace(posts[0], places=[place.name for place in places])
         shared.append(replace(line, posts=posts, places=places))
     return shared
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fac_bert.report.lines import Line, by_time
-from fac_bert.report.posts import Post
+from fac_bert.report.posts import ReportedPost
 from fac_bert.report.timeline import HOUR, minute_of
 from fac_bert.report.tolls.figures import Figure, figures_in
 
@@ -28,8 +28,8 @@ class Overtaken(NamedTuple):
 class Claim:
     figure: Figure
     lines: list[int]  # Indices of those that give it.
-    posts: list[Post]  # Earliest first.
-    spreader: Post  # With which it began to spread. Mostly the first.
+    posts: list[ReportedPost]  # Earliest first.
+    spreader: ReportedPost  # With which it began to spread. Mostly the first.
     is_new: bool
     overtaken: Overtaken | None = None
 
@@ -62,7 +62,7 @@ def leading(claims: Sequence[Claim]) -> list[Claim]:
     return [best[kind] for kind in KINDS if kind in best]
 
 
-def _spreader(posts: Sequence[Post]) -> Post:
+def _spreader(posts: Sequence[ReportedPost]) -> ReportedPost:
     minutes = [minute_of(post.time) for post in posts if post.time]
     ahead = min(int(SPREADING_SHARE * len(minutes)), MAX_SPREADING_POSTS)
     pairs = enumerate(zip(minutes, minutes[ahead:], strict=False))

@@ -7,8 +7,8 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const data = JSON.parse(byId("data").textContent);
 
 // The arrays are the tuples of cards.py.
-const copyFrom = ([key, minute, source, row, id, author, link, isNew]) => (
-  { key, minute, source, row, id, author, link, isNew }
+const copyFrom = ([keys, minute, source, row, id, author, link, isNew, isRetweet, plainKey]) => (
+  { keys: keys.split(" "), minute, source, row, id, author, link, isNew, isRetweet, plainKey }
 );
 const wordingFrom = ([text, spans, needSpans, placeSpans, isRightToLeft, posts]) => (
   { text, spans, needSpans, placeSpans, isRightToLeft, posts: posts.map(copyFrom), searched: null }

@@ -42,10 +42,11 @@ const SHEET = [
   ["Reference", "#meta+id", ({ post }) => referenceOf(post)],
 ];
 
-// An apostrophe keeps a spreadsheet from running a cell, also where it splits cells at semicolons.
+// An apostrophe keeps a spreadsheet from running a cell, also where it splits cells at semicolons
+// and so ignores the quotes. Commas part cells only outside them, and no tab or line break is left.
 function cellOf(value) {
   if (typeof value === "number") return String(value);
-  const text = oneLine(value ?? "").replace(/^(?=[-+=@])|(?<=;)(?= ?[-+=@])/g, "'");
+  const text = oneLine(value ?? "").replace(/^(?=[-+=@])|(?<=;)(?=[ "]*[-+=@])/g, "'");
   return `"${text.replaceAll('"', '""')}"`;
 }
 

@@ -97,10 +97,11 @@ function markControls(card, line) {
   }));
   function draw() {
     const mark = markOf(card);
-    const since = mark?.state ? postsSinceMark(card) : 0;
+    const since = mark?.state || mark?.earlier ? postsSinceMark(card) : 0;
+    const words = mark?.earlier ? `Open again. It was: ${markInWords(mark.earlier)}` : markInWords(mark);
     line.dataset.state = stateOf(card);
     toggles.forEach((toggle, at) => { toggle.ariaPressed = mark?.state === STATES[at]; });
-    status.textContent = markInWords(mark) + (since ? `. ${counted(since, "more post")} since` : "");
+    status.textContent = words + (since ? `. ${counted(since, "more post")} since` : "");
     printed.textContent = mark?.note ?? "";
     if (note.value !== printed.textContent) note.value = printed.textContent;
     note.hidden = !(mark?.state || mark?.note || note === document.activeElement);

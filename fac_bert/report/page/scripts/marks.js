@@ -1,33 +1,60 @@
-// @ts-nocheck
 // Who has which line in hand. A mark lists the keys of its line's posts, so it finds them again in
 // a later report, however that folds or orders them. Of two marks on a post, the later one holds.
+/* global byId, cards, counted, data, keep, number, recall, say */
+/* exported areMarksKept, changeMark, loadMarks, marksOfThisReport, postsSinceMark, stateOf */
+
+/**
+ * @typedef {{keys: string[], state: string, note: string, by: string, at: number}} Mark
+ * @typedef {{keys: string[], plainKey: string, author: ?string, isRetweet: number}} MarkedPost
+ * @typedef {{posts: MarkedPost[]}} MarkedCard
+ */
 
 const STATES = ["taken", "done", "dismissed"];
+/** @type {Mark[]} */
 let marks = [];
+/** @type {Map<string, Mark>} */
 let markByKey = new Map();
 let areMarksKept = true;
 
+/** @param {any} mark */
 const isMark = (mark) => (
-  Array.isArray(mark?.keys) && mark.keys.every((key) => typeof key === "string")
+  Array.isArray(mark?.keys) && mark.keys.every((/** @type {unknown} */ key) => typeof key === "string")
   && ["", ...STATES].includes(mark.state) && typeof mark.note === "string"
   && typeof mark.by === "string" && Number.isFinite(new Date(mark.at).getTime())
   && typeof mark.at === "number"
 );
 
+/**
+ * A key that a mark has twice is of two posts. `numbered` in marks.py does the same.
+ * @param {string[]} keys
+ */
+function numbered(keys) {
+  const seen = new Map();
+  return keys.map((key) => {
+    const count = seen.get(key) ?? 0;
+    seen.set(key, count + 1);
+    return count ? `${key}#${count}` : key;
+  });
+}
+
+/** @param {Mark[]} added */
 function adoptMarks(added) {
   markByKey = new Map();
   for (const mark of [...added, ...marks].sort((a, b) => a.at - b.at)) {
-    for (const key of mark.keys) markByKey.set(key, mark);
+    for (const key of numbered(mark.keys)) markByKey.set(key, mark);
   }
   marks = [...new Set(markByKey.values())];
 }
 
 function recallMarks() {
   const stored = recall("marks");
-  adoptMarks(Array.isArray(stored) ? stored.filter(isMark) : []);
+  adoptMarks([...data.marks, ...Array.isArray(stored) ? stored.filter(isMark) : []]);
 }
 
-// Another tab may have marked lines since this one last looked.
+/**
+ * Another tab may have marked lines since this one last looked.
+ * @param {Mark[]} added
+ */
 function addMarks(added) {
   recallMarks();
   adoptMarks(added);
@@ -35,39 +62,65 @@ function addMarks(added) {
   if (!areMarksKept) say("This browser won't keep marks. Under Marks, save them to a file before you leave.");
 }
 
+/** @param {(Mark | undefined)[]} some */
+const latestOf = (some) => some.reduce((a, b) => (b && b.at >= (a?.at ?? -Infinity) ? b : a), undefined);
+
+/** @param {MarkedPost} post */
+const markOn = (post) => latestOf([...post.keys, post.plainKey].map((key) => markByKey.get(key)));
+
+/**
+ * A line is only as far along as each of its pleas: one that nobody has marked opens it again, and
+ * `earlier` is then the mark that it had. A retweet is no plea, and someone whose call is taken may
+ * well repeat it.
+ * @param {MarkedCard} card
+ * @returns {?(Mark & {earlier?: Mark})}
+ */
 function markOf(card) {
-  let latest = null;
-  if (markByKey.size) {
-    for (const post of card.posts) {
-      const mark = markByKey.get(post.key);
-      if (mark && mark.at >= (latest?.at ?? -Infinity)) latest = mark;
-    }
+  const own = markByKey.size ? card.posts.map(markOn) : [];
+  const latest = latestOf(own);
+  if (!latest?.state) return latest ?? null;
+  const helped = new Set(card.posts.filter((_, at) => own[at]?.state === "taken").map((post) => post.author));
+  const pleas = card.posts.flatMap((post, at) => (post.isRetweet ? [] : [{ post, mark: own[at] }]));
+  if (pleas.some(({ post, mark }) => !mark?.state && (mark || !post.author || !helped.has(post.author)))) {
+    return { ...latest, state: "", earlier: latest };
   }
-  return latest;
+  return latestOf(pleas.map(({ mark }) => mark).filter((mark) => mark?.state === "taken")) ?? latest;
 }
 
+/** @param {MarkedCard} card */
 const stateOf = (card) => markOf(card)?.state || "open";
-const postsSinceMark = (card) => card.posts.filter((post) => !markByKey.has(post.key)).length;
 
-// A mark that is taken off stays as an empty one, so that loading an older file doesn't restore it.
+/** @param {MarkedCard} card */
+const postsSinceMark = (card) => card.posts.filter((post) => !markOn(post)).length;
+
+/**
+ * A mark that is taken off stays as an empty one, so that loading an older file doesn't restore it.
+ * @param {MarkedCard} card
+ * @param {Partial<Mark>} change
+ */
 function changeMark(card, change) {
   recallMarks();
-  const { state = "", note = "", by = "", at = 0 } = markOf(card) ?? {};
-  const name = byId("name").value.trim();
+  const { state = "", note = "", by = "" } = markOf(card) ?? {};
+  const name = /** @type {HTMLInputElement} */ (byId("name")).value.trim();
   addMarks([{
-    keys: card.posts.map((post) => post.key),
+    keys: card.posts.flatMap((post) => post.keys),
     state, note, ...change,
     by: "state" in change || !state ? name : by, // Adding a note doesn't take a line from its holder.
-    at: Math.max(Date.now(), at + 1), // A colleague's clock may be ahead.
+    // A colleague's clock may be ahead.
+    at: Math.max(Date.now(), (latestOf(card.posts.map(markOn))?.at ?? 0) + 1),
   }]);
 }
 
 function marksOfThisReport() {
-  return [...new Set(cards.map(markOf))].filter(Boolean);
+  return [...new Set(cards.flatMap((/** @type {MarkedCard} */ card) => card.posts.map(markOn)))].filter(Boolean);
 }
 
-// Returns what to tell the reader.
+/**
+ * Returns what to tell the reader.
+ * @param {string} text
+ */
 function loadMarks(text) {
+  /** @type {?Mark[]} */
   let loaded;
   try {
     loaded = JSON.parse(text).marks;
@@ -77,11 +130,13 @@ function loadMarks(text) {
   if (!Array.isArray(loaded) || !loaded.every(isMark)) {
     return "That isn't a file of marks. Choose one that “Save marks” wrote.";
   }
-  const before = cards.map(markOf);
+  /** @type {MarkedCard[]} */
+  const lines = cards;
+  const before = lines.map(markOf);
   addMarks(loaded.map(({ keys, state, note, by, at }) => ({ keys, state, note, by, at })));
-  const changed = cards.map((card, at) => [before[at], markOf(card)]).filter(([a, b]) => a?.at !== b?.at);
-  const replaced = changed.filter(([earlier]) => earlier?.state || earlier?.note).length;
-  const here = new Set(cards.flatMap((card) => card.posts.map((post) => post.key)));
+  const changed = before.filter((earlier, at) => earlier?.at !== markOf(lines[at])?.at);
+  const replaced = changed.filter((earlier) => earlier?.state || earlier?.note).length;
+  const here = new Set(lines.flatMap((card) => card.posts.flatMap((post) => [...post.keys, post.plainKey])));
   const elsewhere = loaded.filter((mark) => !mark.keys.some((key) => here.has(key))).length;
   return [
     `Loaded ${counted(loaded.length, "mark")}, which changed ${counted(changed.length, "line")}.`,

@@ -1,20 +1,20 @@
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fac_bert.errors import FacBertError
-from fac_bert.formats.table import Table
-from fac_bert.platforms.columns import time_cells
-from fac_bert.report.reading.times import read_times
-from fac_bert.report.timeline import MAX_BARS, timeline_of
+from fac_bert.platforms.columns import table_from_rows
+from fac_bert.platforms.times.parsing import read_time
+from tests.platforms.exports import parsed
 
 TIME = datetime(2014, 12, 23, 16, 45)
 
 
 def read(*cells, order=None):
-    return read_times(cells, order, "posts.csv")
+    table = table_from_rows("posts.csv", [{"text": "help", "created_at": cell} for cell in cells])
+    return [post.time for post in parsed(table, date_order=order)]
 
 
 @pytest.mark.parametrize(
@@ -77,8 +77,8 @@ def test_an_order_that_the_file_doesnt_settle_names_the_flag(others):
 
 @pytest.mark.parametrize("day", ["23/12/2014", date(2014, 12, 23), datetime(2014, 12, 23)])
 def test_date_and_time_may_have_a_column_each(day):
-    table = Table("posts.xlsx", ["Date", "Time"], [{"Date": day, "Time": "16:45"}])
-    assert read(*time_cells(table, None)) == [TIME]
+    table = table_from_rows("posts.xlsx", [{"text": "help", "Date": day, "Time": "16:45"}])
+    assert parsed(table)[0].time == TIME
 
 
 @given(st.text("0123456789/-.:, +eTZ٣DecPM", max_size=30))
@@ -87,26 +87,24 @@ def test_any_cell_gives_a_plausible_time_or_none(cell):
     assert time is None or 1980 <= time.year < 2100
 
 
-@given(st.lists(st.datetimes(datetime(1980, 1, 1), datetime(2090, 1, 1)), min_size=1, max_size=50))
-def test_the_bars_hold_most_posts(times):
-    bars = timeline_of(times).count(times)
-    assert 0.75 * len(times) <= sum(bars) <= len(times)
-    assert len(bars) <= MAX_BARS
+@pytest.mark.parametrize(
+    "cell", ["23/12/2014 4:45 de la tarde", "23/12/2014 下午4:45", "23.12.2014, 16.45 Uhr"]
+)
+def test_a_clock_may_have_its_part_of_the_day_in_any_language(cell):
+    assert read(cell) == [TIME]
 
 
-def test_one_ancient_post_doesnt_squeeze_the_event_into_a_bar():
-    times = [datetime(2009, 1, 1), *(TIME + timedelta(minutes=10 * n) for n in range(200))]
-    timeline = timeline_of(times)
-    assert (timeline.step_name, sum(timeline.count(times))) == ("hour", 200)
-
-
-def test_nor_does_a_tenth_of_the_posts_from_two_years_later():
-    later = [datetime(2016, 12, 1) + timedelta(days=n) for n in range(20)]
-    times = [*(TIME + timedelta(minutes=10 * n) for n in range(180)), *later]
-    timeline = timeline_of(times)
-    assert (timeline.step_name, sum(timeline.count(times))) == ("hour", 180)
-
-
-def test_a_weeks_posts_are_all_drawn():
-    times = [TIME + timedelta(hours=n**2 / 60) for n in range(100)]
-    assert sum(timeline_of(times).count(times)) == 100
+@pytest.mark.parametrize(
+    ("cell", "exact"),
+    [
+        ("23/12/2014", "2014-12-23"),
+        ("41996", "2014-12-23"),
+        ("23 Dec 2014 0:00", "2014-12-23T00:00"),
+        ("2014-12-24T00:45+08:00", "2014-12-23T16:45+00:00"),
+        ("2014-12-23 16:45:00", "2014-12-23T16:45:00"),
+        ("1419353100250", "2014-12-23T16:45:00.250000+00:00"),
+    ],
+)
+def test_a_time_is_no_more_exact_than_it_was_written(cell, exact):
+    assert str(read_time(cell)) == exact
+    assert read_time(exact) == read_time(cell)

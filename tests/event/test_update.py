@@ -15,9 +15,9 @@ from pyarrow import parquet
 import fac_bert
 from fac_bert import FacBertError
 from fac_bert.corpora.files import read_file
+from fac_bert.event.file.event import Event
 from fac_bert.formats import stream
 from fac_bert.formats.writers import EXTENSIONS
-from fac_bert.inference.jobs import journal, sameness
 from fac_bert.platforms.columns import ReadOptions
 from tests import toy
 
@@ -49,11 +49,10 @@ def test_an_update_ends_as_one_run_of_all_the_posts_would(
     update, fast_model, tmp_path, labelled_texts, monkeypatch, extension
 ):
     monkeypatch.setattr(stream, "BLOCK_ROWS", 16)
-    monkeypatch.setattr(sameness, "PROBED_POSTS", 3)
     earlier = update(POSTS[:40], f"out{extension}")
     labelled_texts.clear()
     rows = update(POSTS[40:] + POSTS[10:40], f"out{extension}")  # The oldest ten are dropped.
-    assert labelled_texts[3:] == texts(POSTS[40:])
+    assert labelled_texts == texts(POSTS[40:])
     assert rows[:40] == earlier
     fac_bert.classify(POSTS, model=fast_model, out=tmp_path / f"whole{extension}")
     for row, expected in zip(
@@ -80,8 +79,8 @@ def test_a_post_is_known_however_its_format_stored_it(update, tmp_path, extensio
     assert (tmp_path / f"out{extension}").stat().st_mtime_ns == before.st_mtime_ns
 
 
-def test_more_new_posts_than_are_held_are_read_again(update, monkeypatch):
-    monkeypatch.setattr(stream, "BLOCK_ROWS", 4)  # Each block counts as a full one.
+def test_new_posts_are_found_in_every_block(update, monkeypatch):
+    monkeypatch.setattr(stream, "BLOCK_ROWS", 4)
     update(POSTS[::4])
     assert texts(update(POSTS))[15:] == texts(post for post in POSTS if post["id"] % 4)
 
@@ -143,7 +142,7 @@ def test_parquet_keeps_its_types_and_widens_an_object(update, tmp_path):
 
 def test_a_workbook_keeps_its_highlights_and_notes_and_never_loses_a_sheet(update, tmp_path):
     update([{"text": "today road collapsed"}], "out.xlsx")
-    book = openpyxl.load_workbook(out := tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(out := tmp_path / "out.xlsx", rich_text=True)
     book.active["H1"], book.active["H2"] = "note", "sent to Ana"
     book.save(out)
     assert update([{"text": "family stranded"}], "out.xlsx")[0]["note"] == "sent to Ana"
@@ -153,8 +152,8 @@ def test_a_workbook_keeps_its_highlights_and_notes_and_never_loses_a_sheet(updat
     ] == ["road collapsed"]
     book.create_sheet("summary")
     book.save(out)
-    with pytest.raises(FacBertError, match="several sheets"):
-        update([{"text": "children missing"}], "out.xlsx")
+    assert len(update([{"text": "children missing"}], "out.xlsx")) == 3
+    assert "summary" in openpyxl.load_workbook(out).sheetnames
 
 
 def test_results_that_excel_saved_again_are_added_to(update, tmp_path):
@@ -194,24 +193,26 @@ def test_results_of_another_model_are_refused(update, tmp_path, extension):
     update(POSTS[:20], f"out{extension}")
     before = (tmp_path / f"out{extension}").read_bytes()
     for posts in (POSTS, POSTS[:20]):
-        with pytest.raises(FacBertError, match=r"another model: .* of the 20 posts"):
+        with pytest.raises(
+            FacBertError, match=r"another model: export@\w+, where this is student@"
+        ):
             update(posts, f"out{extension}", toy.FIXTURES / "format_3" / "student")
     assert (tmp_path / f"out{extension}").read_bytes() == before
 
 
-def test_a_model_is_told_by_its_results_and_not_by_its_files(update, fast_model, tmp_path):
-    update(POSTS[:20], model=toy.FIXTURES / "format_3" / "default")
-    assert len(update(POSTS[:30], model=fast_model)) == 30  # Its export.
-    warmer = shutil.copytree(fast_model, tmp_path / "warmer")
-    config = json.loads((warmer / "config.json").read_bytes())
-    config["settings"]["temperature"] *= 1.5
-    (warmer / "config.json").write_text(json.dumps(config))
+def test_a_model_is_told_by_its_hash_and_its_export_counts_as_it(
+    update, model_folder, exported_folder, tmp_path
+):
+    update(POSTS[:20], model=model_folder)
+    moved = shutil.copytree(model_folder, tmp_path / "moved")
+    update(POSTS[:25], model=moved)
+    names = [row["classified_by"] for row in update(POSTS[:30], model=exported_folder)]
+    assert (len(names), len({name.partition("@")[2] for name in names})) == (30, 1)
+    assert (names[0].partition("@")[0], names[20].partition("@")[0]) == ("default", "moved")
+    config = json.loads((moved / "config.json").read_bytes())
+    (moved / "config.json").write_text(json.dumps(config | {"temperature": 1.5}))
     with pytest.raises(FacBertError, match="another model"):
-        update(POSTS, model=warmer)
-    config["settings"]["labels"] = ["irrelevant", "a", "b"]
-    (warmer / "config.json").write_text(json.dumps(config))
-    with pytest.raises(FacBertError, match=r"has the label .*roads, which .*warmer lacks"):
-        update(POSTS, model=warmer)
+        update(POSTS, model=moved)
 
 
 @pytest.mark.parametrize(
@@ -242,7 +243,7 @@ def test_a_file_that_holds_no_results_is_left_alone(update, fast_model, tmp_path
 def test_results_that_are_saved_meanwhile_are_not_overwritten(update, tmp_path, monkeypatch):
     update(POSTS[:5])
     edited = (out := tmp_path / "out.jsonl").read_text().replace('"id"', '"seen": true, "id"')
-    monkeypatch.setattr(journal.Journal, "add", lambda *_: out.write_text(edited))
+    monkeypatch.setattr(Event, "keep", lambda *_: out.write_text(edited))
     with pytest.raises(FacBertError, match="changed during the run"):
         update(POSTS)
     assert out.read_text() == edited

@@ -1,12 +1,12 @@
 """A row's own coordinates, such as a phone's or a form's."""
 
 import re
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from fac_bert.formats.paths import dig, root_of
 from fac_bert.formats.search import plain_name
-from fac_bert.formats.table import Row, Table
-from fac_bert.report.posts import Position
+from fac_bert.formats.table import Row
 
 # With anything before it, as in KoboToolbox's `_location_latitude`.
 _LATITUDE = re.compile(r"(|.*[_.+])(?:latitude|lat)")
@@ -18,8 +18,13 @@ NESTED_PAIRS = (  # Of X's two APIs, which put the longitude first.
 )
 
 
-def read_positions(table: Table) -> list[Position | None]:
-    names = {plain_name(column): column for column in table.columns}
+class Position(NamedTuple):
+    latitude: float
+    longitude: float
+
+
+def position_finder(columns: Sequence[str]) -> Callable[[Row], Position | None]:
+    names = {plain_name(column): column for column in columns}
     pairs = [
         (column, names[found[1] + longitude])
         for name, column in names.items()
@@ -27,13 +32,15 @@ def read_positions(table: Table) -> list[Position | None]:
         for longitude in _LONGITUDES
         if found[1] + longitude in names
     ]
-    pairs += [pair for pair in NESTED_PAIRS if root_of(pair[0], table.columns)]
+    pairs += [pair for pair in NESTED_PAIRS if root_of(pair[0], columns)]
 
     def position(row: Row) -> Position | None:
-        found = (_position(dig(row, north), dig(row, east)) for north, east in pairs)
-        return next(filter(None, found), None)
+        for north, east in pairs:
+            if found := _position(dig(row, north), dig(row, east)):
+                return found
+        return None
 
-    return list(map(position, table.rows))
+    return position
 
 
 def _position(*cells: Any) -> Position | None:

@@ -1,4 +1,4 @@
-"""Classifying posts: one result row for each input row."""
+"""Classifying posts: to a result row for each input row, or into an event."""
 
 import os
 from collections.abc import Sequence
@@ -7,18 +7,22 @@ from typing import Any
 
 from fac_bert.corpora.sources import Sources, each_source, is_dataset, open_streams
 from fac_bert.errors import FacBertError
+from fac_bert.event.file.database import is_event
+from fac_bert.event.jobs.adding import add_to_event
+from fac_bert.event.jobs.answering import Show
+from fac_bert.event.jobs.bulk import BulkJob
+from fac_bert.event.jobs.files import post_files
+from fac_bert.event.jobs.follow import Follower
+from fac_bert.event.jobs.update import update_results
 from fac_bert.formats.disk.scratch import clear_leftovers
 from fac_bert.formats.readers import INPUT_EXTENSIONS
 from fac_bert.formats.search import Chosen, chosen_column
 from fac_bert.formats.stream import Stream, stream_of
 from fac_bert.formats.table import Row, Table
 from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.jobs.bulk import BulkJob
-from fac_bert.inference.jobs.follow import follow_posts
-from fac_bert.inference.jobs.rows import Show
-from fac_bert.inference.jobs.update import update_results
 from fac_bert.platforms.chosen import with_chosen_columns
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
+from fac_bert.platforms.times.dating import need_spelling_out
 from fac_bert.store.locating import BUILTIN, ModelSource, at_revision
 
 
@@ -32,6 +36,8 @@ def classify(
     encoding: str | None = None,
     split: str | None = None,
     format: str | None = None,
+    time_column: str | Sequence[str] | None = None,
+    date_order: str | Sequence[str] | None = None,
     resume: bool = False,
     update: bool = False,
     probabilities: bool = False,
@@ -44,17 +50,26 @@ def classify(
         posts: A file, corpus name, Hub id or `Dataset`; a list of `Path`s; or the posts themselves,
             as a list of strings or of dictionaries.
         model: The folder or Hub id of a model or of an export. By default, the built-in model.
-        out: A .csv, .tsv, .jsonl, .parquet or .xlsx file. With one, memory doesn't grow with the
-            input.
+        out: A .csv, .tsv, .jsonl, .parquet or .xlsx file, or an event (.sqlite) to add to. With
+            one, memory doesn't grow with the input.
         prefix: Put before the names of the result columns, when the input already has them.
         text_column: A name or a dotted path. Several are joined in the column `joined_text`.
         format: The kind of file or the platform, if it isn't recognised.
+        date_order: "day-first" or "month-first", for dates such as 03/04/2031. Like `time_column`,
+            it may be given for each file.
         resume: Go on where an interrupted run with the same `out` stopped.
         update: Keep the rows that `out` has, and add those of the posts that it lacks.
         probabilities: Add each class's probability, in the columns `probability_<label>`.
         revision: The branch, tag or commit of a model on the Hub. `token` is for that model too.
     """
-    options = ReadOptions(text_column=text_column, encoding=encoding, split=split, format=format)
+    options = ReadOptions(
+        text_column=text_column,
+        encoding=encoding,
+        split=split,
+        format=format,
+        time_column=time_column,
+        date_order=date_order,
+    )
     engine = EngineChoice(at_revision(model, revision, token), probabilities=probabilities)
     found: list[Row] = []
     destination = (lambda _, rows: found.extend(rows)) if out is None else Path(out)
@@ -80,19 +95,36 @@ def classify_posts(
     if update and not isinstance(out, Path):
         raise FacBertError("--update needs the --out file of results to add to.")
     clear_leftovers()
-    if follow:
-        follow_posts(_followed(posts, engine), engine, options, prefix, out, update=update)
-        return
     is_open = isinstance(posts, Stream)
+    if events := [] if is_open else list(filter(is_event, each_source(posts))):
+        raise FacBertError(
+            f"{events[0]} is an event, and no file of posts. Give it as --out to add to it, or "
+            "export it with `fac-bert report --results`."
+        )
+    if follow:
+        Follower(_followed(posts, engine), engine, options, prefix, out, update).run()
+        return
     streams = [posts] if is_open else open_streams(posts, options, usual_split="test")
-    job = BulkJob(streams, engine, options, prefix)
-    if not isinstance(out, Path):
-        for texts, rows in job.blocks():
-            out(texts, rows)
-    elif update:
-        update_results(job, out, resume=resume)
+    if isinstance(out, Path) and is_event(out):
+        add_to_event(streams, engine, options, out, prefix, words_suffice=update)
+    elif isinstance(out, Path) and update:
+        update_results(BulkJob(streams, engine, options, prefix), out, resume=resume)
     else:
-        job.write(out, resume=resume)
+        job = BulkJob(_joinable(streams, options), engine, options, prefix)
+        if isinstance(out, Path):
+            job.write(out, resume=resume)
+        else:
+            job.show(out)
+
+
+def _joinable(streams: list[Stream], options: ReadOptions) -> list[Stream]:
+    """So that one file of their results has the times that each of them has."""
+    if len(streams) == 1 and not (options.time_column or options.date_order):
+        return streams
+    files = post_files(streams, options)
+    if need_spelling_out(file.dating.habit for file in files):
+        return [file.spelled_out() for file in files]
+    return streams
 
 
 def stream_of_texts(texts: Sequence[str], text_column: Chosen) -> Stream:

@@ -1,7 +1,7 @@
-import errno
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -11,10 +11,11 @@ import pytest
 
 import fac_bert
 from fac_bert import FacBertError
+from fac_bert.event.file.event import Event
+from fac_bert.event.jobs.unfinished import unfinished, unfinished_path
 from fac_bert.formats import stream
+from fac_bert.formats.disk.locking import sole_writer
 from fac_bert.inference import progress
-from fac_bert.inference.jobs import journal
-from fac_bert.inference.jobs.journal import journal_path, open_journal, sole_writer
 from tests import toy
 
 ROWS, BLOCK = 100, 8
@@ -22,14 +23,14 @@ KILLED_RUN = f"""
 import os, signal, sys
 from fac_bert.cli.main import main
 from fac_bert.formats import stream
-from fac_bert.inference.jobs.journal import Journal
-stream.BLOCK_ROWS, add, calls = {BLOCK}, Journal.add, []
-def add_then_die(self, results):
-    add(self, results)
+from fac_bert.event.file.event import Event
+stream.BLOCK_ROWS, add, calls = {BLOCK}, Event.keep, []
+def add_then_die(self, *answered):
+    add(self, *answered)
     calls.append(1)
     if len(calls) == 5:
         os.kill(os.getpid(), signal.SIGKILL)
-Journal.add = add_then_die
+Event.keep = add_then_die
 main(sys.argv[1:])
 """
 
@@ -46,17 +47,17 @@ def posts(tmp_path):
 
 
 def interrupt(monkeypatch, posts, model, out, error=KeyboardInterrupt, after=3):
-    add, calls = journal.Journal.add, []
+    add, calls = Event.keep, []
 
-    def add_or_fail(self, results):
+    def add_or_fail(self, *answered):
         if len(calls) == after:
             raise error
-        calls.append(add(self, results))
+        calls.append(add(self, *answered))
 
     with monkeypatch.context() as patch:
-        patch.setattr(journal.Journal, "add", add_or_fail)
+        patch.setattr(Event, "keep", add_or_fail)
         with pytest.raises((KeyboardInterrupt, FacBertError)) as caught:
-            fac_bert.classify(posts, model=model, out=out, resume=journal_path(out).exists())
+            fac_bert.classify(posts, model=model, out=out, resume=unfinished_path(out).exists())
     return caught.value
 
 
@@ -80,14 +81,14 @@ def test_a_killed_run_leaves_no_output_and_resume_finishes_it(
     assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
 
 
-@pytest.mark.parametrize("cut", [0, 1, 40])
+@pytest.mark.parametrize("cut", [0, 5000])
 @pytest.mark.parametrize("extension", ["jsonl", "parquet"])
-def test_resume_twice_after_a_torn_block(
+def test_resume_twice_also_if_the_kept_work_was_damaged(
     monkeypatch, posts, model_folder, tmp_path, cut, extension
 ):
     out = tmp_path / f"out.{extension}"
     interrupt(monkeypatch, posts, model_folder, out)
-    os.truncate(journal_path(out), journal_path(out).stat().st_size - cut)
+    os.truncate(unfinished_path(out), unfinished_path(out).stat().st_size - cut)
     interrupt(monkeypatch, posts, model_folder, out)
     fac_bert.classify(posts, model=model_folder, out=out, resume=True)
     rows = toy.read_jsonl(out) if extension == "jsonl" else parquet.read_table(out).to_pylist()
@@ -100,7 +101,7 @@ def test_resume_refuses_a_change_and_keeps_the_work(
 ):
     out, model = tmp_path / "out.csv", shutil.copytree(model_folder, tmp_path / "model")
     interrupt(monkeypatch, posts, model, out)
-    kept = journal_path(out).read_bytes()
+    kept = unfinished_path(out).read_bytes()
     if change == "input":
         posts.write_text(posts.read_text().replace("road", "rail"))
     if change == "model":
@@ -110,7 +111,7 @@ def test_resume_refuses_a_change_and_keeps_the_work(
     prefix = "new_" if change == "options" else ""
     with pytest.raises(FacBertError, match=f"can't be resumed: the {change} changed"):
         fac_bert.classify(posts, model=model, out=out, prefix=prefix, resume=True)
-    assert journal_path(out).read_bytes() == kept
+    assert unfinished_path(out).read_bytes() == kept
 
 
 def test_a_moved_model_and_input_can_resume(
@@ -144,11 +145,11 @@ def test_resume_with_nothing_to_resume_starts_at_the_first_row(posts, model_fold
 def test_two_runs_cannot_share_an_output(posts, model_folder, tmp_path):
     out = tmp_path / "out.csv"
     (tmp_path / "link.csv").symlink_to(out)
-    with sole_writer(out), open_journal(out, {}, resume=False):
+    with sole_writer(out), unfinished(out, {}, resume=False):
         for name in ("out.csv", "link.csv"):
             with pytest.raises(FacBertError, match="another run is writing"):
                 fac_bert.classify(posts, model=model_folder, out=tmp_path / name)
-        assert journal_path(out).exists()
+        assert unfinished_path(out).exists()
 
 
 def test_a_full_disk_is_named_and_costs_neither_the_old_file_nor_the_work(
@@ -156,7 +157,9 @@ def test_a_full_disk_is_named_and_costs_neither_the_old_file_nor_the_work(
 ):
     out = tmp_path / "out.jsonl"
     out.write_text("earlier")
-    error = interrupt(monkeypatch, posts, model_folder, out, OSError(errno.ENOSPC, "No space"))
+    full = sqlite3.OperationalError()
+    full.sqlite_errorcode = sqlite3.SQLITE_FULL
+    error = interrupt(monkeypatch, posts, model_folder, out, full)
     assert "the disk is full" in str(error)
     assert out.read_text() == "earlier"
     labelled_texts.clear()
@@ -191,12 +194,12 @@ def test_progress_goes_to_a_log_too(command, monkeypatch, posts, model_folder, t
 def test_rows_are_written_while_few_more_have_been_read(
     monkeypatch, posts, model_folder, tmp_path, labelled_texts
 ):
-    leads, add = [], journal.Journal.add
+    leads, add = [], Event.keep
 
-    def add_and_compare(self, results):
+    def add_and_compare(self, *answered):
         leads.append(len(labelled_texts) - BLOCK * len(leads))
-        add(self, results)
+        add(self, *answered)
 
-    monkeypatch.setattr(journal.Journal, "add", add_and_compare)
+    monkeypatch.setattr(Event, "keep", add_and_compare)
     fac_bert.classify(posts, model=model_folder, out=tmp_path / "out.csv")
     assert max(leads) == 2 * BLOCK

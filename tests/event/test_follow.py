@@ -29,7 +29,7 @@ def texts(rows):
 
 
 def csv_rows(path):
-    return list(csv.DictReader(io.StringIO(path.read_text())))
+    return list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
 
 
 @pytest.fixture

@@ -1,0 +1,247 @@
+"""An open event: its posts, their answers, and people's decisions."""
+
+import json
+import logging
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fac_bert.errors import cause
+from fac_bert.event.answers import NAME_COLUMN, Model
+from fac_bert.event.file.cells import as_json, restored, storable, stored
+from fac_bert.event.file.database import connected, damaged, transaction
+from fac_bert.event.file.view import renew_view
+from fac_bert.formats import stream
+from fac_bert.formats.table import Row
+from fac_bert.platforms.parsed import Post
+from fac_bert.platforms.positions import Position
+from fac_bert.platforms.times.parsing import read_time
+from fac_bert.store.naming import same_answers
+
+logger = logging.getLogger(__name__)
+
+DETAILS = ("id", "author", "link", "written_time", "time", "latitude", "longitude")
+UNANSWERED = "FROM posts LEFT JOIN answers USING (post) WHERE NOT is_by_model(classified_by)"
+
+
+class Entry(NamedTuple):
+    number: int
+    post: Post
+    keys: str  # See `marks.keys_of`.
+    answer: Row  # The result columns, without a prefix.
+
+
+class Decision(NamedTuple):
+    kind: str
+    value: Any
+    posts: Sequence[int]
+    by: str
+    at: datetime
+
+
+@contextmanager
+def open_event(path: Path | None, *, create: bool = False) -> Iterator["Event"]:
+    """With no `path`, an empty one that lasts as long as the block."""
+    with connected(path, create=create or path is None) as database:
+        yield Event(database, path)
+
+
+class Event:
+    def __init__(self, database: sqlite3.Connection, path: Path | None) -> None:
+        self.database, self.path = database, path
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        found = self.database.execute("SELECT value FROM settings WHERE name = ?", [name])
+        return next((self.parsed(value) for (value,) in found.fetchall()), default)
+
+    def set(self, name: str, value: Any) -> bool:
+        """Whether that changed it."""
+        if is_changed := self.setting(name) != json.loads(text := json.dumps(value)):
+            self.database.execute("REPLACE INTO settings VALUES (?, ?)", [name, text])
+        return is_changed
+
+    def note(self, name: str, items: Iterable[str]) -> bool:
+        """Add to a setting that is a list without repeats."""
+        return self.set(name, list(dict.fromkeys([*self.setting(name, []), *items])))
+
+    def note_habit(self, habit: str) -> None:
+        """See `Dating.habit`."""
+        with transaction(self.database):
+            self.note("habits", [habit])
+
+    @property
+    def count(self) -> int:
+        """Posts are numbered from 1, and never removed."""
+        return self.database.execute("SELECT ifnull(max(post), 0) FROM signs").fetchone()[0]
+
+    @property
+    def answered(self) -> int:
+        return self.database.execute("SELECT count(*) FROM answers").fetchone()[0]
+
+    @property
+    def model(self) -> Model | None:
+        """The one that it was last classified with."""
+        return Model(**fields) if (fields := self.setting("model")) else None
+
+    def use(self, model: Model, *, probabilities: bool = False) -> None:
+        """Probabilities are always kept, and are shown from when they are first asked for."""
+        with transaction(self.database):
+            is_changed = probabilities and self.set("probabilities", True)
+            if self.set("model", model._asdict()) or is_changed:
+                self._renew_view()
+
+    def result_columns(self) -> dict[str, Any]:
+        model = self.model
+        wanted = model and (model.ranks_by_class or self.setting("probabilities"))
+        return model.columns(probabilities=bool(wanted)) if model else {}
+
+    def store(self, entries: Sequence[Entry]) -> None:
+        """Inside the transaction in which an `Intake` has found them to be new."""
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        self.database.executemany(
+            f"INSERT INTO posts VALUES ({', '.join('?' * (9 + len(DETAILS)))})",
+            (
+                (
+                    *(number, now, storable(post.source), post.row),
+                    *(storable(post.text), storable(post.text_column), *stored(post.fields)),
+                    *(keys, *_details(post)),
+                )
+                for number, post, keys, _ in entries
+            ),
+        )
+        self.note("text columns", dict.fromkeys(entry.post.text_column for entry in entries))
+        if self.note("columns", {name: None for each in entries for name in each.post.fields}):
+            self._renew_view()
+
+    def all_words(self) -> frozenset[int]:
+        return frozenset(words for (words,) in self.database.execute("SELECT words FROM signs"))
+
+    def complete(self, number: int, post: Post) -> None:
+        """With what another export says of the same post, and the first one left out."""
+        filled = ", ".join(f"{name} = ifnull({name}, ?)" for name in DETAILS)
+        self.database.execute(
+            f"UPDATE posts SET {filled} WHERE post = ?", [*_details(post), number]
+        )
+
+    def count_unanswered(self, model: str, last: int) -> int:
+        self._recognise(model)
+        query = f"SELECT count(*) {UNANSWERED} AND post <= ?"
+        return self.database.execute(query, [last]).fetchone()[0]
+
+    def unanswered(
+        self, model: str, after: int, last: int
+    ) -> Iterator[tuple[list[int], list[str]]]:
+        """Blocks of the posts that this model hasn't answered: their numbers and their texts."""
+        self._recognise(model)
+        columns = "text, text_column, CASE WHEN exact IS NOT NULL THEN fields END, exact"
+        for block in self._blocks(f"SELECT post, {columns} {UNANSWERED}", after, last):
+            texts = [_text(text, self._row(*cells), name) for _, text, name, *cells in block]
+            yield [row[0] for row in block], texts
+
+    def keep(self, numbers: Sequence[int], answers: Sequence[Row]) -> None:
+        with transaction(self.database):
+            self.database.executemany(
+                "REPLACE INTO answers VALUES (?, ?, ?)",
+                [(n, a[NAME_COLUMN], json.dumps(a)) for n, a in zip(numbers, answers, strict=True)],
+            )
+
+    def answers(self, after: int, last: int) -> list[Row]:
+        query = "SELECT post, answer FROM answers WHERE true"
+        return [self.parsed(row[1]) for block in self._blocks(query, after, last) for row in block]
+
+    def entries(self, last: int) -> Iterator[list[Entry]]:
+        """Blocks of the posts that have an answer."""
+        query = f"""SELECT post, source, row, text, text_column, fields, exact, keys, answer,
+            {", ".join(DETAILS)} FROM posts JOIN answers USING (post) WHERE true"""
+        for block in self._blocks(query, 0, last):
+            yield [self._entry(*row) for row in block]
+
+    def decide(self, decisions: Iterable[Decision]) -> int:
+        """How many were added. One that it has already is not added again."""
+        rows = [
+            (kind, json.dumps(value), as_json(sorted(posts)), storable(by), _spelled(at))
+            for kind, value, posts, by, at in decisions
+        ]
+        with transaction(self.database):
+            query = "INSERT OR IGNORE INTO decisions VALUES (NULL, ?, ?, ?, ?, ?)"
+            return self.database.executemany(query, rows).rowcount
+
+    def decisions(self) -> list[Decision]:
+        query = "SELECT kind, value, posts, by, at FROM decisions ORDER BY at, decision"
+        return [
+            Decision(kind, self.parsed(value), self.parsed(posts), by, datetime.fromisoformat(at))
+            for kind, value, posts, by, at in self.database.execute(query).fetchall()
+        ]
+
+    @property
+    def reported(self) -> int:
+        """How many of its posts were in the last report."""
+        return self.database.execute("SELECT ifnull(max(last_post), 0) FROM reports").fetchone()[0]
+
+    def note_report(self, last: int) -> None:
+        try:
+            now = _spelled(datetime.now(UTC))
+            self.database.execute("INSERT INTO reports VALUES (?, ?)", [now, last])
+        except sqlite3.OperationalError as error:  # An event on a locked stick can still be read.
+            logger.warning(
+                "%s can't be written (%s), so --since last won't count this report.",
+                *(self.path, cause(error)),
+            )
+
+    def _renew_view(self) -> None:
+        renew_view(self.database, self.setting("columns", []), list(self.result_columns()))
+
+    def _recognise(self, model: str) -> None:
+        is_by_model = cache(lambda name: name is not None and same_answers(name, model))
+        self.database.create_function("is_by_model", 1, is_by_model)
+
+    def _blocks(self, query: str, after: int, last: int) -> Iterator[list[Any]]:
+        """The file is free for other commands between two blocks."""
+        query += " AND post > ? AND post <= ? ORDER BY post LIMIT ?"
+        while block := self.database.execute(query, [after, last, stream.BLOCK_ROWS]).fetchall():
+            after = block[-1][0]
+            yield block
+
+    def _entry(self, number: int, source: str, row: int, text: str, name: str, *rest: Any) -> Entry:
+        fields, exact, keys, answer, id_, author, link, written, time, *position = rest
+        cells = self._row(fields, exact)
+        post = Post(
+            text=_text(text, cells, name),
+            fields=cells,
+            text_column=name,
+            source=source,
+            row=row,
+            id=id_,
+            author=author,
+            link=link,
+            position=None if None in position else Position(*position),
+            written_time=written,
+            when=time and read_time(time),
+        )
+        return Entry(number, post, keys, self.parsed(answer))
+
+    def _row(self, fields: str | None, exact: str | None) -> Row:
+        return self.parsed(fields, partial(restored, exact=exact)) if fields else {}
+
+    def parsed(self, text: str, parse: Any = json.loads) -> Any:
+        try:
+            return parse(text)
+        except (ValueError, TypeError, KeyError) as error:
+            raise damaged(self.path, "one of its cells can't be read") from error
+
+
+def _text(stored_text: str, fields: Row, column: str) -> str:
+    return cell if isinstance(cell := fields.get(column), str) else stored_text
+
+
+def _details(post: Post) -> list[Any]:
+    texts = (post.id, post.author, post.link, post.written_time, post.when and str(post.when))
+    return [*(text and storable(text) for text in texts), *(post.position or (None, None))]
+
+
+def _spelled(at: datetime) -> str:
+    return at.astimezone(UTC).isoformat(timespec="milliseconds")

@@ -1,0 +1,65 @@
+"""The tables of an event. Its version is the number of migrations that it has had.
+
+A released migration never changes: add another, and freeze a fixture of the new version.
+"""
+
+APPLICATION_ID = 0x46414342  # "FACB", in the file's header.
+
+MIGRATIONS: list[list[str]] = [
+    [
+        """CREATE TABLE posts (
+            post INTEGER PRIMARY KEY, -- In the order in which they were added.
+            added_at TEXT NOT NULL,
+            source TEXT NOT NULL,
+            row INTEGER NOT NULL,
+            text TEXT NOT NULL,
+            text_column TEXT NOT NULL,
+            fields TEXT NOT NULL, -- The row as it came, in JSON,
+            exact TEXT, -- and those of its cells that JSON would alter.
+            keys TEXT NOT NULL, -- By which a report's marks name it.
+            id TEXT,
+            author TEXT,
+            link TEXT,
+            written_time TEXT,
+            time TEXT, -- In ISO 8601, no more exact than it was written.
+            latitude REAL,
+            longitude REAL
+        )""",
+        """CREATE TABLE signs ( -- What a post is known by when it comes again.
+            post INTEGER PRIMARY KEY,
+            words INTEGER NOT NULL,
+            minute INTEGER,
+            id,
+            facts TEXT NOT NULL,
+            before INTEGER,
+            after INTEGER
+        )""",
+        "CREATE INDEX signs_by_words ON signs (words, minute)",
+        "CREATE INDEX signs_by_id ON signs (id) WHERE id IS NOT NULL",
+        """CREATE TABLE answers (
+            post INTEGER PRIMARY KEY,
+            classified_by TEXT NOT NULL,
+            answer TEXT NOT NULL -- The result columns, in JSON.
+        )""",
+        """CREATE TABLE decisions (
+            decision INTEGER PRIMARY KEY,
+            kind TEXT NOT NULL,
+            value TEXT NOT NULL, -- In JSON.
+            posts TEXT NOT NULL, -- A JSON list of their numbers.
+            by TEXT NOT NULL,
+            at TEXT NOT NULL,
+            UNIQUE (at, by, kind, value, posts)
+        )""",
+        *(
+            f"""CREATE TRIGGER no_{change.lower()}_of_{table} BEFORE {change} ON {table}
+            BEGIN SELECT RAISE(ABORT, '{table} are only ever added'); END"""
+            for change, table in [
+                ("DELETE", "posts"),
+                ("DELETE", "decisions"),
+                ("UPDATE", "decisions"),
+            ]
+        ),
+        "CREATE TABLE reports (at TEXT NOT NULL, last_post INTEGER NOT NULL)",
+        "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    ],
+]

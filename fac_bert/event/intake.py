@@ -1,0 +1,158 @@
+"""Taking one source's posts into an event, each once."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
+from typing import Any
+
+from fac_bert.event.file.database import transaction
+from fac_bert.event.file.event import Entry, Event
+from fac_bert.event.marks import keys_of
+from fac_bert.event.sameness import Numbering, Signs, facts_of, firsts, pair_up, words_of
+from fac_bert.platforms.parsed import Post
+from fac_bert.platforms.times.dating import TOLD
+
+logger = logging.getLogger(__name__)
+
+KNOWN = "SELECT post, words, facts, before, after, post IN met FROM signs"
+WANTED = "(SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?))"
+
+
+class Intake:
+    """An event has one at a time. One that has no file keeps only the posts' signs.
+
+    Args:
+        start: What stands before the source's first row: its name, if it is a file.
+        words_suffice: See `pair_up`.
+    """
+
+    def __init__(
+        self, event: Event, start: str | None = None, *, words_suffice: bool = False
+    ) -> None:
+        self._event, self._database = event, event.database
+        self._before = None if start is None else words_of(f"\0{start}")
+        self._numbering = Numbering()
+        self.words_suffice = words_suffice
+        self.edits = 0  # New posts that have the id of a known one.
+        # The posts that a row of this source has been.
+        self._database.execute("CREATE TEMP TABLE IF NOT EXISTS met (post INTEGER PRIMARY KEY)")
+        self._database.execute("DELETE FROM met")
+
+    def add_all(self, blocks: Iterable[list[Post]]) -> Iterator[list[Entry | None]]:
+        for posts, following in pairwise(chain(blocks, [[]])):
+            yield self.add(posts, following[:1])
+
+    def add(
+        self, posts: Sequence[Post], following: Sequence[Post] = (), *, in_order: bool = True
+    ) -> list[Entry | None]:
+        """The entry of each post that is new. Neighbours count only if they are `in_order`."""
+        rows = self._signs(posts, following) if in_order else [_alone(post) for post in posts]
+        with transaction(self._database):
+            known, met = self._candidates(rows)
+            self._numbering.look_at(rows, known.values())
+            if self._numbering.is_meaningless:
+                rows = [row.without_number() for row in rows]
+            distinct = {at: rows[at] for at, first in enumerate(firsts(rows)) if at == first}
+            pairs = self._pair_up(distinct, known, met)
+            new = [at for at in distinct if at not in pairs]
+            numbers = dict(zip(new, self._insert([rows[at] for at in new]), strict=True))
+            self._database.executemany(
+                "INSERT OR IGNORE INTO met VALUES (?)", zip(chain(pairs.values(), numbers.values()))
+            )
+            for at, number in pairs.items():
+                self._complete(number, known[number], rows[at], posts[at])
+            entries = {
+                at: Entry(number, posts[at], keys_of(posts[at], rows[at]), {})
+                for at, number in numbers.items()
+            }
+            if self._event.path and entries:
+                self._event.store(list(entries.values()))
+        if not self._numbering.may_have_moved:
+            ids = {signs.id for signs in known.values()} - {None}
+            self.edits += sum(rows[at].id in ids for at in new)
+        return [entries.get(at) for at in range(len(posts))]
+
+    def remember(self, posts: Sequence[Post]) -> None:
+        """Posts that are known to be distinct, as the rows of earlier results are."""
+        with transaction(self._database):
+            self._insert(self._signs(posts, ()))
+
+    def warn_of_edits(self) -> None:
+        if self.edits:
+            logger.warning(
+                "%s post(s) have the id of another, with other words. Each gets a row of its own.",
+                f"{self.edits:,}",
+            )
+
+    def _signs(self, posts: Sequence[Post], following: Sequence[Post]) -> list[Signs]:
+        words = [self._before, *(words_of(post.text) for post in (*posts, *following)), None]
+        self._before = words[len(posts)]
+        return [
+            Signs(words[at] or 0, facts_of(post), words[at - 1], words[at + 1])
+            for at, post in enumerate(posts, 1)
+        ]
+
+    def _candidates(self, rows: Sequence[Signs]) -> tuple[dict[int, Signs], set[int]]:
+        """The posts that might be one of the rows, and those of them that were met."""
+        ids = [row.id for row in rows if row.id is not None]
+        timed = {(row.words, minute) for row in rows if (minute := _minute(row)) is not None}
+        found: list[Any] = []
+        for condition, wanted in [
+            ("id IN (SELECT value FROM json_each(?))", ids),
+            (f"(words, minute) IN {WANTED} AND post NOT IN met", timed),
+            (
+                "words IN (SELECT value FROM json_each(?)) AND minute IS NULL AND post NOT IN met",
+                {words for words, _ in timed},
+            ),
+            (
+                "words IN (SELECT value FROM json_each(?)) AND post NOT IN met",
+                {row.words for row in rows if _minute(row) is None},
+            ),
+        ]:
+            if wanted:
+                query = f"{KNOWN} WHERE {condition}"
+                found += self._database.execute(query, [json.dumps(list(wanted))])
+        known = {
+            post: Signs(words, self._event.parsed(facts), before, after)
+            for post, words, facts, before, after, _ in sorted(set(found))
+        }
+        return known, {row[0] for row in found if row[-1]}
+
+    def _pair_up(
+        self, rows: dict[int, Signs], known: dict[int, Signs], met: set[int]
+    ) -> dict[int, int]:
+        pairs = pair_up(rows, known, met, words_suffice=self.words_suffice)
+        if self._numbering.may_have_moved:
+            rest = {at: row.without_number() for at, row in rows.items() if at not in pairs}
+            pairs |= pair_up(rest, known, met, words_suffice=self.words_suffice)
+        return pairs
+
+    def _insert(self, rows: Sequence[Signs]) -> range:
+        numbers = range(first := self._event.count + 1, first + len(rows))
+        self._database.executemany(
+            "INSERT INTO signs VALUES (?, ?, ?, ?, ?, ?, ?)", map(_record, numbers, rows)
+        )
+        return numbers
+
+    def _complete(self, number: int, known: Signs, row: Signs, post: Post) -> None:
+        """What a second export adds is kept, or a third sender could pass for the same post."""
+        if row.facts.keys() - known.facts.keys() - {"number"}:
+            record = _record(number, known._replace(facts=row.facts | known.facts))
+            self._database.execute("REPLACE INTO signs VALUES (?, ?, ?, ?, ?, ?, ?)", record)
+            if self._event.path:
+                self._event.complete(number, post)
+                self._event.note("habits", [TOLD])  # Its row no longer says all that is known.
+
+
+def _alone(post: Post) -> Signs:
+    return Signs(words_of(post.text), facts_of(post))
+
+
+def _minute(signs: Signs) -> int | None:
+    return minute if isinstance(minute := signs.facts.get("minute"), int) else None
+
+
+def _record(number: int, signs: Signs) -> tuple[Any, ...]:
+    facts = json.dumps(signs.facts, separators=(",", ":"))
+    return number, signs.words, _minute(signs), signs.id, facts, signs.before, signs.after

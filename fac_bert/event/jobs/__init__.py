@@ -1,0 +1,1 @@
+"""Posts through a model, into an event or a file of results."""

@@ -1,0 +1,63 @@
+"""Adding files to an event. All their posts are stored before the first is classified."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fac_bert.event.answers import Model
+from fac_bert.event.file.event import Event, open_event
+from fac_bert.event.jobs.answering import answer_event
+from fac_bert.event.jobs.files import PostFile, posts_or_results
+from fac_bert.formats.stream import Stream
+from fac_bert.inference.engines import EngineChoice
+from fac_bert.platforms.columns import ReadOptions
+from fac_bert.platforms.parsed import Post
+from fac_bert.platforms.times.dating import refuse_doubts
+from fac_bert.store.naming import same_answers
+
+logger = logging.getLogger(__name__)
+
+
+def add_to_event(
+    streams: Sequence[Stream],
+    choice: EngineChoice,
+    options: ReadOptions,
+    path: Path,
+    prefix: str,
+    *,
+    words_suffice: bool,
+) -> None:
+    model, files = Model.at(choice.model), posts_or_results(streams, options, prefix or None)
+    refuse_doubts([file.dating for file in files])
+    with open_event(path, create=True) as event:
+        choice, added = use_model(event, choice, model), 0
+        for file in files:
+            event.note_habit(file.dating.habit)
+            intake = file.intake(event, words_suffice=words_suffice)
+            added += sum(e is not None for block in intake.add_all(_own_posts(file)) for e in block)
+            intake.warn_of_edits()
+        known, last = sum(stream.count for stream in streams) - added, event.count
+        logger.info(
+            "Added %s post(s) to %s%s. It now has %s.",
+            *(f"{added:,}", path, f", which had the other {known:,}" * bool(known), f"{last:,}"),
+        )
+        answer_event(event, choice, model, last)
+
+
+def use_model(event: Event, choice: EngineChoice, model: Model) -> EngineChoice:
+    """Makes it the event's, and returns the choice that gives all that an event keeps."""
+    if (earlier := event.model) and event.count and not same_answers(earlier.name, model.name):
+        logger.info(
+            "%s was classified by %s. %s does it again.", event.path, earlier.name, model.name
+        )
+    event.use(model, probabilities=choice.probabilities)
+    return replace(choice, probabilities=True)
+
+
+def _own_posts(file: PostFile) -> Iterator[list[Post]]:
+    """Results are added as their posts, and the event's model answers them."""
+    for posts in file.blocks():
+        if results := file.results:
+            posts = [replace(post, fields=results.own_fields(post.fields)) for post in posts]
+        yield posts

@@ -1,0 +1,106 @@
+"""The posts of some files or of an event, each once and with its answer, and their export."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from fac_bert.errors import FacBertError
+from fac_bert.event.answers import Layout, Model
+from fac_bert.event.file.event import Entry, Event, open_event
+from fac_bert.event.jobs.adding import use_model
+from fac_bert.event.jobs.answering import answer_event, answering
+from fac_bert.event.jobs.bulk import Writer
+from fac_bert.event.jobs.files import PostFile
+from fac_bert.formats.stream import stream_of
+from fac_bert.formats.table import Table
+from fac_bert.inference.engines import EngineChoice
+from fac_bert.inference.labelling import in_blocks
+from fac_bert.inference.progress import progress
+from fac_bert.inference.results import Column
+from fac_bert.platforms.columns import table_from_rows
+from fac_bert.store.locating import BUILTIN, ModelSource
+
+
+@dataclass
+class Gathered:
+    entries: list[Entry]
+    repeats: int  # Rows that were a post that an earlier row had been.
+    model: Model | None  # That was given or used.
+    classified: list[Entry]  # Those that came with no answer,
+    heads: list[Table]  # the columns of their sources,
+    habits: list[str]  # how those give their times,
+    kinds: dict[str, Column]  # and the columns of their answers.
+
+
+def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathered:
+    entries, classified = list[Entry](), list[Entry]()
+    with open_event(None) as event:
+        for file in files:
+            new = filter(None, chain.from_iterable(file.intake(event).add_all(file.blocks())))
+            for entry in new:
+                entries.append(entry)
+                if file.results:
+                    entry.answer.update(file.results.answer(entry.post.fields))
+                else:
+                    classified.append(entry)
+    raw = [file for file in files if not file.results]
+    model = Model.at(source or BUILTIN) if raw or source else None
+    if model and classified:
+        _classify(classified, model)
+    return Gathered(
+        entries,
+        sum(file.stream.count for file in files) - len(entries),
+        model,
+        classified,
+        [file.stream.head for file in raw],
+        [file.dating.habit for file in raw],
+        model.columns(probabilities=model.ranks_by_class) if model else {},
+    )
+
+
+def gather_event(event: Event, source: ModelSource | None) -> Gathered:
+    """With no `source`, its own model answers any posts that a stopped run has left."""
+    last, model = event.count, event.model
+    if not (last and model):
+        raise FacBertError(f"{event.path} has no posts yet. Add some with `fac-bert classify`.")
+    if source is not None or event.count_unanswered(model.name, last):
+        source = model.source if source is None else source
+        try:
+            model = Model.at(source)
+        except FacBertError as error:
+            raise FacBertError(f"{event.path} has posts to classify, but {error}") from error
+        answer_event(event, use_model(event, EngineChoice(source), model), model, last)
+    entries = list(chain.from_iterable(event.entries(last)))
+    head = Table(str(event.path), event.setting("columns"), [])
+    habits = event.setting("habits", [])
+    return Gathered(entries, 0, model, entries, [head], habits, event.result_columns())
+
+
+def export(
+    entries: Sequence[Entry],
+    heads: Sequence[Table],
+    layout: Layout,
+    writer: Writer,
+    *,
+    spells_out: bool,
+) -> None:
+    own = [entry.post.spelled_out() if spells_out else entry.post.fields for entry in entries]
+    table = table_from_rows("results", own)
+    if spells_out:
+        heads = [*heads, table]
+    head = layout.head(heads, (entry.post.text_column for entry in entries))
+    blocks = stream_of(table).blocks
+    with writer(head, blocks) as write:
+        for block in blocks():
+            answered = entries[block.first_row : block.first_row + len(block.rows)]
+            write(layout.rows(block.rows, [entry.answer for entry in answered]))
+
+
+def _classify(entries: Sequence[Entry], model: Model) -> None:
+    choice, waiting = EngineChoice(model.source, probabilities=model.ranks_by_class), iter(entries)
+    texts = [entry.post.text for entry in entries]
+    with answering(choice, model) as answerer, progress(len(texts)) as advance:
+        for _, _, answers in answerer(lambda: ((None, block) for block in in_blocks(texts))):
+            for answer in answers:
+                next(waiting).answer.update(answer)
+            advance(len(answers))

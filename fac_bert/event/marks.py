@@ -1,0 +1,86 @@
+"""The marks that people make in a report: the keys that name their posts, and their file."""
+
+import base64
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from fac_bert.errors import FacBertError
+from fac_bert.event.file.event import Decision
+from fac_bert.event.sameness import IDS, LONG_ID_CHARACTERS, TELLING, Signs
+from fac_bert.formats.text import reading
+from fac_bert.platforms.parsed import Post
+
+MARK = "mark"  # The kind of decision.
+STATES = ("", "taken", "done", "dismissed")  # The first is of a mark that was taken off.
+KEY_BYTES = 9  # No two of a billion posts are likely to share one.
+
+
+def keys_of(post: Post, signs: Signs) -> str:
+    """What a mark finds a post by in a later report: any of these keys, which spaces part."""
+    seed, facts = seed_of(post), signs.facts
+    if _has_long_id(post):
+        return digest(seed)
+    seed += "".join(f"\0{facts[name]}" for name in ("contact", "position") if name in facts)
+    if post.written_time and not post.when:
+        seed += f"\0{post.written_time}"
+    if not facts.keys().isdisjoint(TELLING - IDS):
+        return digest(seed)
+    clues = {"id": post.id, "before": signs.before, "after": signs.after}
+    seeds = [f"{seed}\0{name} {clue}" for name, clue in clues.items() if clue is not None]
+    return " ".join(map(digest, seeds or [f"{seed}\0{post.source} {post.row}"]))
+
+
+def seed_of(post: Post) -> str:
+    """Saved marks hold digests of this, so it never changes."""
+    parts = (post.id, post.text) if _has_long_id(post) else (post.text, post.time, post.author)
+    return "\0".join(map(str, parts))
+
+
+def digest(text: str) -> str:
+    hashed = hashlib.blake2b(text.encode(errors="replace"), digest_size=KEY_BYTES)
+    return base64.urlsafe_b64encode(hashed.digest()).decode()
+
+
+def numbered(keys: Iterable[str], seen: Counter[str]) -> list[str]:
+    """A key that comes again is another post's. The page's `marks.js` does the same."""
+    distinct = []
+    for key in keys:
+        distinct.append(f"{key}#{seen[key]}" if seen[key] else key)
+        seen[key] += 1
+    return distinct
+
+
+def read_marks(path: Path, posts: Mapping[str, int]) -> list[Decision]:
+    """A file that a report's page has saved. `posts` has the number of each key's post."""
+    with reading(str(path)):
+        content = path.read_bytes()
+    try:
+        return [_decision(mark, posts) for mark in json.loads(content)["marks"]]
+    except (ValueError, TypeError, LookupError, OverflowError, OSError, RecursionError) as error:
+        raise FacBertError(
+            f'{path} is not a file of marks. Give one that "Save marks" in a report wrote.'
+        ) from error
+
+
+def as_mark(decision: Decision, keys: Mapping[int, Iterable[str]]) -> dict[str, Any]:
+    own = [key for post in decision.posts for key in keys.get(post, ())]
+    at = round(decision.at.timestamp() * 1000)
+    return {"keys": own, **decision.value, "by": decision.by, "at": at}
+
+
+def _decision(mark: Any, posts: Mapping[str, int]) -> Decision:
+    keys, state, note, by = mark["keys"], mark["state"], mark["note"], mark["by"]
+    if state not in STATES or (type(keys), type(note), type(by)) != (list, str, str):
+        raise ValueError(mark)
+    found = {posts[key] for key in numbered(keys, Counter()) if key in posts}
+    at = datetime.fromtimestamp(mark["at"] / 1000, UTC)
+    return Decision(MARK, {"state": state, "note": note}, sorted(found), by, at)
+
+
+def _has_long_id(post: Post) -> bool:
+    return len(post.id or "") >= LONG_ID_CHARACTERS

@@ -1,1 +1,0 @@
-"""Running an engine on files, in a way that survives an interruption."""

@@ -1,0 +1,1 @@
+"""When a post was written, however its file spells that."""

@@ -1,0 +1,62 @@
+"""Which posts of a report a mark is on."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from fac_bert.event.file.event import Event
+from fac_bert.event.marks import MARK, as_mark, digest, numbered, read_marks, seed_of
+from fac_bert.report.lines import Line
+from fac_bert.report.posts import ReportedPost
+from fac_bert.report.timeline import minute_of
+
+logger = logging.getLogger(__name__)
+
+
+def complete_keys(lines: Sequence[Line], *, is_redacted: bool) -> None:
+    """Gives each post its plain key, which is made of nothing but the post.
+
+    A redacted page's keys are made of what it shows, or a guess at a phone number could be
+    checked against them. They also differ from a full page's, whose notes aren't for its readers.
+    """
+    seed = _redacted_seed if is_redacted else seed_of
+    seeds = [list(map(seed, line.posts)) for line in lines]
+    sharers = defaultdict(list)
+    for index in sorted(range(len(lines)), key=lambda index: lines[index].checksum):
+        for each in set(seeds[index]):
+            sharers[each].append(index)
+    # Two pleas may differ only in what was redacted, and one's mark mustn't land on the other.
+    ranks = {
+        (each, index): f"{rank} of {len(own)}"
+        for each, own in sharers.items()
+        if len(own) > 1
+        for rank, index in enumerate(own)
+    }
+    for index, line in enumerate(lines):
+        keys = (digest(each + ranks.get((each, index), "")) for each in seeds[index])
+        for post, key in zip(line.posts, numbered(keys, Counter()), strict=True):
+            post.plain_key = key
+            if is_redacted:  # With no time, its row is all that tells it from a stranger's.
+                post.keys = [key if post.time else digest(f"{key} {post.file} {post.row}")]
+
+
+def take_in_marks(event: Event, paths: Sequence[Path], posts: Sequence[ReportedPost]) -> None:
+    if not paths:
+        return
+    numbers = {key: post.number for post in posts for key in (post.plain_key, *post.keys)}
+    for path, marks in [(path, read_marks(path, numbers)) for path in paths]:
+        added = event.decide(mark for mark in marks if mark.posts)
+        logger.info("Added %d mark(s) of %s to %s.", added, path, event.path)
+        if others := sum(not mark.posts for mark in marks):
+            logger.warning("%d mark(s) of %s are on no post of this event.", others, path)
+
+
+def marks_of(event: Event, posts: Sequence[ReportedPost]) -> list[dict[str, Any]]:
+    keys = {post.number: post.keys for post in posts}
+    return [as_mark(decision, keys) for decision in event.decisions() if decision.kind == MARK]
+
+
+def _redacted_seed(post: ReportedPost) -> str:
+    return f"redacted\0{post.text}\0{post.time and minute_of(post.time)}"

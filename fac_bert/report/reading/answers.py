@@ -1,0 +1,90 @@
+"""A post's answer, as a model gave it or as any format holds it."""
+
+import re
+from dataclasses import fields
+from typing import Any
+
+from fac_bert.errors import FacBertError, listing
+from fac_bert.event.file.event import Entry
+from fac_bert.event.result_columns import PROBABILITY, highlight, spans_in
+from fac_bert.formats.paths import nested
+from fac_bert.formats.table import is_missing
+from fac_bert.model.finders.needs import NEEDS
+from fac_bert.platforms.parsed import Post
+from fac_bert.report.posts import ReportedPost, merged
+
+STATUSES = ("ok", "empty", "unreadable", "too_long")
+REMEDY = "Give the file as `fac-bert classify --out` wrote it."
+POST_FIELDS = [field.name for field in fields(Post)]
+
+
+class _DamagedError(Exception):
+    """Has the column, and what to do."""
+
+
+def reported(entry: Entry, file: int, keys: list[str]) -> ReportedPost:
+    post = entry.post
+    cells = {k: v for k, v in entry.answer.items() if not (is_missing(v) or v == "")}
+    try:
+        answers = _answers(cells, post.text)
+    except _DamagedError as error:
+        column, remedy = error.args
+        found = listing([repr(entry.answer.get(column))])
+        place = f"{post.source}, row {post.row}"
+        raise FacBertError(f"{place}: {column} is {found}. {remedy}") from None
+    own = {name: getattr(post, name) for name in POST_FIELDS}
+    return ReportedPost(**own, **answers, number=entry.number, file=file, keys=keys)
+
+
+def _answers(cells: dict[str, Any], text: str) -> dict[str, Any]:
+    if (status := cells.get("status")) not in STATUSES:
+        raise _DamagedError("status", REMEDY)
+    if status != "ok":
+        return {"status": status}
+    if "predicted_label" not in cells:
+        raise _DamagedError("predicted_label", REMEDY)
+    spans = highlight(text, cells.get("rationale_spans"), cells.get("rationale_text"))
+    needs = {need.lower() for need in _items(cells, "needs", ",;")}
+    if not needs.issubset(NEEDS):
+        raise _DamagedError("needs", f"The needs are {listing(NEEDS)}.")
+    answers: dict[str, Any] = {
+        "status": status,
+        "label": str(cells["predicted_label"]),
+        "confidence": _share(cells, "confidence"),
+        "probabilities": {
+            name.removeprefix(PROBABILITY): _share(cells, name)
+            for name in cells
+            if name.startswith(PROBABILITY)
+        },
+        "spans": spans,
+        "urgency": _share(cells, "urgency") if "urgency" in cells else None,
+        "needs": [need for need in NEEDS if need in needs],
+        "places": _items(cells, "places", ";"),
+    }
+    if spans or "rationale_text" not in cells:  # Else they would mark another text's words.
+        by_need = nested(cells.get("need_spans"))
+        each = by_need.values() if isinstance(by_need, dict) else ()
+        answers["need_spans"] = merged([span for cell in each for span in spans_in(text, cell)])
+        answers["place_spans"] = spans_in(text, cells.get("place_spans", ()))
+    return answers
+
+
+def _share(cells: dict[str, Any], name: str) -> float:
+    cell: Any = cells.get(name)
+    try:
+        # A spreadsheet may have saved it again, with a decimal comma.
+        share = float(cell.replace(",", ".") if isinstance(cell, str) else cell)
+    except (TypeError, ValueError):
+        raise _DamagedError(name, REMEDY) from None
+    if not 0 <= share <= 1.001:
+        raise _DamagedError(name, REMEDY)
+    return share
+
+
+def _items(cells: dict[str, Any], name: str, separators: str) -> list[str]:
+    """A list, or one that is typed in a sheet."""
+    if isinstance(cell := cells.get(name), dict):
+        raise _DamagedError(name, REMEDY)
+    if not isinstance(items := nested(cell), list):
+        items = [] if cell in (None, "none") else re.split(f"[{separators}]", str(cell))
+    return [text for item in items if item is not None and (text := str(item).strip())]
