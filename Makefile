@@ -9,7 +9,7 @@ PACKAGES := --editable '.[dev]'
 WORKERS ?= 2
 CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
-.PHONY: install run demo test test-gpu test-lowest test-lowest-model lint format benchmark
+.PHONY: install run demo test test-builtin test-gpu test-lowest test-lowest-model lint format benchmark
 
 install: $(INSTALLED)
 
@@ -34,6 +34,10 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
+
+# The weights that ship. Without tests/conftest.py, which forbids their encoder's download.
+test-builtin: $(INSTALLED)
+	$(BIN)/python -m pytest --confcutdir tests/shipped tests/shipped
 
 # Without tests/conftest.py, which hides the GPU.
 test-gpu: $(INSTALLED)

@@ -10,6 +10,7 @@ from benchmarks.speed.labelled import Predict, macro_f1_on, part
 from benchmarks.speed.posts import SEED, texts_of
 from benchmarks.speed.timing import MIN_SECONDS, TRIAL_POSTS, fastest, posts_per_second
 from fac_bert.inference.hardware import half_precision
+from fac_bert.store.builtin.encoder import ENCODER, encoder_folder
 
 LEARNING_RATES = (7e-5, 2e-4)
 EPOCHS = 5
@@ -54,6 +55,15 @@ def train(work: Path, encoder: str) -> dict[str, Any]:
     )
     score = macro_f1_on(part(work, "test"), _predictor(work / "stock", 32))
     return {"training": {"learning_rate": best, "epochs": EPOCHS}, "macro_f1": score}
+
+
+def save_builtin_encoder(work: Path) -> dict[str, Any]:
+    """Under an untrained head, which takes as long as a trained one."""
+    folder = encoder_folder(ENCODER)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder, num_labels=10)
+    for each in (model, transformers.AutoTokenizer.from_pretrained(folder)):
+        each.save_pretrained(work / "stock")
+    return {}
 
 
 def speed(
