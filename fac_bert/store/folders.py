@@ -2,8 +2,7 @@
 
 import json
 import logging
-import shutil
-import tempfile
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,8 @@ from typing import Any
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.errors import FacBertError, listing
-from fac_bert.formats.disk.replacing import unwritable
+from fac_bert.formats.disk.partial import building, remove
+from fac_bert.formats.disk.replacing import exchange, replacing, writing
 from fac_bert.formats.writers import check_destination
 from fac_bert.model.folder import (
     CONFIG_FILE,
@@ -80,41 +80,43 @@ def _holds_export(folder: Path) -> bool:
         return False
 
 
-def remove_model(folder: Path, keep: Path | None = None) -> None:
-    for path in model_files(folder, keep):
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        else:
-            path.unlink()
-
-
 @contextmanager
 def staged(folder: Path, *, overwrite: bool) -> Iterator[Path]:
     """Where to build a model, so that a failed training leaves `folder` as it was."""
     check_destination(folder / RECORD_FILE, [])
-    try:
-        with tempfile.TemporaryDirectory(prefix=".training-", dir=folder) as name:
-            staging = Path(name)
-            yield staging
-            if model_files(folder) and not overwrite:
-                kept = staging.rename(staging.with_name(staging.name.lstrip(".")))
-                raise FacBertError(
-                    f"another model was saved in {folder} meanwhile. This one is in {kept}."
-                )
-            remove_model(folder)
-            # The config goes last, so that the folder is a model only when it is whole.
-            for path in sorted(staging.iterdir(), key=lambda path: path.name == CONFIG_FILE):
-                if is_users_own(folder / path.name):
-                    logger.warning("%s is your own, so it was not replaced.", folder / path.name)
-                else:
-                    path.replace(folder / path.name)
-    except OSError as error:
-        raise unwritable(folder, error) from error
+    with writing(folder), building(folder / "training") as staging:
+        staging.mkdir()
+        yield staging
+        if model_files(folder) and not overwrite:
+            kept = staging.rename(folder / f"training-{secrets.token_hex(4)}")
+            raise FacBertError(
+                f"another model was saved in {folder} meanwhile. This one is in {kept}."
+            )
+        install(staging, folder)
+
+
+def install(new: Path, folder: Path, keep: Path | None = None) -> None:
+    """Put the whole model in `new` in the place of the one in `folder`."""
+    old, moves = model_files(folder, keep), {}
+    # The config goes last, so that the folder is a model only when it is whole.
+    waiting = sorted(new.iterdir(), key=lambda path: path.name != CONFIG_FILE)
+    while waiting:
+        target = folder / (path := waiting.pop()).relative_to(new)
+        if is_users_own(target):
+            logger.warning("%s is your own, so it was not replaced.", target)
+        elif target.is_dir() and target not in old:  # Such as a logger's, with earlier runs.
+            waiting += path.iterdir()
+        else:
+            moves[path] = target
+    with writing(folder):
+        exchange(old, moves)
+    remove(new)
 
 
 def write_record(folder: Path, record: dict[str, Any]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / RECORD_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    with replacing(folder / RECORD_FILE) as temporary:
+        temporary.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
 
 def read_record(folder: Path) -> dict[str, Any]:

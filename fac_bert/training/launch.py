@@ -8,13 +8,15 @@ from typing import Any
 from transformers.trainer_utils import get_last_checkpoint
 
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.replacing import exchange, writing
 from fac_bert.formats.writers import check_destination
 from fac_bert.model.folder import PHASE1_FOLDER, RECORD_FILE
 from fac_bert.store.folders import (
     check_model_folder,
     holds_model,
+    install,
+    model_files,
     read_record,
-    remove_model,
     write_record,
 )
 from fac_bert.store.loading import load_model
@@ -35,6 +37,7 @@ JOB_FLAGS = {field.name for field in fields(Job)} - {"seed"}
 INHERITED = ("recipe", "rationale_budget", "validation_share")
 # Whatever names one run or one repository can't also serve the phase 1 that runs before it.
 PHASE2_ONLY = ("push_to_hub", "load_best_model_at_end", "metric_for_best_model")
+UNFINISHED_FOLDER = "unfinished-model"  # Where a run works while the one that it replaces stays.
 
 
 def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
@@ -42,14 +45,21 @@ def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
     given = {name: value for name, value in flags.items() if name not in JOB_FLAGS}
     overwrite, source = given.pop("overwrite", False), given.pop("phase1_dir", None)
     folder = Path(given.setdefault("output_dir", f"runs/phase{phase}"))
-    resume = _checkpoint(given.pop("resume_from_checkpoint", None), folder, phase)
+    unfinished = folder / UNFINISHED_FOLDER
+    last_run = unfinished if model_files(unfinished) else folder
+    resume = _checkpoint(given.pop("resume_from_checkpoint", None), last_run, phase)
     resumed_run = None if resume is None else Path(resume).resolve().parent
     if phase == 2 and source is None and resumed_run and holds_model(resumed_run / PHASE1_FOLDER):
         source = resumed_run / PHASE1_FOLDER
     source = None if source is None else Path(source)
-    is_new_folder = resumed_run != folder.resolve()
-    if is_new_folder:
+    is_new_run = resumed_run not in (folder.resolve(), unfinished.resolve())
+    if is_new_run:
         check_model_folder(folder, overwrite=overwrite, keep=source)
+        check_model_folder(unfinished, overwrite=True)
+    replaces = model_files(folder, source) if is_new_run else resumed_run != folder.resolve()
+    work = unfinished if replaces else folder
+    if replaces:
+        given = {"hub_model_id": folder.absolute().name} | given | {"output_dir": str(work)}
 
     earlier = _record_of(resume or source)
     job = _job(flags, earlier)
@@ -69,14 +79,20 @@ def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:
 
     check_destination(folder / RECORD_FILE, [])
     with args.main_process_first(desc="the output folder"):
-        if args.should_save and is_new_folder:
-            _start_afresh(folder, source)
+        if args.should_save and is_new_run:
+            _start_afresh(folder, work, source)
     announce(prepared)
+    if replaces:
+        logger.info(
+            "Working in %s. The model in %s stays until the new one is whole.", work, folder
+        )
     if phase == 2 and source is None:
-        _run_phase1_first(prepared, given, folder / PHASE1_FOLDER)
+        _run_phase1_first(prepared, given, work / PHASE1_FOLDER)
     record = run_phase(prepared, phase, given, resume=resume, is_last=True)
     if not args.should_save:
         return None
+    if replaces:
+        install(work, folder, keep=source)
     logger.info("Saved phase %d in %s.", phase, folder)
     return record["validation"]
 
@@ -134,17 +150,15 @@ def _checkpoint(value: str | None, folder: Path, phase: int) -> str | None:
     return found
 
 
-def _start_afresh(folder: Path, source: Path | None) -> None:
-    """Clear what --overwrite allows, and keep the phase-1 model beside the one to come."""
-    kept = folder / PHASE1_FOLDER
-    if source is None or source.resolve() == kept.resolve():
-        remove_model(folder, keep=source)
-        return
-    model, record = load_model(source), read_record(source)
-    remove_model(folder, keep=source)
-    model.save_pretrained(kept)
-    if record:
-        write_record(kept, record)
+def _start_afresh(folder: Path, work: Path, source: Path | None) -> None:
+    """Clear what a stopped run left, and keep the phase-1 model beside the one to come."""
+    with writing(folder):
+        exchange(model_files(folder / UNFINISHED_FOLDER, keep=source), {})
+    kept = work / PHASE1_FOLDER
+    if source and source.resolve() not in (kept.resolve(), (folder / PHASE1_FOLDER).resolve()):
+        load_model(source).save_pretrained(kept)
+        if record := read_record(source):
+            write_record(kept, record)
 
 
 def _run_phase1_first(prepared: Prepared, given: dict[str, Any], folder: Path) -> None:

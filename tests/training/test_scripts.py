@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -93,6 +94,48 @@ def test_a_run_that_stopped_in_its_first_steps_can_be_overwritten(script, model_
     Path("runs/phase2/phase1").mkdir(parents=True)
     shutil.copy(model_folder / "phase1" / "training.json", "runs/phase2/phase1")
     assert script(2, "--overwrite") == 0
+
+
+def files(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()}
+
+
+@pytest.mark.parametrize("phase", [1, 2])
+def test_an_overwritten_model_stays_until_the_new_one_is_whole(
+    script, model_folder, monkeypatch, phase
+):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    shutil.copytree(model_folder, "mine")
+    Path("mine/checkpoint-99").mkdir()
+    Path("mine/notes.txt").write_text("mine")
+    before, flags = files("mine"), "--save_steps 19 --bf16 false"
+    with monkeypatch.context() as patch:
+        patch.setattr("fac_bert.training.phases.score_saved_model", stop)
+        assert script(phase, f"--output_dir mine --overwrite {flags}") != 0
+    shutil.rmtree("mine/unfinished-model/checkpoint-28")
+    assert before.items() <= files("mine").items()
+
+    resume = "--output_dir mine --overwrite --resume_from_checkpoint true"
+    assert script(phase, f"{resume} {flags}") == 0
+    assert script(phase, f"--output_dir whole {flags}") == 0
+    assert {*files("mine")} == {*files("whole"), Path("notes.txt")}
+    assert {*os.listdir("mine")} == {*os.listdir("whole"), "notes.txt"}
+    torch.testing.assert_close(
+        load_file("mine/model.safetensors"), load_file("whole/model.safetensors")
+    )
+
+
+@pytest.mark.parametrize("source", ["mine/phase1", "mine"])
+def test_overwriting_keeps_the_phase_1_that_it_starts_from(script, model_folder, source):
+    shutil.copytree(model_folder if "/" in source else model_folder / "phase1", "mine")
+    assert script(2, f"--output_dir mine --overwrite --phase1_dir {source}") == 0
+    assert Path("mine/checkpoint-28").is_dir()
+    torch.testing.assert_close(
+        load_file("mine/phase1/model.safetensors"),
+        load_file(model_folder / "phase1" / "model.safetensors"),
+    )
 
 
 def test_a_checkpoint_is_a_complete_model(script, tmp_path):

@@ -1,6 +1,5 @@
 """A new model from the corrections, scored beside the one in use on those that were held out."""
 
-import shutil
 from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from fac_bert.app.reporting.desk import Labelled
 from fac_bert.app.watching import Tell
 from fac_bert.app.wording import class_name, counted
 from fac_bert.errors import FacBertError
-from fac_bert.formats.disk.replacing import writing
+from fac_bert.formats.disk.replacing import exchange, writing
 from fac_bert.formats.disk.scratch import scratch_folder
 from fac_bert.formats.search import plain_name
 from fac_bert.inference.engines import label_texts
@@ -88,24 +87,20 @@ def _score(model: ModelSource, posts: Sequence[Labelled]) -> Score:
 def keep_new_model(model: ModelInUse, workspace: Workspace) -> None:
     if not workspace.new_model.is_dir():
         raise FacBertError("there is no new model any more. Retrain again.")
-    go_back(model, workspace)
+    model.release()
     with writing(workspace.kept_model):
-        workspace.new_model.rename(workspace.kept_model)
+        exchange([workspace.kept_model], {workspace.new_model: workspace.kept_model})
 
 
 def drop_new_model(workspace: Workspace) -> None:
-    shutil.rmtree(workspace.new_model, ignore_errors=True)
+    with writing(workspace.new_model):
+        exchange([workspace.new_model], {})
 
 
 def go_back(model: ModelInUse, workspace: Workspace) -> None:
     model.release()
-    if workspace.kept_model.is_dir():
-        # Renamed first, so that a crash can't leave half a model in use.
-        old = workspace.folder / "old-model"
-        shutil.rmtree(old, ignore_errors=True)
-        with writing(old):
-            workspace.kept_model.rename(old)
-        shutil.rmtree(old, ignore_errors=True)
+    with writing(workspace.kept_model):
+        exchange([workspace.kept_model], {})
 
 
 def comparison_html(comparison: Comparison) -> str:
