@@ -54,7 +54,7 @@ class Model(NamedTuple):
         return "urgency" not in self.finders
 
     def columns(self, *, probabilities: bool) -> dict[str, Column]:
-        columns = result_columns("", self.labels if probabilities else (), self.finders)
+        columns = result_columns(self.labels if probabilities else (), self.finders)
         return columns | {NAME_COLUMN: Column(pa.string(), lambda *_: self.name)}
 
 

@@ -68,7 +68,7 @@ class Intake:
             }
             if self._event.path and entries:
                 self._event.store(list(entries.values()))
-        if not self._numbering.may_have_moved:
+        if not self._numbering.has_moved:
             ids = {signs.id for signs in known.values()} - {None}
             self.edits += sum(rows[at].id in ids for at in new)
         return [entries.get(at) for at in range(len(posts))]
@@ -123,10 +123,12 @@ class Intake:
         self, rows: dict[int, Signs], known: dict[int, Signs], met: set[int]
     ) -> dict[int, int]:
         pairs = pair_up(rows, known, met, words_suffice=self.words_suffice)
-        if self._numbering.may_have_moved:
-            rest = {at: row.without_number() for at, row in rows.items() if at not in pairs}
-            pairs |= pair_up(rest, known, met, words_suffice=self.words_suffice)
-        return pairs
+        rest = {
+            at: row.without_number()
+            for at, row in rows.items()
+            if at not in pairs and "number" in row.facts and self._numbering.may_differ(row)
+        }
+        return pairs | pair_up(rest, known, met, words_suffice=self.words_suffice)
 
     def _insert(self, rows: Sequence[Signs]) -> range:
         numbers = range(first := self._event.count + 1, first + len(rows))
@@ -138,7 +140,8 @@ class Intake:
     def _complete(self, number: int, known: Signs, row: Signs, post: Post) -> None:
         """What a second export adds is kept, or a third sender could pass for the same post."""
         if row.facts.keys() - known.facts.keys() - {"number"}:
-            record = _record(number, known._replace(facts=row.facts | known.facts))
+            signs = known._replace(facts=row.without_number().facts | known.facts)
+            record = _record(number, signs.without_number() if "id" in signs.facts else signs)
             self._database.execute("REPLACE INTO signs VALUES (?, ?, ?, ?, ?, ?, ?)", record)
             if self._event.path:
                 self._event.complete(number, post)

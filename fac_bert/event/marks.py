@@ -30,8 +30,9 @@ def keys_of(post: Post, signs: Signs) -> str:
         seed += f"\0{post.written_time}"
     if not facts.keys().isdisjoint(TELLING - IDS):
         return digest(seed)
-    clues = {"id": post.id, "before": signs.before, "after": signs.after}
-    seeds = [f"{seed}\0{name} {clue}" for name, clue in clues.items() if clue is not None]
+    seed += f"\0{post.id}"
+    sides = {"before": signs.before, "after": signs.after}
+    seeds = [f"{seed}\0{side} {words}" for side, words in sides.items() if words is not None]
     return " ".join(map(digest, seeds or [f"{seed}\0{post.source} {post.row}"]))
 
 

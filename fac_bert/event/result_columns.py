@@ -41,7 +41,7 @@ class ResultColumns:
         # The input's own columns come first, and one may be called `urgency` or `needs`.
         later = columns[columns.index(prefix + LABEL_COLUMN) :]
         ours = {
-            prefix + name for name in result_columns("", (), [finder.name for finder in FINDERS])
+            prefix + name for name in result_columns((), [finder.name for finder in FINDERS])
         }
         self.added = [
             column
@@ -60,6 +60,10 @@ class ResultColumns:
         """Without the prefix. The cells are still as their format holds them."""
         answer = {name.removeprefix(self.prefix): row.get(name) for name in self.added}
         return answer | {NAME_COLUMN: self.model(row)}
+
+    def is_answered(self, row: Row) -> bool:
+        """Not if someone has typed it in below the others."""
+        return any(row.get(self.prefix + name) for name in NEEDED_COLUMNS)
 
     def model(self, row: Row) -> str | None:
         """Its name, which older results lack. A user's own column may have the usual heading."""

@@ -118,13 +118,14 @@ class Numbering:
     """Whether an export's short ids only number its rows, and so change from one to the next."""
 
     def __init__(self) -> None:
-        self.is_meaningless = False  # Then an equal number says nothing,
-        self.may_have_moved = False  # and then another number doesn't.
+        self.is_meaningless = False  # Most of its numbers are those of other posts.
+        self.has_moved = False  # Or a known post has the number of another.
         self._counts_rows: bool | None = None
+        self._clashes = False
 
     def look_at(self, rows: Sequence[Signs], known: Collection[Signs]) -> None:
-        numbers = [row.facts.get("number") for row in rows]
         if self._counts_rows is None:
+            numbers = [row.facts.get("number") for row in rows]
             self._counts_rows = any(numbers == [*range(n, n + len(rows))] for n in (0, 1))
         words = defaultdict[object, set[int]](set)
         for signs in known:
@@ -132,11 +133,14 @@ class Numbering:
                 words[signs.id].add(signs.words)
         reused = [row for row in rows if row.id in words]
         changed = [row.words for row in reused if row.words not in words[row.id]]
-        is_most = len(changed) > max(1, len(reused) / 2)
-        has_moved = not {signs.words for signs in known}.isdisjoint(changed)
-        clashes = any(words[row.id] != {row.words} for row in reused)
-        self.is_meaningless |= is_most
-        self.may_have_moved |= is_most or has_moved or (self._counts_rows and clashes)
+        self._clashes |= any(words[row.id] != {row.words} for row in reused)
+        self.is_meaningless |= len(changed) > max(1, len(reused) / 2)
+        self.has_moved |= self.is_meaningless or not {s.words for s in known}.isdisjoint(changed)
+
+    def may_differ(self, row: Signs) -> bool:
+        """Whether the row may be a known post that has another number."""
+        says_more = not TELLING.isdisjoint(row.facts.keys() - IDS)
+        return self.has_moved or bool(self._counts_rows and (self._clashes or says_more))
 
 
 def _long_id(signs: Signs) -> Hashable:

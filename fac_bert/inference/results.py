@@ -1,8 +1,7 @@
-"""Results as the columns of a user's file, and as bytes for a journal or another process."""
+"""Results as the columns of a user's file, and as bytes for another process."""
 
 import json
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -39,13 +38,12 @@ RESULT_COLUMNS = {
     ),
     "status": Column(pa.string(), lambda result, _: result.status),
 }
-SHEETS = (".csv", ".tsv", ".xlsx")
 
 
 def result_columns(
-    prefix: str, labels: Sequence[str] = (), finders: Sequence[str] = ()
+    labels: Sequence[str] = (), finders: Sequence[str] = ()
 ) -> dict[str, Column]:
-    """By their names in the output, with a probability for each of `labels`."""
+    """With a probability for each of `labels`."""
 
     def probability(at: int) -> Column:
         return Column(pa.float64(), lambda r, _: r.probabilities[at] if r.probabilities else None)
@@ -55,18 +53,7 @@ def result_columns(
         name: Column(_arrow_type(kind), value, joiner)
         for name, (kind, value, joiner) in reported_by(finders).items()
     }
-    return {prefix + name: column for name, column in (RESULT_COLUMNS | found | classes).items()}
-
-
-def as_written(columns: dict[str, Column], out: object) -> dict[str, Column]:
-    """A sheet shows a list of words as people would type it."""
-
-    def typed(column: Column, joiner: str) -> Column:
-        return Column(pa.string(), lambda result, text: joiner.join(column.value(result, text)))
-
-    if not (isinstance(out, Path) and out.suffix.lower() in SHEETS):
-        return columns
-    return {name: typed(c, c.joiner) if c.joiner else c for name, c in columns.items()}
+    return RESULT_COLUMNS | found | classes
 
 
 def dump_results(results: Sequence[Result]) -> bytes:

@@ -128,3 +128,28 @@ def test_since_takes_an_offset_where_the_posts_have_one(report):
     html, _ = report(rows, "--since", "2031-03-14 10:00+08:00")
     assert queue(html, "new") == ["we need water in house 3"]
     assert "New since 14 Mar, 02:00 UTC" in html
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize("since", ["2031-03-14 18:00", "14 March 18:00"])
+def test_a_post_that_has_only_its_date_may_be_new(report, name, since):
+    midnight = "T00:00:00" * name.endswith("xlsx")  # As a workbook's dates are read.
+    rows = [plea(day, created_at=f"2031-03-{day}{midnight}") for day in (13, 14)]
+    assert queue(report({name: rows}, "--since", since)[0], "new") == [rows[1]["text"]]
+
+
+def test_the_error_names_every_file_whose_dates_are_in_doubt(report):
+    files = {
+        "a.csv": dated("04/03/2031"),
+        "b.csv": dated("14/03/2031"),
+        "c.csv": dated("03/06/2031"),
+    }
+    _, errors = report(files, fails=True)
+    assert [name for name in files if name in errors] == ["a.csv", "c.csv"]
+    assert "once for each" in errors
+    html, _ = report(files, "--date-order", "day-first", "--date-order", "month-first")
+    assert times(html) == ["14 Mar, 00:00", "4 Mar, 00:00", "6 Mar, 00:00"]
+
+
+def test_with_no_times_a_note_names_the_flag(report):
+    assert "--time-column" in report([plea(1, when="2031-03-14")])[1]

@@ -56,7 +56,7 @@ class EarlierResults:
         intake, label = Intake(event), columns.prefix + LABEL_COLUMN
         named = [column for column in stream.head.columns if column.endswith(NAME_COLUMN)]
         for posts in PostFile(stream, self._dating, None, columns).blocks():
-            intake.remember(posts)
+            intake.remember([post for post in posts if columns.is_answered(post.fields)])
             rows = [post.fields for post in posts]
             self.text_columns |= dict.fromkeys(post.text_column for post in posts)
             self._models.update(map(columns.model, rows))

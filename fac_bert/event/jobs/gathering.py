@@ -26,7 +26,7 @@ class Gathered:
     entries: list[Entry]
     repeats: int  # Rows that were a post that an earlier row had been.
     model: Model | None  # That was given or used.
-    classified: list[Entry]  # Those that came with no answer,
+    classified: list[Entry]  # Those that didn't come from results,
     heads: list[Table]  # the columns of their sources,
     habits: list[str]  # how those give their times,
     kinds: dict[str, Column]  # and the columns of their answers.
@@ -36,17 +36,19 @@ def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathe
     entries, classified = list[Entry](), list[Entry]()
     with open_event(None) as event:
         for file in files:
-            new = filter(None, chain.from_iterable(file.intake(event).add_all(file.blocks())))
+            blocks = file.intake(event).add_all(file.blocks())
+            entries += (new := list(filter(None, chain.from_iterable(blocks))))
+            if (results := file.results) is None:
+                classified += new
+                continue
             for entry in new:
-                entries.append(entry)
-                if file.results:
-                    entry.answer.update(file.results.answer(entry.post.fields))
-                else:
-                    classified.append(entry)
+                if results.is_answered(entry.post.fields):
+                    entry.answer.update(results.answer(entry.post.fields))
     raw = [file for file in files if not file.results]
-    model = Model.at(source or BUILTIN) if raw or source else None
-    if model and classified:
-        _classify(classified, model)
+    unanswered = [entry for entry in entries if not entry.answer]
+    model = Model.at(source or BUILTIN) if raw or source or unanswered else None
+    if model and unanswered:
+        _classify(unanswered, model)
     return Gathered(
         entries,
         sum(file.stream.count for file in files) - len(entries),

@@ -1,0 +1,105 @@
+"""Whose a mark is: it stays on its posts, and never lands on a stranger's."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import fac_bert
+from fac_bert.report.run import write_report
+from tests import toy
+from tests.report.invented import answered
+
+FILES, FINDERS = toy.FIXTURES / "files_1", toy.FIXTURES / "format_4" / "finders"
+PLEA = "help we are {rescue|trapped}"
+AT = {"created_at": "2031-03-14 08:00"}
+
+
+@pytest.fixture
+def visit(page, tmp_path):
+    def visit(source, name="results.jsonl", **options):
+        if isinstance(source, list):
+            source = toy.write_jsonl(tmp_path / name, source)
+        write_report(source, out=tmp_path / "r.html", **options)
+        page.goto((tmp_path / "r.html").as_uri())
+        page.locator("[data-queue=all]").click()
+        return page.locator("#list > .post")
+
+    yield visit
+    assert page.errors + page.blocked == []
+
+
+def mark(lines, state):
+    lines.filter(has_text="trapped").get_by_role("button", name=state, exact=True).click()
+
+
+def expect_state(lines, state):
+    expect(lines.filter(has_text="trapped")).to_have_attribute("data-state", state)
+
+
+@pytest.mark.parametrize("redact", [False, True])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [({}, {}), (AT, AT), (AT | {"author": "ana"}, AT | {"author": "bo"}), ({"id": 1}, {"id": 2})],
+)
+def test_a_second_senders_words_open_the_line_again(visit, first, second, redact):
+    first, second = answered(PLEA, **first), answered(PLEA, **second)
+    mark(visit([first], redact=redact), "Done")
+    expect_state(visit([first], redact=redact), "done")
+    lines = visit([second, first], redact=redact)
+    expect_state(lines, "open")
+    mark(lines, "Taken")
+    expect_state(visit([second, first], redact=redact), "taken")
+
+
+def test_bare_words_keep_their_mark_only_beside_a_neighbour(visit):
+    fire, plea, rain, boat = map(answered, ["fire", PLEA, "rain", "boat"])
+    mark(visit([fire, plea, rain]), "Done")
+    expect_state(visit([boat, plea, rain], "later.jsonl"), "done")
+    expect_state(visit([boat, plea], "other.jsonl"), "open")
+
+
+@pytest.mark.parametrize(("state", "then"), [("Taken", "taken"), ("Done", "open")])
+def test_who_asks_again_is_still_in_hand_but_not_done(visit, state, then):
+    first = answered(PLEA, **AT, author="ana")
+    mark(visit([first]), state)
+    lines = visit([first, first | {"created_at": "2031-03-14 09:00"}])
+    expect_state(lines, then)
+    said = f"{'Open again. It was: ' * (then == 'open')}{state}, .*1 more post since"
+    expect(lines.locator(".status")).to_have_text(re.compile(f"^{said}$"))
+
+
+def expect_released_marks(lines):
+    expect(lines).to_have_count(8)
+    for line in lines.all():
+        expect(line).to_have_attribute("data-state", "done")
+        first_word = line.locator(".text").first.inner_text().split()[0]
+        expect(line.get_by_label("Note")).to_have_value(f"on {first_word}")
+
+
+@pytest.mark.parametrize("name", ["marks.json", "marks-redacted.json"])
+def test_marks_that_an_earlier_release_saved_load_whole(visit, page, name):
+    lines = visit(FILES / "results.jsonl", redact="redacted" in name)
+    page.locator("#marks-file").set_input_files(FILES / name)
+    expect_released_marks(lines)
+
+
+def test_marks_that_an_event_takes_in_are_on_every_later_report_but_a_shared_one(
+    visit, page, fast_model, tmp_path
+):
+    fac_bert.classify(FILES / "posts.jsonl", model=FINDERS, out=(event := tmp_path / "e.sqlite"))
+    lines = visit(event, marks=[FILES / "marks.json"])
+    expect_released_marks(lines)
+    mark(lines, "Taken")
+    with page.expect_download() as download:
+        page.locator("#save-marks").dispatch_event("click")
+    page.evaluate("localStorage.clear()")
+    write_report(event, out=tmp_path / "r.html", marks=[download.value.path()])
+
+    fac_bert.classify(["children missing today"], model=fast_model, out=event)
+    lines = visit(event)
+    expect_state(lines, "taken")
+    expect(lines.filter(has_text="children")).to_have_attribute("data-state", "open")
+    expect(page.locator("#list > .post[data-state=done]")).to_have_count(6)
+    visit(event, redact=True)
+    assert "on family" not in (tmp_path / "r.html").read_text(encoding="utf-8")
