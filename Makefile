@@ -1,6 +1,5 @@
 PYTHON ?= python3
 VENV ?= .venv
-POSTS ?= docs/tutorial/export.csv
 ENCODER ?= intfloat/e5-small-v2
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
@@ -26,8 +25,14 @@ $(INSTALLED): setup.cfg
 	$(BIN)/pip install --quiet '$(TORCH)' $(PACKAGES)
 	touch $@
 
+# An event gets only the posts that were named, and never the tutorial's.
 run: $(INSTALLED)
-	@$(BIN)/fac-bert report '$(POSTS)' --out runs/report.html
+ifeq ($(EVENT),)
+	@$(BIN)/fac-bert report '$(or $(POSTS),docs/tutorial/export.csv)' --out runs/report.html
+else
+	@$(if $(POSTS),$(BIN)/fac-bert classify '$(POSTS)' --out '$(EVENT)')
+	@$(BIN)/fac-bert report '$(EVENT)' --out runs/report.html
+endif
 
 demo: $(INSTALLED)
 	@$(BIN)/fac-bert demo --out runs/demo

@@ -1,7 +1,8 @@
 """The error for a mistake that the user can mend."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 
 LISTED_ITEMS = 20  # Enough to act on, and still one line.
@@ -25,6 +26,14 @@ def cause(error: BaseException) -> str:
     """The first line of a library's error, to quote inside one of ours."""
     message = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
     return message.splitlines()[0].rstrip(". ")
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FacBertError(f"{name} can't be read ({cause(error)}). Check the path.") from error
 
 
 def is_full(error: OSError) -> bool:

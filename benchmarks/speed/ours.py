@@ -29,7 +29,7 @@ class _Loaded(EngineChoice):
     backend: Backend
 
     @contextmanager
-    def open(self, *, reads_ahead: bool = True) -> Iterator[Engine]:
+    def open(self) -> Iterator[Engine]:
         yield Labeller(self.backend)
 
 

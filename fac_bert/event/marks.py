@@ -9,10 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from fac_bert.errors import FacBertError
+from fac_bert.errors import FacBertError, reading
 from fac_bert.event.file.event import Decision
 from fac_bert.event.sameness import IDS, LONG_ID_CHARACTERS, TELLING, Signs
-from fac_bert.formats.text import reading
 from fac_bert.platforms.parsed import Post
 
 MARK = "mark"  # The kind of decision.

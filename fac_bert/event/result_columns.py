@@ -40,9 +40,7 @@ class ResultColumns:
             )
         # The input's own columns come first, and one may be called `urgency` or `needs`.
         later = columns[columns.index(prefix + LABEL_COLUMN) :]
-        ours = {
-            prefix + name for name in result_columns((), [finder.name for finder in FINDERS])
-        }
+        ours = {prefix + name for name in result_columns((), [finder.name for finder in FINDERS])}
         self.added = [
             column
             for column in (columns if f"{prefix}need_spans" in columns else later)

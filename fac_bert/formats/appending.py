@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
-from fac_bert.errors import FacBertError, listing
+from fac_bert.errors import FacBertError, listing, reading
 from fac_bert.formats import readers
 from fac_bert.formats.disk.pinned import version_of
 from fac_bert.formats.disk.replacing import check_closed, is_device, replacing, writing
@@ -16,7 +16,6 @@ from fac_bert.formats.growing_text import GrowingLines, GrowingTable
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Preview, Row, RowWriter, Table
-from fac_bert.formats.text import reading
 from fac_bert.formats.writers import (
     SEPARATORS,
     TEXT_SETTINGS,

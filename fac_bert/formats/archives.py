@@ -6,11 +6,11 @@ import zipfile
 from collections.abc import Sequence
 from functools import partial
 
-from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.errors import FacBertError, cause, listing, reading
 from fac_bert.formats import limits
 from fac_bert.formats.disk.pinned import PinnedFile
 from fac_bert.formats.search import Search
-from fac_bert.formats.text import TextFile, reading
+from fac_bert.formats.text import TextFile
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 from pyarrow import parquet
 
-from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.errors import FacBertError, cause, listing, reading
 from fac_bert.formats.archives import zipped_files
 from fac_bert.formats.delimited import open_delimited
 from fac_bert.formats.disk.pinned import PinnedFile
@@ -29,7 +29,7 @@ from fac_bert.formats.stream import (
     arrow_records,
 )
 from fac_bert.formats.table import Table
-from fac_bert.formats.text import TextFile, empty_file, reading
+from fac_bert.formats.text import TextFile, empty_file
 
 logger = logging.getLogger(__name__)
 

@@ -78,11 +78,6 @@ class Stream:
         return digest.hexdigest()
 
 
-def block_limits() -> tuple[int, int]:
-    """What decides where the blocks of a given input end."""
-    return BLOCK_ROWS, BLOCK_BYTES
-
-
 def survey(name: str, records: Callable[[], Iterable[Record]]) -> Stream:
     """Read through rows that have no header, to find their columns and their number."""
     columns: Row = {}

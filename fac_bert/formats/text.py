@@ -11,19 +11,11 @@ from functools import partial
 from io import BufferedReader, TextIOWrapper
 from typing import Any
 
-from fac_bert.errors import FacBertError, cause
+from fac_bert.errors import FacBertError, reading
 from fac_bert.formats import limits
 from fac_bert.formats.disk.pinned import PinnedFile
 
 BYTE_ORDER_MARK = "\ufeff"
-
-
-@contextmanager
-def reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FacBertError(f"{name} can't be read ({cause(error)}). Check the path.") from error
 
 
 def empty_file(name: str) -> FacBertError:

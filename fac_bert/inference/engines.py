@@ -34,7 +34,7 @@ class EngineChoice:
         return self.name == "ray"
 
     @contextmanager
-    def open(self, *, reads_ahead: bool = True) -> Iterator[Engine]:
+    def open(self) -> Iterator[Engine]:
         if self.name == "ray":
             from fac_bert.inference.ray_engine import ray_engine
 
@@ -44,9 +44,7 @@ class EngineChoice:
                 yield engine
         else:
             backend = open_backend(self.model)
-            yield WithoutRepeats(
-                Labeller(backend, probabilities=self.probabilities, reads_ahead=reads_ahead)
-            )
+            yield WithoutRepeats(Labeller(backend, probabilities=self.probabilities))
 
 
 def label_texts(model: ModelSource, texts: Sequence[str]) -> list[Result]:

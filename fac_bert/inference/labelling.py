@@ -27,12 +27,8 @@ class Backend(Protocol):
 
 
 class Labeller:
-    """One that doesn't read ahead gives a block's results before it asks for the next block."""
-
-    def __init__(
-        self, backend: Backend, *, probabilities: bool = False, reads_ahead: bool = True
-    ) -> None:
-        self.backend, self.probabilities, self.reads_ahead = backend, probabilities, reads_ahead
+    def __init__(self, backend: Backend, *, probabilities: bool = False) -> None:
+        self.backend, self.probabilities = backend, probabilities
         self.encode = BlockEncoder(backend.tokenizer, backend.config)
 
     def __call__(self, blocks: Iterable[list[str]]) -> Iterator[list[Result]]:
@@ -42,7 +38,7 @@ class Labeller:
             for texts in blocks:
                 started.append(self._start(texts, pool))
                 # One block ahead, so that the model has work while the last one is written.
-                if len(started) > 1 or not self.reads_ahead:
+                if len(started) > 1:
                     yield self._finish(*started.popleft())
             while started:
                 yield self._finish(*started.popleft())

@@ -40,9 +40,7 @@ RESULT_COLUMNS = {
 }
 
 
-def result_columns(
-    labels: Sequence[str] = (), finders: Sequence[str] = ()
-) -> dict[str, Column]:
+def result_columns(labels: Sequence[str] = (), finders: Sequence[str] = ()) -> dict[str, Column]:
     """With a probability for each of `labels`."""
 
     def probability(at: int) -> Column:

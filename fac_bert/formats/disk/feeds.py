@@ -12,8 +12,7 @@ from pathlib import Path
 from queue import Empty, Queue
 from typing import BinaryIO, Protocol
 
-from fac_bert.errors import FacBertError
-from fac_bert.formats.text import reading
+from fac_bert.errors import FacBertError, reading
 
 logger = logging.getLogger(__name__)
 

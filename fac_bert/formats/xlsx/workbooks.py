@@ -13,10 +13,9 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
-from fac_bert.errors import FacBertError, cause
+from fac_bert.errors import FacBertError, cause, reading
 from fac_bert.formats.archives import check_unpacked
 from fac_bert.formats.disk.pinned import PinnedFile
-from fac_bert.formats.text import reading
 
 STRING_TAG, RUN_TAG, TEXT_TAG = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
 ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")

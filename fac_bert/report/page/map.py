@@ -10,7 +10,7 @@ import numpy as np
 from fac_bert.platforms.positions import Position
 from fac_bert.report.places.gazetteer import EARTH_KM, kilometres
 from fac_bert.report.places.outlines import rings
-from fac_bert.report.places.tallies import Tally
+from fac_bert.report.tallies import Tally
 
 WIDTH, HEIGHT = 400, 300
 KM_PER_DEGREE = math.radians(EARTH_KM)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.contents import Contents
-from fac_bert.report.places.tallies import Tally
+from fac_bert.report.tallies import Tally
 from fac_bert.report.timeline import HOUR, minute_of
 from fac_bert.report.tolls.claims import KINDS, Claim, leading
 

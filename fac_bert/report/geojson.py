@@ -6,7 +6,7 @@ from typing import Any
 
 from fac_bert.model.finders.needs import NEEDS
 from fac_bert.report.lines import Line
-from fac_bert.report.places.tallies import Tally
+from fac_bert.report.tallies import Tally
 
 CREDIT = "Towns from GeoNames (https://www.geonames.org), CC BY 4.0."
 MEANING = "A town is a place that posts name, not a person's position. Nothing here is verified."
