@@ -97,12 +97,18 @@ def kills(flags: argparse.Namespace, work: Path) -> Figures:
 def disk(flags: argparse.Namespace, work: Path) -> Figures:
     """The run is repeated on a disk that is too small, and then finished on a larger one."""
     source, event = export(work / "posts.jsonl", 50_000), flags.small_disk / "e.sqlite"
-    command = [sys.executable, "-m", "fac_bert", "classify", source, "--model", flags.model]
+    command: list[Any] = [
+        sys.executable,
+        "-m",
+        "fac_bert",
+        "classify",
+        source,
+        "--model",
+        flags.model,
+    ]
     runs = [subprocess.run([*command, "--out", event], capture_output=True) for _ in range(2)]
     named = sum(run.returncode == 1 and b"the disk is full" in run.stderr for run in runs)
-    ((stored,),) = query(
-        moved := shutil.move(event, work / event.name), "SELECT count(*) FROM posts"
-    )
+    ((stored,),) = query(moved := Path(shutil.move(event, work)), "SELECT count(*) FROM posts")
     command_cost("classify", source, "--model", flags.model, "--out", moved)
     return {"runs_that_said_it_was_full": named, "stored": stored} | _errors(moved, 50_000)
 
@@ -133,7 +139,7 @@ def adding(flags: argparse.Namespace, work: Path) -> Figures:
 def plain(flags: argparse.Namespace, work: Path) -> Figures:
     """File to file, by turns with another checkout of fac-bert."""
     source, figures = export(work / "posts.jsonl", PLAIN_POSTS), {}
-    command = [
+    command: list[Any] = [
         sys.executable,
         "-m",
         "fac_bert",

@@ -24,14 +24,21 @@ class Intake:
 
     Args:
         start: What stands before the source's first row: its name, if it is a file.
+        is_new_file: Whether it is known to be another file than any earlier one of its name.
         words_suffice: See `pair_up`.
     """
 
     def __init__(
-        self, event: Event, start: str | None = None, *, words_suffice: bool = False
+        self,
+        event: Event,
+        start: str | None = None,
+        *,
+        is_new_file: bool = False,
+        words_suffice: bool = False,
     ) -> None:
         self._event, self._database = event, event.database
-        self._before = None if start is None else words_of(f"\0{start}")
+        self._start = self._before = None if start is None else words_of(f"\0{start}")
+        self._is_new_file = is_new_file
         self._numbering = Numbering()
         self.words_suffice = words_suffice
         self.edits = 0  # New posts that have the id of a known one.
@@ -50,10 +57,17 @@ class Intake:
         rows = self._signs(posts, following) if in_order else [_alone(post) for post in posts]
         with transaction(self._database):
             known, met = self._candidates(rows)
+            self._correct_dates(rows, posts, known)
             self._numbering.look_at(rows, known.values())
             if self._numbering.is_meaningless:
                 rows = [row.without_number() for row in rows]
             distinct = {at: rows[at] for at, first in enumerate(firsts(rows)) if at == first}
+            # A file's name stands in for a neighbour only for a row that had no other.
+            if rows[0].before == self._start:
+                if self._is_new_file:
+                    distinct[0] = rows[0]._replace(before=None)
+                if rows[0].after is not None:
+                    rows[0] = rows[0]._replace(before=None)
             pairs = self._pair_up(distinct, known, met)
             new = [at for at in distinct if at not in pairs]
             numbers = dict(zip(new, self._insert([rows[at] for at in new]), strict=True))
@@ -63,14 +77,17 @@ class Intake:
             for at, number in pairs.items():
                 self._complete(number, known[number], rows[at], posts[at])
             entries = {
-                at: Entry(number, posts[at], keys_of(posts[at], rows[at]), {})
-                for at, number in numbers.items()
+                at: Entry(n, posts[at], keys_of(posts[at], self._numbering.lasting(rows[at])), {})
+                for at, n in numbers.items()
             }
             if self._event.path and entries:
                 self._event.store(list(entries.values()))
         if not self._numbering.has_moved:
-            ids = {signs.id for signs in known.values()} - {None}
-            self.edits += sum(rows[at].id in ids for at in new)
+            said = {(signs.id, signs.words) for signs in known.values() if signs.id is not None}
+            ids = {id_ for id_, _ in said}
+            self.edits += sum(
+                rows[n].id in ids and (rows[n].id, rows[n].words) not in said for n in new
+            )
         return [entries.get(at) for at in range(len(posts))]
 
     def remember(self, posts: Sequence[Post]) -> None:
@@ -137,12 +154,34 @@ class Intake:
         )
         return numbers
 
+    def _correct_dates(
+        self, rows: Sequence[Signs], posts: Sequence[Post], known: dict[int, Signs]
+    ) -> None:
+        """A file that is added again with the other --date-order corrects its posts' times."""
+        dated = {
+            (row.words, row.facts["date"], row.facts.get("minute")): (row.facts["month"], post)
+            for row, post in zip(rows, posts, strict=True)
+            if "month" in row.facts
+        }
+        for number, signs in known.items():
+            facts = signs.facts
+            month, post = dated.get(
+                (signs.words, facts.get("date", ""), facts.get("minute")), (0, None)
+            )
+            if post and facts.get("month", month) != month and self._event.redate(number, post):
+                known[number] = signs._replace(facts=facts | {"month": month})
+                self._replace(number, known[number])
+
+    def _replace(self, number: int, signs: Signs) -> None:
+        self._database.execute(
+            "REPLACE INTO signs VALUES (?, ?, ?, ?, ?, ?, ?)", _record(number, signs)
+        )
+
     def _complete(self, number: int, known: Signs, row: Signs, post: Post) -> None:
         """What a second export adds is kept, or a third sender could pass for the same post."""
         if row.facts.keys() - known.facts.keys() - {"number"}:
             signs = known._replace(facts=row.without_number().facts | known.facts)
-            record = _record(number, signs.without_number() if "id" in signs.facts else signs)
-            self._database.execute("REPLACE INTO signs VALUES (?, ?, ?, ?, ?, ?, ?)", record)
+            self._replace(number, signs.without_number() if "id" in signs.facts else signs)
             if self._event.path:
                 self._event.complete(number, post)
                 self._event.note("habits", [TOLD])  # Its row no longer says all that is known.

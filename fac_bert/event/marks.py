@@ -11,7 +11,7 @@ from typing import Any
 
 from fac_bert.errors import FacBertError, reading
 from fac_bert.event.file.event import Decision
-from fac_bert.event.sameness import IDS, LONG_ID_CHARACTERS, TELLING, Signs
+from fac_bert.event.sameness import LONG_ID_CHARACTERS, TELLING, Signs
 from fac_bert.platforms.parsed import Post
 
 MARK = "mark"  # The kind of decision.
@@ -20,16 +20,17 @@ KEY_BYTES = 9  # No two of a billion posts are likely to share one.
 
 
 def keys_of(post: Post, signs: Signs) -> str:
-    """What a mark finds a post by in a later report: any of these keys, which spaces part."""
-    seed, facts = seed_of(post), signs.facts
+    """What a mark finds a post by in a later report: any of these keys, which spaces part.
+
+    They are made of what the rule of sameness goes by.
+    """
+    seed = seed_of(post)
     if _has_long_id(post):
         return digest(seed)
-    seed += "".join(f"\0{facts[name]}" for name in ("contact", "position") if name in facts)
-    if post.written_time and not post.when:
-        seed += f"\0{post.written_time}"
-    if not facts.keys().isdisjoint(TELLING - IDS):
+    others = (signs.id, signs.facts.get("contact"), post.position, signs.facts.get("date"))
+    seed += "".join(f"\0{fact}" for fact in others)
+    if not TELLING.isdisjoint(signs.facts):
         return digest(seed)
-    seed += f"\0{post.id}"
     sides = {"before": signs.before, "after": signs.after}
     seeds = [f"{seed}\0{side} {words}" for side, words in sides.items() if words is not None]
     return " ".join(map(digest, seeds or [f"{seed}\0{post.source} {post.row}"]))

@@ -119,10 +119,16 @@ def _is_text(cell: Any) -> bool:
     return not (is_missing(cell) or cell == "" or isinstance(cell, list | dict))
 
 
+def prefixes_of(columns: Sequence[str]) -> list[str]:
+    """Of each run whose results are whole."""
+    starts = [
+        column.removesuffix(LABEL_COLUMN) for column in columns if column.endswith(LABEL_COLUMN)
+    ]
+    return [start for start in starts if all(start + name in columns for name in NEEDED_COLUMNS)]
+
+
 def _find_prefix(head: Table) -> str:
-    starts = [c.removesuffix(LABEL_COLUMN) for c in head.columns if c.endswith(LABEL_COLUMN)]
-    whole = [s for s in starts if all(s + name in head.columns for name in NEEDED_COLUMNS)]
-    if len(whole) > 1:
+    if len(whole := prefixes_of(head.columns)) > 1:
         raise FacBertError(
             f"{head.name} has the results of several runs. "
             f"Choose one with --prefix: {listing(map(repr, whole))}."

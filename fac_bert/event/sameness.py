@@ -1,9 +1,9 @@
 """The one rule of when two rows are the same post. In doubt they are two.
 
 They are the same if they have the same words and the same long id. Otherwise they must have the
-same words, agree in all that both state, and both state something that tells one sender from
-another. Rows with no such thing are the same only if they stand beside the same words. And each
-known post accounts for one row of an export, since people do send the same words twice.
+same words, agree in all that both state, and both state an id or a time of day. Rows with neither
+must also stand beside the same words. And each known post accounts for one row of an export, since
+people do send the same words twice.
 """
 
 import re
@@ -19,9 +19,9 @@ from fac_bert.platforms.times.parsing import DAY_FIRST, read_time
 
 LONG_ID_CHARACTERS = 7  # A shorter id may be a row's number, which any other file has too.
 IDS = frozenset({"id", "number"})
-TELLING = IDS | {"minute", "author", "contact", "position"}
+TELLING = IDS | {"minute"}
 # Half of an emoji, as it is read and as CSV writes it, and the "?" that Parquet writes for it.
-HALF_CHARACTER = re.compile(r"[\ud800-\udfff]|\\ud[89a-f][0-9a-f]{2}")
+STORED_HALF = re.compile(r"[\ud800-\udfff]|\\ud[89a-f][0-9a-f]{2}")
 NO_LETTER = re.compile(r"[\W_]")
 
 Facts = dict[str, str | int]
@@ -46,7 +46,7 @@ class Signs(NamedTuple):
 def words_of(text: str) -> int:
     """The same however a format has stored the text. Of a million, two collide once in 10^7."""
     if not text.isascii() or "\\" in text:
-        text = unicodedata.normalize("NFC", HALF_CHARACTER.sub("?", text))
+        text = unicodedata.normalize("NFC", STORED_HALF.sub("?", text))
     digest = blake2b(" ".join(text.split()).encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 
@@ -139,8 +139,12 @@ class Numbering:
 
     def may_differ(self, row: Signs) -> bool:
         """Whether the row may be a known post that has another number."""
-        says_more = not TELLING.isdisjoint(row.facts.keys() - IDS)
+        says_more = "minute" in row.facts
         return self.has_moved or bool(self._counts_rows and (self._clashes or says_more))
+
+    def lasting(self, row: Signs) -> Signs:
+        """Without a number that the next export may change."""
+        return row.without_number() if self.has_moved or self._counts_rows else row
 
 
 def _long_id(signs: Signs) -> Hashable:

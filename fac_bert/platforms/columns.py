@@ -40,7 +40,7 @@ DETAIL_NAMES = {  # Best first. Only letters and digits count, so `createdAt` is
     "link": "permalink tweet_url post_url status_url url link post_link",
     # Not shown, but it tells two senders of the same words apart.
     "contact": "phone phone_number msisdn from_number mobile telephone contact name full_name "
-    "address",
+    "address village town location",
 }
 WRAPPERS = ("tweet", "post", "data", "payload")  # Whose fields a platform makes the row's own.
 CLOCK = re.compile(r"\d\d?:\d\d")

@@ -19,6 +19,7 @@ from fac_bert.platforms.columns import USUAL_NAMES, ReadOptions, detail_finder, 
 from fac_bert.platforms.parsed import Post, PostParser
 from fac_bert.platforms.reading import posts_of
 from fac_bert.platforms.times.dating import Dating, given_orders
+from fac_bert.platforms.times.parsing import DAY_AND_MONTH, readings
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class LiveReader:
         self._is_text = extension == readers.LINES
         self._is_json = extension in JSON_EXTENSIONS or format_ in known.PLATFORMS
         self._top: list[str] = []  # The first lines, until they are known to be plain posts.
-        self._is_doubted = False
+        self._is_doubted = self._has_doubted_dates = False
         self._reading = lru_cache(KINDS_OF_ROW)(self._find_reading)
         self._order = next(iter(given_orders(options)), None)
         self.bad_lines = self.posts = 0
@@ -87,7 +88,15 @@ class LiveReader:
                 f"{place}: {column} holds a {type(cell).__name__}, not text. Name the column of "
                 "posts with --text-column."
             )
-        return parse(row, column, number)
+        post = parse(row, column, number)
+        if not self._order and (date := DAY_AND_MONTH.search(post.written_time or "")):
+            if len(orders := readings(date)) == 1:  # It settles the dates that come after it.
+                (self._order,) = orders
+                self._reading.cache_clear()
+            elif orders and not (post.when or self._has_doubted_dates):
+                self._has_doubted_dates = True
+                logger.warning("%s: the day or the month may be first. Give --date-order.", place)
+        return post
 
     def _find_reading(self, columns: tuple[str, ...]) -> tuple[str, PostParser]:
         self._check("the post", columns)

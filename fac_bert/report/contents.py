@@ -35,6 +35,7 @@ class Settings:
     gazetteer: Gazetteer
     redacted: bool
     counts_only: bool
+    is_event: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +79,7 @@ def contents_of(results: Results, since: Since | None, settings: Settings) -> Co
     if settings.counts_only:
         lines = with_listed_places(lines)
     else:
-        complete_keys(lines, is_redacted=settings.redacted)
+        complete_keys(lines, is_redacted=settings.redacted, is_event=settings.is_event)
 
     def shown(name: str) -> str:
         return redact(name)[0] if settings.redacted else name

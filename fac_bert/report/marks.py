@@ -1,8 +1,10 @@
 """Which posts of a report a mark is on."""
 
 import logging
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,13 @@ from fac_bert.event.file.event import Event
 from fac_bert.event.marks import MARK, as_mark, digest, numbered, read_marks, seed_of
 from fac_bert.report.lines import Line
 from fac_bert.report.posts import ReportedPost
+from fac_bert.report.sharing.redaction import redact
 from fac_bert.report.timeline import minute_of
 
 logger = logging.getLogger(__name__)
 
 
-def complete_keys(lines: Sequence[Line], *, is_redacted: bool) -> None:
+def complete_keys(lines: Sequence[Line], *, is_redacted: bool, is_event: bool) -> None:
     """Gives each post its plain key, which is made of nothing but the post.
 
     A redacted page's keys are made of what it shows, or a guess at a phone number could be
@@ -38,8 +41,8 @@ def complete_keys(lines: Sequence[Line], *, is_redacted: bool) -> None:
         keys = (digest(each + ranks.get((each, index), "")) for each in seeds[index])
         for post, key in zip(line.posts, numbered(keys, Counter()), strict=True):
             post.plain_key = key
-            if is_redacted:  # With no time, its row is all that tells it from a stranger's.
-                post.keys = [key if post.time else digest(f"{key} {post.file} {post.row}")]
+            if is_redacted:
+                post.keys = [_redacted_key(post, key, is_event=is_event)]
 
 
 def take_in_marks(event: Event, paths: Sequence[Path], posts: Sequence[ReportedPost]) -> None:
@@ -60,3 +63,17 @@ def marks_of(event: Event, posts: Sequence[ReportedPost]) -> list[dict[str, Any]
 
 def _redacted_seed(post: ReportedPost) -> str:
     return f"redacted\0{post.text}\0{post.time and minute_of(post.time)}"
+
+
+def _redacted_key(post: ReportedPost, plain_key: str, *, is_event: bool) -> str:
+    """With no time of day, its place is all that tells a post from a stranger's."""
+    if is_event:
+        return digest(f"{_redacted_seed(post)} {post.number}")
+    if post.when and post.when.precision != "day":
+        return plain_key
+    return digest(f"{plain_key} {_shown_name(post.source)} {post.row}")
+
+
+@lru_cache(16)
+def _shown_name(source: str) -> str:
+    return redact(os.path.basename(source))[0]

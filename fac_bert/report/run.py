@@ -11,6 +11,7 @@ from pathlib import Path
 from fac_bert.corpora.language import language_codes
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError
+from fac_bert.event.file.database import is_event
 from fac_bert.formats.disk.replacing import is_device, replacing
 from fac_bert.formats.writers import check_destination
 from fac_bert.platforms.columns import ReadOptions
@@ -69,6 +70,7 @@ def write_report(
         gazetteer=Gazetteer(gazetteer),
         redacted=redact,
         counts_only=counts_only,
+        is_event=any(map(is_event, each_source(results))),
     )
     options = ReadOptions(
         text_column=text_column,
@@ -91,7 +93,7 @@ def write_report(
         read = results_of(gathered)
         if read.languages and not languages:
             settings = replace(settings, languages=language_codes(read.languages))
-        contents = contents_of(read, sourcing.compare(read.posts), settings)
+        contents = contents_of(read, sourcing.compare(read.posts, is_whole=is_whole), settings)
         if event and is_whole:
             take_in_marks(event, list(map(Path, marks)), read.posts)
             contents = replace(contents, marks=marks_of(event, read.posts))
@@ -102,7 +104,7 @@ def write_report(
         # Last, so that a run that fails leaves its posts new for the next.
         sourcing.keep(gathered, read.posts)
         if event and not counts_only:
-            event.note_report(read.posts[-1].number)
+            event.note_report(read.posts[-1].number, is_whole=is_whole)
     _tell(path, contents, wants_map=any(each is not None for each in (geojson, country, gazetteer)))
 
 

@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import io
 import json
 import resource
 import shutil
@@ -193,6 +194,8 @@ def test_since_last_is_since_the_last_page_that_showed_posts(add, report, monkey
     assert sum(copy.is_new for copy in copies(report("--since", "last"))) == 5
     add(POSTS[:12])  # Some of them arrive late.
     report("--counts-only")
+    report("--redact")
+    assert "Nothing is new." in report("--redact", "--since", "last")
     with monkeypatch.context() as patch:
         patch.setattr(report_run, "render_page", None)
         with pytest.raises(TypeError):
@@ -227,6 +230,33 @@ def test_dates_in_doubt_are_refused_before_anything_is_stored(add, event, report
     assert [row["post_time"] for row in rows] == ["2031-03-04", "2031-03-06"]
     minutes = [copy.minute for copy in copies(report("--results", tmp_path / "kept.csv"))]
     assert [copy.minute for copy in copies(report(source=tmp_path / "kept.csv"))] == minutes
+
+
+@pytest.mark.parametrize("id_", [None, "1900000000000000001"])
+def test_the_other_date_order_corrects_the_posts_and_adds_none(add, id_):
+    rows = [{"id": id_, "text": "help", "date": f"{day}/2031 10:00"} for day in ("03/04", "05/06")]
+    add(rows[: 1 if id_ else 2], date_order="month-first")
+    found = add(rows[: 1 if id_ else 2], date_order="day-first")
+    assert [row["post_time"][:10] for row in found] == ["2031-04-03", "2031-06-05"][: len(found)]
+    assert len(found) == (1 if id_ else 2)
+
+
+def test_columns_that_are_called_as_ours_are_kept(add):
+    own = {"text": "a title", "post_source": "radio", "predicted_label": "mine"}
+    (row,) = add([own | {"message": "road collapsed"}], text_column="message")
+    assert {name: row[f"original_{name}"] for name in own} == own
+    assert (row["text"], row["predicted_label"]) == ("road collapsed", "roads")
+
+
+def test_a_feed_settles_its_own_dates_or_says_that_it_cannot(
+    command, event, query, fast_model, monkeypatch
+):
+    posts = [{"text": "help", "date": f"{day}/04/2031 10:00"} for day in ("02", "13", "03")]
+    lines = "".join(json.dumps(post) + "\n" for post in posts)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines.encode())))
+    errors = command("classify", "-", "--follow", "--model", fast_model, "--out", event)[2]
+    assert [row["post_time"] for row in query()] == [None, "2031-04-13T10:00", "2031-04-03T10:00"]
+    assert "line 1: the day or the month may be first" in errors
 
 
 def newer(path):
@@ -273,7 +303,7 @@ def test_a_file_that_is_no_sound_event_is_refused_and_untouched(
     [
         ("report absent.sqlite --out r.html", "was not found"),
         ("report flood.sqlite export.jsonl --out r.html", "reported on its own"),
-        ("report flood.sqlite --time-column at --out r.html", "read already"),
+        ("report flood.sqlite --results export.jsonl --out r.html", "is also an input"),
         ("report flood.sqlite --results flood.sqlite --out r.html", "no known format"),
         ("report flood.sqlite --marks export.jsonl --out r.html", "not a file of marks"),
         ("report flood.sqlite --marks a.json --redact --out r.html", "--marks needs"),

@@ -126,6 +126,12 @@ def test_bare_words_are_known_only_beside_their_neighbours_or_with_update(add):
     assert len(add(bare("help"), "d.jsonl")) == 8
     assert len(add(bare("help"), "d.jsonl")) == 8  # The same command again.
     assert len(add(bare("food rain fire"), "e.jsonl", update=True)) == 9
+    assert len(add(bare("fire bridge"), "a.jsonl")) == 11  # Only the name and a row are the same.
+
+
+def test_a_sender_with_no_time_may_be_asking_again(add):
+    add([PLEA | {"author": "anonymous"}], "a.jsonl")
+    assert len(add([PLEA | {"author": "anonymous"}], "b.jsonl")) == 2
 
 
 class Sent(NamedTuple):

@@ -128,3 +128,10 @@ def test_a_call_that_was_typed_below_the_results_is_kept_and_reported(page, tmp_
     lines = cards(page(out, "--model", FINDERS))
     found = {card.wordings[0].text: bool(card.wordings[0].spans) for card in lines}
     assert found == dict.fromkeys([A[0]["text"], A[1]["text"], "family stranded"], True)
+
+
+def test_results_that_a_report_has_added_to_can_still_be_updated(page, saved, tmp_path, fast_model):
+    fac_bert.classify(A[:1], model=fast_model, out=(out := tmp_path / "out.csv"))
+    page(saved(A, "a.csv"), "--model", fast_model, "--since", out, "--results", out)
+    fac_bert.classify([*A, {"text": "road gone"}], model=fast_model, out=out, update=True)
+    assert len(rows_of(out)) == 3

@@ -103,3 +103,18 @@ def test_marks_that_an_event_takes_in_are_on_every_later_report_but_a_shared_one
     expect(page.locator("#list > .post[data-state=done]")).to_have_count(6)
     visit(event, redact=True)
     assert "on family" not in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("details", [{}, AT])
+def test_a_mark_goes_by_a_short_id_unless_it_only_numbers_the_rows(visit, details):
+    plea, stranger = (answered(PLEA, id=id_, **details) for id_ in (101, 102))
+    fire, rain = answered("fire", id=7), answered("rain", id=9)
+    mark(visit([plea]), "Done")
+    expect_state(visit([fire, plea, rain], "later.jsonl"), "done")
+    expect_state(visit([stranger]), "open")
+
+
+def test_a_redacted_mark_does_not_pass_to_the_same_day_in_another_file(visit):
+    first, second = (answered(f"{PLEA} call 0770 900 123{n}", date="2031-03-14") for n in (1, 2))
+    mark(visit([first], redact=True), "Done")
+    expect_state(visit([second], "other.jsonl", redact=True), "open")

@@ -115,7 +115,8 @@ def test_a_full_pages_marks_never_show_on_a_redacted_one(report):
 
 
 def test_pleas_that_differ_only_in_what_was_removed_keep_their_own_lines_and_marks(report):
-    rows = [answered(f"trapped at <{n} Mill Street>", confidence=n / 100) for n in (71, 82)]
+    at = {"created_at": "2031-03-14 08:00"}
+    rows = [answered(f"trapped at <{n} Mill Street>", confidence=n / 100, **at) for n in (71, 82)]
 
     def by_confidence(rows):
         html, _ = report(rows, "--redact")

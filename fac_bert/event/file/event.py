@@ -24,7 +24,7 @@ from fac_bert.store.naming import same_answers
 
 logger = logging.getLogger(__name__)
 
-DETAILS = ("id", "author", "link", "written_time", "time", "latitude", "longitude")
+DETAILS = ("id", "author", "contact", "link", "written_time", "time", "latitude", "longitude")
 UNANSWERED = "FROM posts LEFT JOIN answers USING (post) WHERE NOT is_by_model(classified_by)"
 
 
@@ -85,7 +85,8 @@ class Event:
     @property
     def model(self) -> Model | None:
         """The one that it was last classified with."""
-        return Model(**fields) if (fields := self.setting("model")) else None
+        fields = self.setting("model")
+        return self.parsed(fields, lambda _: Model(**fields)) if fields else None
 
     def use(self, model: Model, *, probabilities: bool = False) -> None:
         """Probabilities are always kept, and are shown from when they are first asked for."""
@@ -113,9 +114,18 @@ class Event:
                 for number, post, keys, _ in entries
             ),
         )
-        self.note("text columns", dict.fromkeys(entry.post.text_column for entry in entries))
-        if self.note("columns", {name: None for each in entries for name in each.post.fields}):
+        is_changed = self.note("text columns", (entry.post.text_column for entry in entries))
+        if self.note("columns", (name for e in entries for name in e.post.fields)) or is_changed:
             self._renew_view()
+
+    def sources(self) -> list[str]:
+        return [name for (name,) in self.database.execute("SELECT DISTINCT source FROM posts")]
+
+    def redate(self, number: int, post: Post) -> bool:
+        """Gives it the time of `post`, if the two were written alike."""
+        query = "UPDATE posts SET time = ? WHERE post = ? AND written_time = ?"
+        written = storable(post.written_time or "")
+        return bool(self.database.execute(query, [str(post.when), number, written]).rowcount)
 
     def all_words(self) -> frozenset[int]:
         return frozenset(words for (words,) in self.database.execute("SELECT words FROM signs"))
@@ -177,15 +187,15 @@ class Event:
             for kind, value, posts, by, at in self.database.execute(query).fetchall()
         ]
 
-    @property
-    def reported(self) -> int:
-        """How many of its posts were in the last report."""
-        return self.database.execute("SELECT ifnull(max(last_post), 0) FROM reports").fetchone()[0]
+    def reported(self, *, is_whole: bool) -> int:
+        """How many posts the last report had. A redacted one is not for a whole one's readers."""
+        query = "SELECT ifnull(max(last_post), 0) FROM reports WHERE is_whole >= ?"
+        return self.database.execute(query, [is_whole]).fetchone()[0]
 
-    def note_report(self, last: int) -> None:
+    def note_report(self, last: int, *, is_whole: bool) -> None:
         try:
             now = _spelled(datetime.now(UTC))
-            self.database.execute("INSERT INTO reports VALUES (?, ?)", [now, last])
+            self.database.execute("INSERT INTO reports VALUES (?, ?, ?)", [now, last, is_whole])
         except sqlite3.OperationalError as error:  # An event on a locked stick can still be read.
             logger.warning(
                 "%s can't be written (%s), so --since last won't count this report.",
@@ -193,7 +203,10 @@ class Event:
             )
 
     def _renew_view(self) -> None:
-        renew_view(self.database, self.setting("columns", []), list(self.result_columns()))
+        own = self.setting("columns", [])
+        if self.setting("text columns") == ["text"]:  # Then the view's own `text` is that one.
+            own.remove("text")
+        renew_view(self.database, own, list(self.result_columns()))
 
     def _recognise(self, model: str) -> None:
         is_by_model = cache(lambda name: name is not None and same_answers(name, model))
@@ -207,7 +220,7 @@ class Event:
             yield block
 
     def _entry(self, number: int, source: str, row: int, text: str, name: str, *rest: Any) -> Entry:
-        fields, exact, keys, answer, id_, author, link, written, time, *position = rest
+        fields, exact, keys, answer, id_, author, contact, link, written, time, *position = rest
         cells = self._row(fields, exact)
         post = Post(
             text=_text(text, cells, name),
@@ -217,6 +230,7 @@ class Event:
             row=row,
             id=id_,
             author=author,
+            contact=contact,
             link=link,
             position=None if None in position else Position(*position),
             written_time=written,
@@ -239,7 +253,14 @@ def _text(stored_text: str, fields: Row, column: str) -> str:
 
 
 def _details(post: Post) -> list[Any]:
-    texts = (post.id, post.author, post.link, post.written_time, post.when and str(post.when))
+    texts = (
+        post.id,
+        post.author,
+        post.contact,
+        post.link,
+        post.written_time,
+        post.when and str(post.when),
+    )
     return [*(text and storable(text) for text in texts), *(post.position or (None, None))]
 
 

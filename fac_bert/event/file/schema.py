@@ -19,6 +19,7 @@ MIGRATIONS: list[list[str]] = [
             keys TEXT NOT NULL, -- By which a report's marks name it.
             id TEXT,
             author TEXT,
+            contact TEXT,
             link TEXT,
             written_time TEXT,
             time TEXT, -- In ISO 8601, no more exact than it was written.
@@ -59,7 +60,11 @@ MIGRATIONS: list[list[str]] = [
                 ("UPDATE", "decisions"),
             ]
         ),
-        "CREATE TABLE reports (at TEXT NOT NULL, last_post INTEGER NOT NULL)",
+        """CREATE TABLE reports (
+            at TEXT NOT NULL,
+            last_post INTEGER NOT NULL,
+            is_whole INTEGER NOT NULL -- And not redacted.
+        )""",
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ],
 ]

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 
 from fac_bert.event.file.cells import storable
+from fac_bert.platforms.columns import DETAIL_COLUMNS, has_details
 
 MAX_OWN_COLUMNS = 1500  # SQLite allows 2,000 in all. The others are still in `posts.fields`.
 PARSED = {
@@ -17,9 +18,10 @@ PARSED = {
 
 
 def renew_view(database: sqlite3.Connection, own: Sequence[str], results: Sequence[str]) -> None:
-    names = [name for name in own if name.lower() not in PARSED and "\0" not in name]
+    repeated = DETAIL_COLUMNS.values() if has_details(own) else ()
+    names = [name for name in own if name not in repeated and "\0" not in name]
     columns = [
-        (f"original_{name}" if name.lower() in results else name, _cell("fields", name))
+        (f"original_{name}" if name.lower() in (*PARSED, *results) else name, _cell("fields", name))
         for name in names[:MAX_OWN_COLUMNS]
     ]
     columns += PARSED.items()

@@ -8,8 +8,10 @@ from pathlib import Path
 from fac_bert.event.answers import Model
 from fac_bert.event.file.event import Event, open_event
 from fac_bert.event.jobs.answering import answer_event
-from fac_bert.event.jobs.files import PostFile, posts_or_results
+from fac_bert.event.jobs.files import PostFile, post_files
+from fac_bert.event.result_columns import ResultColumns, prefixes_of
 from fac_bert.formats.stream import Stream
+from fac_bert.formats.table import Table
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.parsed import Post
@@ -28,7 +30,11 @@ def add_to_event(
     *,
     words_suffice: bool,
 ) -> None:
-    model, files = Model.at(choice.model), posts_or_results(streams, options, prefix or None)
+    def results_in(head: Table) -> ResultColumns | None:
+        whole = prefixes_of(head.columns)
+        return ResultColumns(head, prefix if prefix in whole else whole[-1]) if whole else None
+
+    model, files = Model.at(choice.model), post_files(streams, options, results_in)
     refuse_doubts([file.dating for file in files])
     with open_event(path, create=True) as event:
         choice, added = use_model(event, choice, model), 0

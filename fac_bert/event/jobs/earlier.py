@@ -8,7 +8,7 @@ from fac_bert.event.file.event import Event
 from fac_bert.event.intake import Intake
 from fac_bert.event.jobs.files import PostFile
 from fac_bert.event.result_columns import LABEL_COLUMN, PROBABILITY, ResultColumns
-from fac_bert.formats.search import Column, Search, chosen_names
+from fac_bert.formats.search import Column, Search, chosen_column, chosen_names
 from fac_bert.formats.stream import BLOCK_ROWS, Stream
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.parsed import Post
@@ -36,7 +36,7 @@ def results_search(prefix: str | None) -> Search:
 class EarlierResults:
     """Makes their posts known to an empty `event`.
 
-    `text_columns` and `options` are those of today's posts, and hold here as far as they fit.
+    `options` are those of today's posts, and hold here as far as they fit.
     """
 
     def __init__(
@@ -44,10 +44,10 @@ class EarlierResults:
         stream: Stream,
         event: Event,
         prefix: str | None,
-        text_columns: Sequence[str],
         options: ReadOptions,
     ) -> None:
-        self.stream, columns = stream, ResultColumns(stream.head, prefix, text_columns)
+        likeliest = list(filter(None, [chosen_column(options.text_column)]))
+        self.stream, columns = stream, ResultColumns(stream.head, prefix, likeliest)
         own = [name for name in chosen_names(options.time_column) if name in stream.head.columns]
         (self._dating,) = datings_of([stream], ReadOptions(time_column=own))
         self.event, self.prefix, self.text_columns = event, columns.prefix, dict[str, None]()

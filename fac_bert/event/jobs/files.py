@@ -1,13 +1,13 @@
 """Files of posts or of results, as posts."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
 
 from fac_bert.event.file.event import Event
 from fac_bert.event.intake import Intake
-from fac_bert.event.result_columns import ResultColumns, has_results
+from fac_bert.event.result_columns import ResultColumns
 from fac_bert.formats.search import Chosen
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Table
@@ -56,20 +56,15 @@ class PostFile:
         return [block.require("text", self.text_column)] * len(block.rows)
 
 
-def post_files(streams: Sequence[Stream], options: ReadOptions) -> list[PostFile]:
-    """Of which the text is to be classified, whatever results they have."""
-    datings = datings_of(streams, options)
-    return [PostFile(*each, options.text_column) for each in zip(streams, datings, strict=True)]
-
-
-def posts_or_results(
-    streams: Sequence[Stream], options: ReadOptions, prefix: str | None
+def post_files(
+    streams: Sequence[Stream],
+    options: ReadOptions,
+    results_in: Callable[[Table], ResultColumns | None] = lambda _: None,
 ) -> list[PostFile]:
-    files = []
-    for stream, dating in zip(streams, datings_of(streams, options), strict=True):
-        results = ResultColumns(stream.head, prefix) if has_results(stream.head.columns) else None
-        files.append(PostFile(stream, dating, options.text_column, results))
-    return files
+    return [
+        PostFile(stream, dating, options.text_column, results_in(stream.head))
+        for stream, dating in zip(streams, datings_of(streams, options), strict=True)
+    ]
 
 
 def only(stream: Stream, are_kept: Sequence[int]) -> Stream:

@@ -20,7 +20,6 @@ from fac_bert.formats.appending import GrowingFile
 from fac_bert.formats.arriving import arriving_lines
 from fac_bert.formats.disk.feeds import Feed, open_feed
 from fac_bert.formats.disk.locking import sole_writer
-from fac_bert.formats.search import chosen_column
 from fac_bert.formats.writers import TEXT_EXTENSIONS, check_destination
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.platforms.columns import ReadOptions
@@ -77,11 +76,11 @@ class Follower:
             raise FacBertError(f"no line of {name} could be read as a post. The warnings say why.")
 
     def _new(self, feed: Feed, reader: LiveReader, event: Event) -> Iterator[list[Entry]]:
-        intake = Intake(event, os.path.basename(feed.name))
+        intake = Intake(event, name := os.path.basename(feed.name))
         is_kept = isinstance(self.out, Path)
         for lines in arriving_lines(feed, reader.encoding):
             if not lines:
-                intake = Intake(event)
+                intake = Intake(event, name, is_new_file=True)
             elif not (posts := reader.read(lines)):
                 continue
             elif is_kept or feed.can_restart:
@@ -108,8 +107,7 @@ class Follower:
         self._stack.enter_context(sole_writer(out))
         growing = GrowingFile(out, results_search(self.prefix))
         if stream := growing.earlier:
-            likeliest = list(filter(None, [chosen_column(self.options.text_column)]))
-            earlier = EarlierResults(stream, event, self.prefix, likeliest, self.options)
+            earlier = EarlierResults(stream, event, self.prefix, self.options)
             earlier.check_run(self._model, self._layout())
             self._taken = earlier.taken
             logger.info("Adding to the %s rows of %s.", f"{stream.count:,}", out)

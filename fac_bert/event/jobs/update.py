@@ -24,7 +24,7 @@ def update_results(job: BulkJob, path: Path, *, resume: bool) -> None:
         spells_out = need_spelling_out(habits)
         with open_event(None) as event:
             if stream := growing.earlier:
-                earlier = EarlierResults(stream, event, job.prefix, job.text_columns, job.options)
+                earlier = EarlierResults(stream, event, job.prefix, job.options)
                 earlier.check_run(job.model, job.layout())
                 spells_out = earlier.needs_spelling_out(habits)
             job.streams = []

@@ -6,7 +6,6 @@ from datetime import time
 from typing import NamedTuple
 
 from fac_bert.errors import FacBertError
-from fac_bert.event.file.event import Event
 from fac_bert.event.jobs.earlier import EarlierResults
 from fac_bert.event.sameness import words_of
 from fac_bert.platforms.times.parsing import DAY_FIRST, Time, read_time
@@ -26,8 +25,7 @@ class Since(NamedTuple):
     earlier_texts: frozenset[str] = frozenset()  # A new export may have dropped these.
 
 
-def since_last_report(posts: Sequence[ReportedPost], event: Event) -> Since:
-    reported = event.reported
+def since_last_report(posts: Sequence[ReportedPost], reported: int) -> Since:
     for post in posts:
         post.is_new = post.number > reported
     return Since("the last report" if reported else "the event began")

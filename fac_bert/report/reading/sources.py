@@ -1,5 +1,6 @@
 """What a report is made of: its files or its event, and the results that it compares and keeps."""
 
+import logging
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -15,18 +16,20 @@ from fac_bert.event.file.database import is_event
 from fac_bert.event.file.event import Event, open_event
 from fac_bert.event.jobs.bulk import claiming
 from fac_bert.event.jobs.earlier import EarlierResults, results_search
-from fac_bert.event.jobs.files import PostFile, posts_or_results
+from fac_bert.event.jobs.files import PostFile, post_files
 from fac_bert.event.jobs.gathering import Gathered, export, gather_event, gather_files
+from fac_bert.event.result_columns import PROBABILITY, ResultColumns, has_results
 from fac_bert.formats import readers
 from fac_bert.formats.appending import GrowingFile
-from fac_bert.formats.search import chosen_column
 from fac_bert.formats.stream import Stream
-from fac_bert.formats.writers import check_output, is_input, row_writer
+from fac_bert.formats.writers import check_destination, check_output, is_input, row_writer
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.times.dating import given_orders, need_spelling_out, refuse_doubts
 from fac_bert.report.posts import ReportedPost
 from fac_bert.report.reading import since as news
 from fac_bert.store.locating import ModelSource
+
+logger = logging.getLogger(__name__)
 
 
 class Sourcing:
@@ -57,11 +60,11 @@ class Sourcing:
     def gather(self, model: ModelSource | None) -> Gathered:
         return gather_event(self.event, model) if self.event else gather_files(self._files, model)
 
-    def compare(self, posts: Sequence[ReportedPost]) -> news.Since | None:
+    def compare(self, posts: Sequence[ReportedPost], *, is_whole: bool) -> news.Since | None:
         if self._compared:
             return news.since_results(posts, self._compared)
         if self.event and self._since == news.LAST:
-            return news.since_last_report(posts, self.event)
+            return news.since_last_report(posts, self.event.reported(is_whole=is_whole))
         return news.since_time(posts, self._since, self._order) if self._since else None
 
     def keep(self, gathered: Gathered, posts: Sequence[ReportedPost]) -> None:
@@ -70,7 +73,7 @@ class Sourcing:
             return
         entries, prefix, earlier = gathered.classified, self._prefix, self._kept
         own = {column for head in gathered.heads for column in head.columns}
-        spells_out = need_spelling_out(gathered.habits)
+        spells_out, kinds = need_spelling_out(gathered.habits), gathered.kinds
         if earlier:
             if earlier is self._compared:
                 new = {post.number for post in posts if post.is_new}
@@ -78,7 +81,9 @@ class Sourcing:
             else:
                 entries = list(compress(entries, earlier.lacks([each.post for each in entries])))
             prefix, spells_out = earlier.prefix, earlier.needs_spelling_out(gathered.habits)
-        layout = Layout(gathered.kinds, own | (earlier.taken if earlier else set()), prefix, path)
+            if not any(c.startswith(prefix + PROBABILITY) for c in earlier.stream.head.columns):
+                kinds = {name: kinds[name] for name in kinds if not name.startswith(PROBABILITY)}
+        layout = Layout(kinds, own | (earlier.taken if earlier else set()), prefix, path)
         for head in gathered.heads:
             layout.check_free(head.name, head.columns)
         writer = self._growing.extending if self._growing else partial(row_writer, path)
@@ -90,6 +95,7 @@ class Sourcing:
         if not (raw or self.event):
             raise FacBertError("the posts are classified already. Leave out --results.")
         check_output(path, self.event.count if self.event else sum(each.count for each in raw))
+        check_destination(path, self.event.sources() if self.event else [])
         self._stack.enter_context(claiming(path, raw))
         if is_input(path, [self._since, *(file.stream.head.name for file in self._files)]):
             self._growing = GrowingFile(path, results_search(self._prefix))
@@ -114,8 +120,7 @@ class Sourcing:
 
     def _earlier(self, stream: Stream) -> EarlierResults:
         event = self._stack.enter_context(open_event(None))
-        likeliest = list(filter(None, [chosen_column(self._options.text_column)]))
-        return EarlierResults(stream, event, self._prefix, likeliest, self._options)
+        return EarlierResults(stream, event, self._prefix, self._options)
 
 
 def _event_among(stack: ExitStack, sources: Sequence[object], options: ReadOptions) -> Event | None:
@@ -126,10 +131,11 @@ def _event_among(stack: ExitStack, sources: Sequence[object], options: ReadOptio
             "an event is reported on its own. Add files to it first, with "
             f"`fac-bert classify POSTS --out {events[0]}`."
         )
-    if options != ReadOptions():
-        raise FacBertError(
-            f"the posts of {events[0]} have been read already. Give the flags for reading a file "
-            "to the `fac-bert classify` that adds it."
+    if replace(options, date_order=None) != ReadOptions():
+        logger.warning(
+            "The posts of %s have been read already, so the flags for reading a file do nothing. "
+            "Give them to the `fac-bert classify` that adds it.",
+            events[0],
         )
     return stack.enter_context(open_event(events[0]))
 
@@ -140,6 +146,10 @@ def _files(sources: Sources, options: ReadOptions, prefix: str | None) -> list[P
         replace(stream, records=list(stream.records()).__iter__)
         for stream in open_streams(sources, options, usual_split="test")
     ]
-    files = posts_or_results(streams, options, prefix)
+    files = post_files(
+        streams,
+        options,
+        lambda head: ResultColumns(head, prefix) if has_results(head.columns) else None,
+    )
     refuse_doubts([file.dating for file in files])
     return files
