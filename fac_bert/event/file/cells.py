@@ -7,6 +7,8 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
+import orjson
+
 from fac_bert.formats.table import Row
 
 HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -25,6 +27,14 @@ as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",",
 def storable(text: str) -> str:
     """SQLite can't hold half of an emoji. Its stand-in is as long, so spans still fit."""
     return text if text.isascii() else HALF_CHARACTER.sub("\ufffd", text)
+
+
+def answer_json(answer: Row) -> str:
+    """With Python's own encoder, keeping the answers costs a student a tenth of its speed."""
+    try:
+        return orjson.dumps(answer).decode()
+    except orjson.JSONEncodeError:  # A highlight has half of an emoji.
+        return json.dumps(answer)
 
 
 def stored(row: Row) -> tuple[str, str | None]:

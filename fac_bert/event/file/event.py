@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache, partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fac_bert.errors import cause
 from fac_bert.event.answers import NAME_COLUMN, Model
-from fac_bert.event.file.cells import as_json, restored, storable, stored
+from fac_bert.event.file.cells import answer_json, as_json, restored, storable, stored
 from fac_bert.event.file.database import connected, damaged, transaction
 from fac_bert.event.file.view import renew_view
 from fac_bert.formats import stream
@@ -153,11 +154,11 @@ class Event:
             yield [row[0] for row in block], texts
 
     def keep(self, numbers: Sequence[int], answers: Sequence[Row]) -> None:
+        rows = zip(
+            numbers, map(itemgetter(NAME_COLUMN), answers), map(answer_json, answers), strict=True
+        )
         with transaction(self.database):
-            self.database.executemany(
-                "REPLACE INTO answers VALUES (?, ?, ?)",
-                [(n, a[NAME_COLUMN], json.dumps(a)) for n, a in zip(numbers, answers, strict=True)],
-            )
+            self.database.executemany("REPLACE INTO answers VALUES (?, ?, ?)", rows)
 
     def answers(self, after: int, last: int) -> list[Row]:
         query = "SELECT post, answer FROM answers WHERE true"

@@ -27,6 +27,7 @@ from fac_bert.model.processing import NO_TARGET, EncodedPost, Span, words_in_spa
 
 # How a word is written. Lower case says more in a post whose writer does use capitals.
 FORMS = ("plain", "lower", "capitalised", "capitals", "lower hashtag", "hashtag")
+PLAIN, LOWER, CAPITALISED, CAPITALS, LOWER_HASHTAG, HASHTAG = range(len(FORMS))
 
 _UP_TO_HASHTAG = re.compile(r".(?:(?!\s#[^\W\d]).)*", re.DOTALL)  # But "Flat #4" is one.
 _IN_HASHTAG = re.compile(r"#\w+\Z")
@@ -45,19 +46,23 @@ def _head(config: Any) -> Any:
 def word_forms(text: str, spans: Sequence[Span]) -> list[int]:
     """The index in `FORMS` of each of a post's words."""
     words = [text[start:end] for start, end in spans]
-    lower = "lower" if any(word.istitle() and len(word) > 1 for word in words[1:]) else "plain"
-    upper = "plain" if text.isupper() else "capitals"
-
-    def form(word: str, end: int) -> str:
+    forms = list(map(_case_of, words))
+    if not any(len(word) > 1 for word in filter(str.istitle, words[1:])):
+        forms = [PLAIN if form == LOWER else form for form in forms]
+    if text.isupper():
+        forms = [PLAIN if form == CAPITALS else form for form in forms]
+    for at, (word, (_, end)) in enumerate(zip(words, spans, strict=True)) if "#" in text else ():
         if word[0] == "#" and word[1:] and not text[end : end + 1].isalpha():
-            return "lower hashtag" if word.islower() else "hashtag"
-        if word.islower():
-            return lower
-        if word.isupper():
-            return upper
-        return "plain" if word == word.lower() else "capitalised"
+            forms[at] = LOWER_HASHTAG if word.islower() else HASHTAG
+    return forms
 
-    return [FORMS.index(form(word, end)) for word, (_, end) in zip(words, spans, strict=True)]
+
+def _case_of(word: str) -> int:
+    if word.islower():
+        return LOWER
+    if word.isupper():
+        return CAPITALS
+    return PLAIN if word == word.lower() else CAPITALISED
 
 
 def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
