@@ -36,7 +36,7 @@ STREAM = "streams/hagupit_2014-12-03_04.csv.gz"
 EXPORTS, OVERLAP_SHARE = 10, 0.3
 KILLS, KILLED_POSTS = 20, 5000  # More for each run.
 EVENT_SIZES, ADDED_POSTS = (1000, 100_000), 100
-PLAIN_POSTS, REPEATS = 50_000, 5
+PLAIN_POSTS, REPEATS = 100_000, 5
 ANSWERS = "predicted_label, confidence, rationale_spans, urgency, need_spans, place_spans"
 
 

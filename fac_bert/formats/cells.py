@@ -25,8 +25,9 @@ def as_texts(values: list[Any]) -> list[str]:
     kinds = set(map(type, values))
     if kinds == {str}:
         return values
-    if kinds == {list}:
-        return json_lines(values).split("\n")[:-1]
+    if kinds <= {list, dict}:  # Most are empty, and need no encoder.
+        filled = iter(json_lines(filter(None, values)).split("\n"))
+        return [next(filled) if value else str(value) for value in values]
     if kinds == {float}:
         return list(map(str, values))
     return list(map(as_text, values))

@@ -5,6 +5,7 @@ With `config.places_by_form` it has such a pair for each of `FORMS`. The answer,
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -57,6 +58,7 @@ def word_forms(text: str, spans: Sequence[Span]) -> list[int]:
     return forms
 
 
+@lru_cache(2**15)
 def _case_of(word: str) -> int:
     if word.islower():
         return LOWER
