@@ -15,8 +15,19 @@ from fac_bert.platforms.times.dating import TOLD
 
 logger = logging.getLogger(__name__)
 
-KNOWN = "SELECT post, words, facts, before, after, post IN met FROM signs"
-WANTED = "(SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?))"
+AMONG = "IN (SELECT value FROM json_each(:{}))".format
+# With no time or id in common, a post needs a neighbour. Else popular words would fetch thousands.
+BESIDE = f"(:words_suffice OR before {AMONG('sides')} OR after {AMONG('sides')})"
+CANDIDATES = " UNION ".join(
+    f"SELECT post, words, facts, before, after, post IN met FROM signs WHERE {condition}"
+    for condition in (
+        f"id {AMONG('ids')}",
+        """(words, minute) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]')
+        FROM json_each(:timed)) AND post NOT IN met""",
+        f"words {AMONG('timed_words')} AND minute IS NULL AND {BESIDE} AND post NOT IN met",
+        f"words {AMONG('other_words')} AND {BESIDE} AND post NOT IN met",
+    )
+)
 
 
 class Intake:
@@ -112,27 +123,20 @@ class Intake:
 
     def _candidates(self, rows: Sequence[Signs]) -> tuple[dict[int, Signs], set[int]]:
         """The posts that might be one of the rows, and those of them that were met."""
-        ids = [row.id for row in rows if row.id is not None]
-        timed = {(row.words, minute) for row in rows if (minute := _minute(row)) is not None}
-        found: list[Any] = []
-        for condition, wanted in [
-            ("id IN (SELECT value FROM json_each(?))", ids),
-            (f"(words, minute) IN {WANTED} AND post NOT IN met", timed),
-            (
-                "words IN (SELECT value FROM json_each(?)) AND minute IS NULL AND post NOT IN met",
-                {words for words, _ in timed},
-            ),
-            (
-                "words IN (SELECT value FROM json_each(?)) AND post NOT IN met",
-                {row.words for row in rows if _minute(row) is None},
-            ),
-        ]:
-            if wanted:
-                query = f"{KNOWN} WHERE {condition}"
-                found += self._database.execute(query, [json.dumps(list(wanted))])
+        timed = [(row.words, minute) for row in rows if (minute := _minute(row)) is not None]
+        wanted: dict[str, list[Any]] = {
+            "ids": [row.id for row in rows if row.id is not None],
+            "timed": timed,
+            "timed_words": [words for words, _ in timed],
+            "other_words": [row.words for row in rows if _minute(row) is None],
+            "sides": [side for row in rows for side in (row.before, row.after) if side],
+        }
+        lists = {name: json.dumps(each) for name, each in wanted.items()}
+        query = self._database.execute(CANDIDATES, lists | {"words_suffice": self.words_suffice})
+        found = sorted(query)
         known = {
             post: Signs(words, self._event.parsed(facts), before, after)
-            for post, words, facts, before, after, _ in sorted(set(found))
+            for post, words, facts, before, after, _ in found
         }
         return known, {row[0] for row in found if row[-1]}
 

@@ -242,7 +242,7 @@ class Event:
     def _row(self, fields: str | None, exact: str | None) -> Row:
         return self.parsed(fields, partial(restored, exact=exact)) if fields else {}
 
-    def parsed(self, text: str, parse: Any = json.loads) -> Any:
+    def parsed(self, text: Any, parse: Any = json.loads) -> Any:
         try:
             return parse(text)
         except (ValueError, TypeError, KeyError) as error:
