@@ -259,3 +259,33 @@ def test_the_built_in_models_figures_are_of_the_weights_that_ship():
         ("Token-F1", found["nequake"]["token_f1_informative"]),
     ]
     assert_has_rows("docs/builtin.md", *(row(measure, f"{score:.2f}") for measure, score in cells))
+
+
+def test_the_readme_has_the_built_in_models_speed():
+    found = record("builtin/speed")
+    assert found["model"] == model_name("builtin")
+    rates = {name: "posts_per_second" for name in ("stock", "stock-tuned")}
+    rates["builtin"] = "posts_per_second_once_loaded"
+    rows = [
+        row(f"{found[name][rate]:.0f}", f"{found[name]['peak_memory_mb']:,}")
+        for name, rate in rates.items()
+    ]
+    assert_has_rows("README.md", *rows)
+
+
+def test_the_events_figures_are_its_records():
+    found = record("arriving/event")
+    exports, kills, disk = found["exports"], found["kills"], found["disk"]
+    small, large = found["adding"]["1000"], found["adding"]["100000"]
+    differing = exports["lacking"] + exports["extra"]
+    assert_has_rows(
+        "docs/events.md",
+        row(
+            f"{exports['in_event']:,} posts, of which {differing} differ from those of the whole file"
+        ),
+        row(f"{kills['kills']} kills, {kills['lost']} posts lost and {kills['doubled']} doubled"),
+        row(f"{disk['lost']} posts lost and {disk['doubled']} doubled"),
+        row(f"{large['seconds_beside_the_model']:.1f} s"),
+        row(f"{small['peak_memory_mb']} MB and {large['peak_memory_mb']} MB"),
+        row(f"{large['file_mb']:.0f} MB"),
+    )

@@ -58,9 +58,12 @@ def results_of(gathered: Gathered) -> Results:
 
 
 def _tell_of_times(files: Files) -> None:
+    if timeless := [name for name in files if not any(post.written_time for post in files[name])]:
+        logger.info(
+            "%s: no times were found. Name their column with --time-column when a file is read.",
+            listing(map(os.path.basename, timeless)),
+        )
     for name, posts in files.items():
-        if not any(post.written_time for post in posts):
-            logger.info("%s: no times were found. Name their column with --time-column.", name)
         if unread := [post for post in posts if post.written_time and not post.when]:
             logger.warning(
                 "%s: %d time(s) can't be read (first: row %d, %s). Those posts are counted, but "
