@@ -264,7 +264,7 @@ def test_the_built_in_models_figures_are_of_the_weights_that_ship():
 def test_the_readme_has_the_built_in_models_speed():
     found = record("builtin/speed")
     assert found["model"] == model_name("builtin")
-    rates = {name: "posts_per_second" for name in ("stock", "stock-tuned")}
+    rates = dict.fromkeys(("stock", "stock-tuned"), "posts_per_second")
     rates["builtin"] = "posts_per_second_once_loaded"
     rows = [
         row(f"{found[name][rate]:.0f}", f"{found[name]['peak_memory_mb']:,}")
@@ -280,9 +280,7 @@ def test_the_events_figures_are_its_records():
     differing = exports["lacking"] + exports["extra"]
     assert_has_rows(
         "docs/events.md",
-        row(
-            f"{exports['in_event']:,} posts, of which {differing} differ from those of the whole file"
-        ),
+        row(f"{exports['in_event']:,} posts, of which {differing} differ from the whole file's"),
         row(f"{kills['kills']} kills, {kills['lost']} posts lost and {kills['doubled']} doubled"),
         row(f"{disk['lost']} posts lost and {disk['doubled']} doubled"),
         row(f"{large['seconds_beside_the_model']:.1f} s"),
