@@ -123,12 +123,12 @@ class Intake:
 
     def _candidates(self, rows: Sequence[Signs]) -> tuple[dict[int, Signs], set[int]]:
         """The posts that might be one of the rows, and those of them that were met."""
-        timed = [(row.words, minute) for row in rows if (minute := _minute(row)) is not None]
+        timed = [(row.words, row.facts["minute"]) for row in rows if "minute" in row.facts]
         wanted: dict[str, list[Any]] = {
             "ids": [row.id for row in rows if row.id is not None],
             "timed": timed,
             "timed_words": [words for words, _ in timed],
-            "other_words": [row.words for row in rows if _minute(row) is None],
+            "other_words": [row.words for row in rows if "minute" not in row.facts],
             "sides": [side for row in rows for side in (row.before, row.after) if side],
         }
         lists = {name: json.dumps(each) for name, each in wanted.items()}
@@ -195,10 +195,14 @@ def _alone(post: Post) -> Signs:
     return Signs(words_of(post.text), facts_of(post))
 
 
-def _minute(signs: Signs) -> int | None:
-    return minute if isinstance(minute := signs.facts.get("minute"), int) else None
-
-
 def _record(number: int, signs: Signs) -> tuple[Any, ...]:
     facts = json.dumps(signs.facts, separators=(",", ":"))
-    return number, signs.words, _minute(signs), signs.id, facts, signs.before, signs.after
+    return (
+        number,
+        signs.words,
+        signs.facts.get("minute"),
+        signs.id,
+        facts,
+        signs.before,
+        signs.after,
+    )

@@ -66,8 +66,8 @@ def facts_of(post: Post) -> Facts:
             facts["minute"] = at.hour * 60 + at.minute
         if when.precision == "seconds":
             facts["second"] = at.second
-    elif post.written_time:
-        facts["date"] = facts["minute"] = post.written_time
+    elif post.written_time:  # A time that can't be read is the same only as one written alike.
+        facts["date"] = facts["minute"] = words_of(post.written_time)
     for name, cell in (("author", post.author), ("contact", post.contact)):
         if cell:  # A spreadsheet drops the "+" of a number, and some exports the "@" of a name.
             facts[name] = NO_LETTER.sub("", cell.casefold()) or cell

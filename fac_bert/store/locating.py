@@ -90,7 +90,8 @@ def read_labels(source: ModelSource) -> list[str]:
             return list(config["settings"]["labels"])
         return [config["id2label"][key] for key in sorted(config["id2label"], key=int)]
     except (KeyError, TypeError, ValueError) as error:
-        raise unloadable(source, ValueError("it names no labels")) from error
+        problem = f"it names no labels, and its type is {config.get('model_type')!r}"
+        raise unloadable(source, ValueError(problem)) from error
 
 
 def read_finders(source: ModelSource) -> list[str]:

@@ -18,7 +18,9 @@ def test_every_row_comes_out_in_order_with_its_own_columns(model_folder, tmp_pat
     source, out = toy.write_jsonl(tmp_path / "posts.jsonl", rows), tmp_path / "new" / "out.jsonl"
     assert fac_bert.classify(source, model=model_folder, out=out) is None
     found = toy.read_jsonl(out)
-    assert [list(row) for row in found] == [["id", "Text", "at", *RESULT_COLUMNS]] * 6
+    assert [list(row) for row in found] == [
+        ["id", "Text", "at", *RESULT_COLUMNS, "classified_by"]
+    ] * 6
     assert [dict(list(row.items())[:3]) for row in found] == rows
     assert [row["status"] for row in found] == [
         "ok",
