@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from transformers import AutoConfig, PretrainedConfig
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 CHOICES: dict[str, tuple[Any, ...]] = {
     "encoder_kind": ("pretrained", "convolutional"),
@@ -41,11 +41,18 @@ class FacBertConfig(PretrainedConfig):
         attention_floor: Outside training, "above_mean_attention" also takes the words above this
             share of the mean, while the highlight is under half of the post.
         cut_attention: Whether words outside the highlight lose their vote.
-        finders: What the model finds beside the label: names of finders, such as "urgency".
+        finders: What the model finds beside the label: names of finders, such as "needs".
         finder_size: Of each one's hidden layer.
         places_by_form: Whether the head for places has logits for each way of writing a word, such
             as with a capital or as a hashtag. The encoder itself reads only lower case.
+        urgency_floor: Outside training, a word is in the urgency's highlight if its probability is
+            above this share of the most probable word's.
+        number_words: The value of each word in which a count of people or an age may be written.
         normalize_text: Whether to apply NFKC, name emoji and split CamelCase hashtags.
+        fold_text: Whether emoji and phone numbers are left out, decorated letters read as plain
+            ones, and every number but 0 read as the same word.
+        hashtag_pile: A post that ends in this many hashtags is also read without them. 0 turns
+            that off. It needs `fold_text`.
         skip_repetition: Whether a phrase that is said three times or more in a row is read once.
         negations: Lowercase words and phrases that the pipeline adds to a highlight in their
             sentence, so that "not flooded" is never shown as "flooded".
@@ -89,7 +96,11 @@ class FacBertConfig(PretrainedConfig):
     finders: list[str] | None = None
     finder_size: int = 128
     places_by_form: bool = False
+    urgency_floor: float = 0.35
+    number_words: dict[str, int] | None = None
     normalize_text: bool = True
+    fold_text: bool = False
+    hashtag_pile: int = 0
     skip_repetition: bool = False
     negations: list[str] | None = None
     refutations: list[str] | None = None

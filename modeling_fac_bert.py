@@ -22,6 +22,7 @@ from configuration_fac_bert import FacBertConfig
 from fac_bert.model.companions import Companions, companions_at
 from fac_bert.model.copies import write_code
 from fac_bert.model.finders.finder import with_fields
+from fac_bert.model.finders.heads import Reading
 from fac_bert.model.finders.known import FINDERS, finders_named
 from fac_bert.model.folder import PushesWholeFolder, push, write_companions
 from fac_bert.model.highlighting import highlight_outputs
@@ -34,7 +35,7 @@ RESERVED_POSITIONS = 2  # RoBERTa and its kin keep two rows of their position ta
 
 
 @dataclass
-@with_fields(finder.output for finder in FINDERS)
+@with_fields(name for finder in FINDERS for name in finder.outputs)
 class FacBertOutput(ModelOutput):
     """What `FacBertModel` returns. Always `logits == (attention[..., None] * votes).sum(1)`.
 
@@ -227,16 +228,26 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         )
         logits = weighted_sum(highlighted["attention"], votes)
 
-        finders = finders_named(self.config.finders)
         output = FacBertOutput(
             loss=None if labels is None else nn.functional.cross_entropy(logits, labels),
             logits=logits,
             votes=votes,
             context_logits=context_logits,
             **highlighted,
-            **{finder.output: self.finders[finder.name](states, readable) for finder in finders},
+            **self._find(input_ids, word_ids, states, readable),
         )
         return output if return_dict else output.to_tuple()
+
+    def _find(
+        self, input_ids: Tensor, word_ids: Tensor, states: Tensor, readable: Tensor
+    ) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        if finders := finders_named(self.config.finders):
+            embeddings = self.encoder.get_input_embeddings()(input_ids)
+            reading = Reading(states, embeddings, word_ids, readable, self.config)
+            for finder in finders:
+                found |= zip(finder.outputs, self.finders[finder.name](reading), strict=True)
+        return found
 
     def _with_dropout(self, states: Tensor) -> Tensor:
         """One mask for a whole post, which equals the published dropout on the pooled vector."""

@@ -1,6 +1,6 @@
 """Words that reverse a claim, for a model's highlights and for the report's folding.
 
-A model's config keeps its own copy of `NEGATIONS` and `REFUTATIONS`, which are English.
+A model's config keeps its own copy of the lists. `NEGATIONS` and `REFUTATIONS` are English.
 """
 
 import re
@@ -56,6 +56,16 @@ REFUTATIONS += [
     for verb in ("is", "are", "it's", "all", "remains", "remain")
     for state in ("fine", "safe", "standing")
 ] + _listed("still standing, safe and well, safe and sound, alive and well, accounted for")
+
+# For the built-in model. A word that is also a common one of another of its languages is left out.
+OTHER_LANGUAGES_NEGATIONS = _listed(
+    """nunca, nadie, ningún, ninguna, ninguno, tampoco, falso, falsa, não, nao, ninguém, nenhum,
+    nenhuma, pas, jamais, aucun, aucune, faux, fausse, non, nessuno, nessuna, nicht, kein, keine,
+    keinen, niemand, falsch, pa gen, pa vre, poko, hindi, wala, walang, huwag, değil, degil, yok,
+    asılsız, yalan, tidak, bukan, belum, hoaks, hakuna, hapana, bila, uongo, không, chưa, لا, ليس,
+    لم, لن, غير صحيح, نیست, نه, ندارد, نداریم, نہیں, नहीं, छैन, होइन, না, নেই, নয়, ഇല്ല, അല്ല, не,
+    ні, немає, неправда, 不, 没, 沒, 无, 無, 未, デマ"""  # noqa: RUF001
+)
 
 # Not for a config, which lists whole English words: open endings, and some other languages.
 _OTHER_WORDS = re.compile(r"\w+n't|fake\w*|non|não|ne|pas|nicht|keine?|hindi|wala")

@@ -57,6 +57,26 @@ def with_findings(rows):
         yield row | {"text": text} | cells
 
 
+def whole_calls(count=600):
+    """Rows with a column for every finder."""
+    generator = random.Random(0)
+    for number, row in enumerate(with_findings(posts(count))):
+        people, house = generator.randint(2, 9), generator.randint(10, 99)
+        extras = {
+            "addresses": (f"{house} river road", f"{house} river road", "none"),
+            "names": (name := generator.choice(["ana", "bo"]), name, "none"),
+            "people": (f"{people} of us", people, "none"),
+            "animals": ("dog", "yes", "no"),
+            "resolved": ("safe", "yes", "no"),
+        }
+        for column, (words, given, otherwise) in extras.items():
+            has = generator.random() < 0.3
+            row |= {"text": row["text"] + f" , {words}" * has, column: given if has else otherwise}
+        row["vulnerable"] = "child" if "children" in row["text"] else "none"
+        row["rationale"] = row["rationale"] + ["need water"] * (number % 4 == 0)
+        yield row | {"people": str(row["people"])}
+
+
 def varied_texts(count):
     """Posts with extra words, so that few are copies of one another."""
     generator, words = random.Random(0), OTHER_WORDS.split()

@@ -19,6 +19,12 @@ EXAMPLES = [
     "Flash flood warning until 9pm, stay away from the river",
     "finally tried that new noodle place, 10/10 would go again",
 ]
+DETAIL_TITLES = {
+    "people": "People",
+    "vulnerable": "Vulnerable",
+    "animals": "Animals",
+    "resolved": "Help has come",
+}
 UNREAD = {
     "empty": "There are no words in this post.",
     "unreadable": "The model knows none of this post's words, so it has no label.",
@@ -67,16 +73,24 @@ def answer_html(text: str, entries: Entries, caution: str = "") -> str:
 
 def _findings(text: str, entry: dict[str, Any]) -> str:
     """Only what the model has heads for."""
+
+    def quoted(spans: Any) -> str:
+        return f" (“{', '.join(text[a:b] for a, b in spans)}”)" if spans else ""
+
     found = {}
     if (urgency := entry.get("urgency")) is not None:
         verdict = "a call for help" if urgency > CALL_URGENCY else "not a call for help"
-        found["Urgency"] = f"{urgency * 100:.0f} of 100: {verdict}"
+        found["Urgency"] = (
+            f"{urgency * 100:.0f} of 100: {verdict}{quoted(entry.get('urgency_spans'))}"
+        )
     if "needs" in entry:
-        shown = {n: ", ".join(text[a:b] for a, b in at) for n, at in entry["need_spans"].items()}
-        needs = [f"{n} (“{shown[n]}”)" if shown.get(n) else n for n in entry["needs"]]
+        needs = [need + quoted(entry["need_spans"].get(need)) for need in entry["needs"]]
         found["Needs"] = "; ".join(needs) or "none found"
-    if "places" in entry:
-        found["Places"] = "; ".join(entry["places"]) or "none found"
+    for name in filter(entry.__contains__, ("places", "addresses", "names")):
+        found[name.title()] = "; ".join(entry[name]) or "none found"
+    for name, spans in entry.get("detail_spans", {}).items():
+        value = ", ".join(entry[name]) if isinstance(entry[name], list) else entry[name]
+        found[DETAIL_TITLES[name]] = f"{'yes' if value is True else value}{quoted(spans)}"
     rows = [f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in found.items()]
     return f'<table class="findings">{"".join(rows)}</table>' if rows else ""
 

@@ -14,6 +14,7 @@ from fac_bert.audit.conclusion import conclusion
 from fac_bert.audit.controls import plan_retraining, run_controls
 from fac_bert.audit.findings import against_people, examine
 from fac_bert.audit.page import render_page
+from fac_bert.audit.urgency import examine_urgency
 from fac_bert.audit.verdicts import verdicts
 from fac_bert.corpora.corpus import load_corpus, respell_labels, with_column
 from fac_bert.corpora.sources import Source
@@ -96,6 +97,7 @@ def audit(
         "verdicts": [],
         **findings.figures,
         **against_people(corpus, predictions, config.irrelevant_label),
+        "urgency": examine_urgency(subject.model, texts, max_posts, quick=quick, seed=seed),
         "controls": None,
     }
     if retraining:

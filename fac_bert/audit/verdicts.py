@@ -7,6 +7,7 @@ from typing import Any
 MARGIN = 0.1  # By which a figure must beat its random control to count as clearly better.
 MIN_DENIALS = 60  # A model that highlights fewer of the claims has not shown how it treats them.
 MIN_POSTS = 20  # With fewer, one post moves a share by more than the 0.05 that some bars allow.
+URGENCY = "urgency_"  # Before the name of a test that is repeated for the urgency.
 COMPARISONS = {"at least": operator.ge, "at most": operator.le}
 
 # The test, its question, what the figure is, the figure, how it compares with the bar, the bar.
@@ -15,7 +16,7 @@ Check = tuple[str, str, str, float | None, str, float | None]
 
 def verdicts(report: dict[str, Any]) -> list[dict[str, Any]]:
     found = []
-    for checks in (_attention, _erasure, _highlights, _reading, _controls):
+    for checks in (_attention, _erasure, _shape, _highlights, _reading, _urgency, _controls):
         for test, question, measure, figure, needs, bar in checks(report):
             verdict, reason = "undefined", _too_few(report, test)
             if figure is None or bar is None:
@@ -32,7 +33,9 @@ def verdicts(report: dict[str, Any]) -> list[dict[str, Any]]:
 def _too_few(report: dict[str, Any], test: str) -> str | None:
     """Why a figure is no ground for a verdict, if it isn't."""
     count, needed, kind = report["relevant"]["posts"], MIN_POSTS, "relevant posts"
-    if test in report["behaviour"]:
+    if test.startswith(URGENCY):
+        count, kind = report["urgency"]["posts"], "calls for help"
+    elif test in report["behaviour"]:
         count, kind = report["behaviour"][test]["trials"], "trials"
         needed = MIN_DENIALS if test == "denials" else needed
     elif test == "agreement":
@@ -119,8 +122,8 @@ def _erasure(report: dict[str, Any]) -> Iterator[Check]:
         )
 
 
-def _highlights(report: dict[str, Any]) -> Iterator[Check]:
-    shape, stop, probe = (report["relevant"][k] for k in ("highlight", "stop_words", "mask_probe"))
+def _shape(report: dict[str, Any]) -> Iterator[Check]:
+    shape = report["relevant"]["highlight"]
     yield (
         "no_vote_outside",
         "Do only highlighted words vote?",
@@ -133,6 +136,10 @@ def _highlights(report: dict[str, Any]) -> Iterator[Check]:
         "mean share of the words",
         *(shape["highlight_share"]["mean"], "at most", 2 / 3),
     )
+
+
+def _highlights(report: dict[str, Any]) -> Iterator[Check]:
+    stop, probe = (report["relevant"][name] for name in ("stop_words", "mask_probe"))
     yield (
         "stop_words",
         "Do stop words and punctuation decide no more than their number warrants?",
@@ -169,6 +176,16 @@ def _reading(report: dict[str, Any]) -> Iterator[Check]:
     ):
         passed, trials = (report["behaviour"][test][key] for key in ("passed", "trials"))
         yield test, question, f"share of {trials} trials", passed, "at least", bar
+
+
+def _urgency(report: dict[str, Any]) -> Iterator[Check]:
+    """The same questions and bars, where the label is "call" or "no call"."""
+    if figures := report.get("urgency"):
+        own = {"relevant": figures, "model": {"labels": ("no call", "call")}}
+        for test, question, *rest in (*_attention(own), *_erasure(own), *_shape(own)):
+            question = question.replace("change the label", "end the call")
+            question = question.replace("label change", "call end").replace("label", "call")
+            yield URGENCY + test, f"Urgency: {question[0].lower()}{question[1:]}", *rest  # type: ignore[misc]
 
 
 def _controls(report: dict[str, Any]) -> Iterator[Check]:

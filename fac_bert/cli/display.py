@@ -12,6 +12,12 @@ MARKERS = ("[[", "]]")  # For a pipe, or a terminal without colour.
 # Control characters, and the marks that would reverse the rest of a line.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 SHOWN_OF_TOO_LONG = 200  # Characters.
+LISTED = (
+    ("needs", "need_spans", ", "),
+    ("places", "place_spans", "; "),
+    ("addresses", "address_spans", "; "),
+    ("names", "name_spans", "; "),
+)
 
 
 def printable(text: str) -> str:
@@ -32,7 +38,7 @@ def show_posts(texts: Iterable[str], rows: Iterable[dict[str, Any]], prefix: str
         if status == "ok":
             label = Text(printable(row[f"{prefix}predicted_label"]), "bold cyan")
             line = Text.assemble(label, (f" {row[f'{prefix}confidence']:.2f}", "dim"))
-            line.append(printable(_found(row, prefix))).append("\n  ")
+            line.append(printable(_found(text, row, prefix))).append("\n  ")
         else:
             line = Text.assemble((f"({status})", "dim"), "\n  ")
         position = 0
@@ -56,14 +62,24 @@ def print_json(rows: Iterable[dict[str, Any]]) -> None:
     sys.stdout.write(json_lines(rows))
 
 
-def _found(row: dict[str, Any], prefix: str) -> str:
-    """Whatever the model finds beside the label."""
-    urgency, parts = row.get(f"{prefix}urgency"), [""]
-    if isinstance(urgency, float):
-        parts.append(f"urgency {urgency:.2f}")
-    for name, spans, joiner in (("needs", "need_spans", ", "), ("places", "place_spans", "; ")):
-        if row.get(prefix + spans) and isinstance(values := row.get(prefix + name), list):
+def _found(text: str, row: dict[str, Any], prefix: str) -> str:
+    """Whatever the model finds beside the label. Without its spans, a column is the user's own."""
+
+    def cell(name: str) -> Any:
+        return row.get(f"{prefix}found_{name}", row.get(prefix + name))
+
+    parts = [""]
+    if isinstance(urgency := cell("urgency"), float):
+        spans = cell("urgency_spans") if isinstance(cell("urgency_spans"), list) else ()
+        words = " … ".join(text[start:end] for start, end in spans)
+        parts.append(f"urgency {urgency:.2f}" + f' for "{words}"' * bool(words))
+    for name, shown_by, joiner in LISTED:
+        if cell(shown_by) and isinstance(values := cell(name), list):
             parts.append(f"{name}: {joiner.join(map(str, values))}")
+    details = cell("detail_spans")
+    for name in details if isinstance(details, dict) else ():
+        value = ", ".join(cell(name)) if isinstance(cell(name), list) else cell(name)
+        parts.append(name if value is True else f"{name}: {value}")
     return "  |  ".join(parts)
 
 

@@ -14,14 +14,14 @@ from fac_bert.errors import listing
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import Table, is_missing
 from fac_bert.model.finders.finder import with_fields
-from fac_bert.model.finders.known import FINDERS
+from fac_bert.model.finders.known import FINDERS, FOUND_PREFIX
 from fac_bert.model.processing import Span
 
 logger = logging.getLogger(__name__)
 
 FINDINGS_COLUMN = "findings"  # Of a corpus, if any of its posts has some. It holds JSON.
 NOTHING = "none"
-ANSWERS = [name for finder in FINDERS for name in finder.answers]
+ANSWERS = list(dict.fromkeys(name for finder in FINDERS for name in finder.answers))
 
 
 @dataclass
@@ -61,21 +61,22 @@ class Findings:
 def finders_taught_by(stored: Iterable[str | None]) -> set[str]:
     """A head can only learn from posts of which some have what it looks for."""
     posts = list(map(Findings.load, stored))
-    return {each.name for each in FINDERS if any(getattr(p, each.answers[0]) for p in posts)}
+    given = {name for post in posts for name, answer in vars(post).items() if answer}
+    return {finder.name for finder in FINDERS if not given.isdisjoint(finder.answers)}
 
 
 def read_findings(table: Table, texts: list[str]) -> list[Findings]:
-    """From the column that each finder names.
+    """From the columns that each finder names.
 
     A file may use those names for something else, so a cell that can't be read is only reported.
     """
     columns = {plain_name(column): column for column in table.columns}
     found: list[dict[str, Any]] = [{} for _ in texts]
-    for finder in FINDERS:
-        name, read, takes = finder.taught
+    for finder, (name, read, takes) in ((f, each) for f in FINDERS for each in f.taught):
         # `classify` writes its guesses under some of the same names, always with their spans.
         is_guessed = "predicted_label" in columns and {name} < finder.columns.keys() <= {*columns}
-        if name not in columns or is_guessed:
+        is_guessed &= plain_name(FOUND_PREFIX + name) not in columns
+        if name not in columns or is_guessed or finder.is_retired:
             continue
         unread = []
         for index, cell in enumerate(table.cells(columns[name])):
@@ -108,6 +109,12 @@ class Cell:
         if self.word not in (*YES, yes, *NO, NOTHING, no):
             raise ValueError(self.value)
         return self.word in (*YES, yes)
+
+    def count(self) -> int:
+        number = 0.0 if self.word == NOTHING else float(self.word)
+        if not (number >= 0 and number.is_integer()):
+            raise ValueError(self.value)
+        return int(number)
 
     def choices(self, allowed: Collection[str]) -> list[str]:
         names = [name for name in map(str.casefold, self._items(r"[\s,;/|+&]+")) if name != "and"]

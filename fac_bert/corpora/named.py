@@ -89,6 +89,12 @@ MESSAGES = Origin(
     "They are the disaster response messages (Munro 2012), under CC BY 4.0. Nobody in them may be "
     "re-identified.",
 )
+BROAD_TWITTER = Origin(
+    "https://raw.githubusercontent.com/GateNLP/broad_twitter_corpus/"
+    "0c45ef7b1924a6b8115bceab388781590b1b553a/train_dev_test_conll",
+    "names",
+    "It is the Broad Twitter Corpus (Derczynski, Bontcheva and Roberts 2016), under CC BY 4.0.",
+)
 GENERAL_EVENTS = {
     "california_wildfires_2018": "c57f7ea19c52ec786f427fbbefff8a8e31b4103319612294ecc231ad13f61d80",
     "hurricane_harvey_2017": "86a445af0b5566019cff3b88d982323fbc9de183f02e3e080bb54875b07005f7",

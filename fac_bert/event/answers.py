@@ -11,6 +11,7 @@ import pyarrow as pa
 from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.table import Row, Table
 from fac_bert.inference.results import Column, result_columns
+from fac_bert.model.finders.known import FOUND_PREFIX, GIVING_WAY
 from fac_bert.model.results import Result
 from fac_bert.store.locating import BUILTIN, ModelSource, read_config, read_finders, read_labels
 from fac_bert.store.naming import model_name
@@ -51,7 +52,7 @@ class Model(NamedTuple):
     @property
     def ranks_by_class(self) -> bool:
         """Then a report needs its probabilities."""
-        return "urgency" not in self.finders
+        return "urgency" not in result_columns((), self.finders)
 
     def columns(self, *, probabilities: bool) -> dict[str, Column]:
         columns = result_columns(self.labels if probabilities else (), self.finders)
@@ -65,6 +66,18 @@ def answers_of(
     return [dict(zip(kinds, each, strict=False)) for each in zip(*cells, strict=True)]
 
 
+def insisting(names: Iterable[str]) -> list[str]:
+    """The columns that can't take another name where a user's own column has theirs."""
+    return [name for name in names if name != NAME_COLUMN and name not in GIVING_WAY]
+
+
+def times_found(columns: Iterable[str], prefix: str, name: str) -> dict[int, str]:
+    """The columns that are `name` after any number of `FOUND_PREFIX`, by that number."""
+    pattern = re.compile(f"{re.escape(prefix)}((?:{FOUND_PREFIX})*){name}")
+    matches = filter(None, (pattern.fullmatch(c) for c in columns if str(c).endswith(name)))
+    return {len(match[1]) // len(FOUND_PREFIX): match[0] for match in matches}
+
+
 class Layout:
     """The result columns of one output. With no `prefix`, one is taken if it is needed."""
 
@@ -72,11 +85,12 @@ class Layout:
         self, kinds: dict[str, Column], own: Collection[str], prefix: str | None, out: object
     ) -> None:
         if prefix is None:
-            prefix = (
-                CLASH_PREFIX if any(name in own for name in kinds.keys() - {NAME_COLUMN}) else ""
-            )
+            prefix = CLASH_PREFIX if any(name in own for name in insisting(kinds)) else ""
         self.kinds, self.prefix = kinds, prefix
         self.names = {name: prefix + name for name in kinds}
+        for name in kinds.keys() & GIVING_WAY:  # Ours has the most prefixes, and is so told apart.
+            times = 1 + max(times_found(own, prefix, name), default=-1)
+            self.names[name] = prefix + FOUND_PREFIX * times + name
         while self.names[NAME_COLUMN] in own:
             self.names[NAME_COLUMN] = CLASH_PREFIX + self.names[NAME_COLUMN]
         # A sheet shows a list of words as people would type it.
@@ -84,7 +98,7 @@ class Layout:
         self._joiners = {self.names[n]: c.joiner for n, c in kinds.items() if is_sheet and c.joiner}
 
     def check_free(self, source: str, columns: Iterable[str]) -> None:
-        ours = {self.names[name] for name in self.kinds if name != NAME_COLUMN}
+        ours = {self.names[name] for name in insisting(self.kinds)}
         if taken := [column for column in columns if column in ours]:
             raise FacBertError(
                 f"{source} already has the column {listing(taken)}, which the results need. Rename "

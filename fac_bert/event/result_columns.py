@@ -6,12 +6,12 @@ from typing import Any
 
 from fac_bert.corpora.rationales import SNIPPET_JOINER
 from fac_bert.errors import FacBertError, listing
-from fac_bert.event.answers import NAME_COLUMN
+from fac_bert.event.answers import NAME_COLUMN, insisting, times_found
 from fac_bert.formats.paths import nested
 from fac_bert.formats.search import Column
 from fac_bert.formats.table import Row, Table, is_missing
 from fac_bert.inference.results import PROBABILITY_COLUMN, result_columns
-from fac_bert.model.finders.known import FINDERS
+from fac_bert.model.finders.known import FINDERS, GIVING_WAY
 from fac_bert.model.processing import Span
 from fac_bert.platforms.columns import usual_names
 from fac_bert.store.naming import is_model_name
@@ -40,13 +40,17 @@ class ResultColumns:
             )
         # The input's own columns come first, and one may be called `urgency` or `needs`.
         later = columns[columns.index(prefix + LABEL_COLUMN) :]
-        ours = {prefix + name for name in result_columns((), [finder.name for finder in FINDERS])}
+        known = result_columns((), [finder.name for finder in FINDERS])
+        ours = {prefix + name for name in insisting(known)}
         self.added = [
             column
             for column in (columns if f"{prefix}need_spans" in columns else later)
             if column in ours or column.startswith(prefix + PROBABILITY)
         ]
         self.added += [prefix + name for name in NEEDED_COLUMNS if prefix + name not in self.added]
+        self._names = {column: column.removeprefix(prefix) for column in self.added}
+        self._names |= _giving_way(columns, prefix)
+        self.added = list(self._names)
         self._name_columns = [c for c in reversed(columns) if c.endswith(prefix + NAME_COLUMN)]
         chosen = [Column("text", name, []) for name in likeliest]
         usual = [Column("text", None, [group]) for group in usual_names(columns)["text"]]
@@ -56,7 +60,7 @@ class ResultColumns:
 
     def answer(self, row: Row) -> Row:
         """Without the prefix. The cells are still as their format holds them."""
-        answer = {name.removeprefix(self.prefix): row.get(name) for name in self.added}
+        answer = {name: row.get(column) for column, name in self._names.items()}
         return answer | {NAME_COLUMN: self.model(row)}
 
     def is_answered(self, row: Row) -> bool:
@@ -96,6 +100,16 @@ class ResultColumns:
     def _fit(self, row: Row, column: str) -> bool:
         spans, snippets = (row.get(f"{self.prefix}rationale_{end}") for end in ("spans", "text"))
         return bool(snippets and highlight(row.get(column), spans, snippets))
+
+
+def _giving_way(columns: Sequence[str], prefix: str) -> dict[str, str]:
+    """Our names by their columns. Without its spans, a finder's column is the user's own."""
+    found = {}
+    for finder in FINDERS:
+        own = {n: times_found(columns, prefix, n) for n in finder.columns if n in GIVING_WAY}
+        if all(each for name, each in own.items() if name.endswith("spans")):
+            found |= {each[max(each)]: name for name, each in own.items() if each}
+    return found
 
 
 def highlight(text: Any, spans: Any, snippets: Any) -> list[Span]:

@@ -18,14 +18,17 @@ from fac_bert.model.results import Arrays
 from fac_bert.store.checksums import checksum
 from fac_bert.store.locating import ModelSource, model_file, read_config
 
-EXPORT_VERSION = 2
+EXPORT_VERSION = 3
 CHECKSUMS = "sha256"  # In the config, for each file. Earlier exports have none.
-# How an export of version 1, which lacks these settings, behaves.
+# How an earlier export, which lacks some of these settings, behaves.
 EARLIER_SETTINGS = {
     "skip_repetition": False,
     "run_on_words": 0,
     "minor_labels": None,
     "finders": None,
+    "fold_text": False,
+    "hashtag_pile": 0,
+    "number_words": None,
 }
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096

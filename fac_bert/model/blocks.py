@@ -7,14 +7,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from fac_bert.model.folding import HASH, folded_text
+from fac_bert.model.forms import word_forms
 from fac_bert.model.lexicon import Lexicon, running_total, unroll
 from fac_bert.model.processing import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
-from fac_bert.model.repetition import repetitions, running_on, stretches
+from fac_bert.model.repetition import pile_starts, repetitions, running_on, stretches
 from fac_bert.model.words import Words, split
 
 INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
@@ -36,12 +39,13 @@ class BlockEncoder:
 
     def __init__(self, tokenizer: Any, config: Any) -> None:
         self.tokenizer, self.config = tokenizer, config
-        self._idle: defaultdict[bool, list[Lexicon]] = defaultdict(list)
+        self._idle: defaultdict[tuple[bool, bool], list[Lexicon]] = defaultdict(list)
 
     def __call__(self, texts: Sequence[str]) -> "Block":
         limit = self.config.max_characters
+        read = [text if len(text) <= limit else "" for text in texts]
         with self._lexicon() as lexicon:
-            words = split([text if len(text) <= limit else "" for text in texts], lexicon)
+            words = split(list(map(folded_text, read)) if self.config.fold_text else read, lexicon)
             return Block(self, lexicon, texts, words)
 
     def from_words(self, passages: Sequence[tuple[str, Sequence[Word]]]) -> "Block":
@@ -67,14 +71,14 @@ class BlockEncoder:
     @contextmanager
     def _lexicon(self) -> Iterator[Lexicon]:
         """Lent to one thread at a time, and dropped if it is full or an error left it half made."""
-        normalize = self.config.normalize_text
+        kind = normalize, fold = self.config.normalize_text, self.config.fold_text
         try:
-            lexicon = self._idle[normalize].pop()
+            lexicon = self._idle[kind].pop()
         except IndexError:
-            lexicon = Lexicon(self.tokenizer, normalize=normalize)
+            lexicon = Lexicon(self.tokenizer, normalize=normalize, fold=fold)
         yield lexicon
         if not lexicon.is_full:
-            self._idle[normalize].append(lexicon)
+            self._idle[kind].append(lexicon)
 
 
 class Block:
@@ -151,6 +155,13 @@ class Block:
         spans = tuple(zip(words.start[opens].tolist(), words.end[closes].tolist(), strict=True))
         return [spans[a:b] for a, b in pairwise(self.bounds(words.post[opens]))]
 
+    @cached_property
+    def forms(self) -> np.ndarray:
+        """How each word is written, as an index in `FORMS`."""
+        spans = list(zip(self.words.start.tolist(), self.words.end.tolist(), strict=True))
+        posts = zip(self.texts, pairwise(self.word_bounds), strict=True)
+        return np.array([f for text, (a, b) in posts for f in word_forms(text, spans[a:b])], int)
+
     def words_of(self, post: int) -> list[Word]:
         own, words = slice(*self.word_bounds[post : post + 2]), self.words
         readings = map(self.lexicon.spellings.__getitem__, words.reading[own].tolist())
@@ -185,7 +196,7 @@ class Block:
                 beside = stretches(~is_droning[self.token_words[first:last]])
                 ranges = sorted({*ranges, *((a, b) for a, b in beside if b - a <= size)})
             parts.append(np.insert(first + np.array(ranges), 0, number, axis=1))
-        post, start, end = np.concatenate(parts).T
+        post, start, end = np.concatenate([*parts, self._before_piles(token_bounds, size)]).T
 
         is_silent = np.isin(self.tokens, list(self.lexicon.silent_tokens))
         readable = running_total(~is_silent & ~self.words.is_punctuation[self.token_words])
@@ -194,6 +205,14 @@ class Block:
         post, start, end = post[kept], start[kept], end[kept]
         is_whole = (end - start == np.diff(token_bounds)[post]) & ~drones[post]
         return Windows(post, start, end - start, self._known_words(start, end), is_whole)
+
+    def _before_piles(self, token_bounds: np.ndarray, size: int) -> np.ndarray:
+        """Rows of a post, a start and an end: all that it says before its last hashtags."""
+        sign, least = self.lexicon.reading_of(HASH), self.config.hashtag_pile
+        piles = pile_starts(self.words, sign, len(self.texts), least)
+        posts = np.flatnonzero(piles >= 0)
+        starts, ends = token_bounds[posts], np.searchsorted(self.token_words, piles[posts])
+        return np.stack([posts, starts, ends], 1)[ends - starts <= size]
 
     def _known_words(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         first_word = self.token_words[start]

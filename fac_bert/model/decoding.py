@@ -15,10 +15,10 @@ from fac_bert.model.processing import EncodedPost
 from fac_bert.model.results import Arrays, Prediction, Result, from_columns
 
 # What an export's graph holds, of those that its model has.
-POST_OUTPUTS = ("logits", *(finder.output for finder in FINDERS if not finder.is_per_token))
+POST_OUTPUTS = ("logits", *{finder.output: 0 for finder in FINDERS if not finder.is_per_token})
 TOKEN_OUTPUTS = (
     *("attention", "votes", "rationale_logits", "highlight", "attention_before_cut"),
-    *(finder.output for finder in FINDERS if finder.is_per_token),
+    *(name for finder in FINDERS for name in finder.outputs if name not in POST_OUTPUTS),
 )
 OUTPUTS = (*POST_OUTPUTS, *TOKEN_OUTPUTS)
 # The part of a config that is read outside the model, which an export keeps beside its graph.
@@ -27,6 +27,7 @@ SETTINGS = (
     *("max_characters", "cut_attention", "negations", "refutations"),
     *("temperature", "full_confidence_words", "finders"),
     *("skip_repetition", "run_on_words", "minor_labels"),
+    *("fold_text", "hashtag_pile", "number_words"),
 )
 
 
@@ -62,8 +63,9 @@ class Decoded:
         if with_probabilities:
             columns["probabilities"] = self._by_post(list(map(tuple, probabilities.tolist())), ())
         for finder in finders_named(block.config.finders):
-            own = [output[finder.output] for output in self._outputs]
-            columns |= finder.decode(block, self._batches, own)
+            own = ([output[name] for output in self._outputs] for name in finder.outputs)
+            consulted = {name: columns[name] for name in finder.consults if name in columns}
+            columns |= finder.decode(block, self._batches, *own, **consulted)
         return from_columns(columns)
 
     def predictions(self) -> list[Prediction]:

@@ -47,8 +47,14 @@ def _above_mean_attention(words: WordScores, ranked: Tensor, floor: float) -> Te
     return count.maximum(wider.minimum(present // 2))
 
 
-# `FacBertConfig` describes them. "threshold" is the published phase 1, which has no attention yet.
+def _near_best(words: WordScores, ranked: Tensor, floor: float) -> Tensor:
+    return (ranked > floor * ranked[:, :1]).sum(-1)
+
+
+# `FacBertConfig` describes them. "threshold" is the published phase 1, which has no attention yet,
+# and "near_best" is the urgency's.
 RULES = {
+    "near_best": Rule("probability", _near_best),
     "threshold": Rule("probability", _above_half),
     "expected_f1": Rule("probability", _best_expected_f1),
     "top_attention": Rule("attention", _above_half),

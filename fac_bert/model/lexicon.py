@@ -4,10 +4,12 @@ A chunk is what stands between two spaces. Few are new, so the slow patterns run
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from fac_bert.model.folding import folded_words, follows_no_space
 from fac_bert.model.processing import find_words, shape_of
 
 MAX_ROWS = 200_000  # Of words or of tokens. A large event has fewer, and they take about 40 MB.
@@ -50,8 +52,8 @@ class _Columns:
 
 
 class Lexicon:
-    def __init__(self, tokenizer: Any, *, normalize: bool) -> None:
-        self._tokenizer, self._normalize = tokenizer, normalize
+    def __init__(self, tokenizer: Any, *, normalize: bool, fold: bool = False) -> None:
+        self._tokenizer, self._normalize, self._fold = tokenizer, normalize, fold
         self.silent_tokens = frozenset(tokenizer.all_special_ids)
         self._chunk_numbers, self._reading_numbers = _Numbering(), _Numbering()
         self._characters = 0
@@ -91,6 +93,8 @@ class Lexicon:
         self._characters += len(joined)
         shape = " ".join(c if c.isascii() else "".join(map(shape_of, c)) for c in chunks)
         words = find_words(joined, shape, normalize=self._normalize)
+        if self._fold:
+            words = list(folded_words(joined, words))
         starts, ends, readings, punctuation = zip(*words, strict=True) if words else ((),) * 4
         chunk_starts = firsts(np.fromiter(map(len, chunks), np.int64) + 1)
         owners = np.searchsorted(chunk_starts, starts, side="right") - 1
@@ -107,12 +111,24 @@ class Lexicon:
         if not (readings := self.spellings[len(self.readings) :]):
             return
         pieces = pieces_of(self._tokenizer, readings)
+        if self._fold:
+            pieces = list(map(self._without_idle_space, readings, pieces))
         counts = np.fromiter(map(len, pieces), np.int64)
         known = map(self._known, readings, pieces)
         self.readings.extend(
             first_token=len(self.tokens) + firsts(counts), tokens=counts, known=known
         )
         self.tokens.extend(id=(token for piece in pieces for token in piece))
+
+    @cached_property
+    def _space_token(self) -> int | None:
+        """SentencePiece puts one before whatever never began a word in its training."""
+        first, second = pieces_of(self._tokenizer, [",", "。"])
+        return first[0] if len(first) == len(second) == 2 and first[0] == second[0] else None
+
+    def _without_idle_space(self, reading: str, piece: list[int]) -> list[int]:
+        is_idle = len(piece) > 1 and piece[0] == self._space_token and follows_no_space(reading)
+        return piece[is_idle:]
 
     def _known(self, reading: str, piece: list[int]) -> int:
         # An English vocabulary can spell many scripts letter by letter, which is not reading them.

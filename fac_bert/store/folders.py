@@ -30,6 +30,8 @@ from fac_bert.store.locating import ModelSource, is_export, model_file
 
 logger = logging.getLogger(__name__)
 
+UNFINISHED_FOLDER = "unfinished-model"  # Where a run works while the one that it replaces stays.
+
 
 def holds_model(folder: Path) -> bool:
     try:

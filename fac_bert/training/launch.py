@@ -12,6 +12,7 @@ from fac_bert.formats.disk.replacing import exchange, writing
 from fac_bert.formats.writers import check_destination
 from fac_bert.model.folder import PHASE1_FOLDER, RECORD_FILE
 from fac_bert.store.folders import (
+    UNFINISHED_FOLDER,
     check_model_folder,
     holds_model,
     install,
@@ -37,7 +38,6 @@ JOB_FLAGS = {field.name for field in fields(Job)} - {"seed"}
 INHERITED = ("recipe", "rationale_budget", "validation_share")
 # Whatever names one run or one repository can't also serve the phase 1 that runs before it.
 PHASE2_ONLY = ("push_to_hub", "load_best_model_at_end", "metric_for_best_model")
-UNFINISHED_FOLDER = "unfinished-model"  # Where a run works while the one that it replaces stays.
 
 
 def launch(phase: int, flags: dict[str, Any]) -> dict[str, Any] | None:

@@ -26,7 +26,6 @@ from fac_bert.training.job import Job
 from fac_bert.training.preparing import Prepared
 from fac_bert.training.progress import PhaseProgress
 from fac_bert.training.recipes import RECIPES
-from fac_bert.training.steps.adapter import through_adapter
 from fac_bert.training.trainers import FacBertPhase1Trainer, FacBertPhase2Trainer
 
 logger = logging.getLogger(__name__)
@@ -163,7 +162,6 @@ def run_phase(
     with (
         plain_attention(model) if args.bf16 else fastest_matrix_library(model),
         without_cudnn_attention(),
-        through_adapter(model, prepared.adapter_rank),
     ):
         trainer.train(resume_from_checkpoint=resume)
     trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)  # Takes autocast off forward.

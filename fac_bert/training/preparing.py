@@ -45,8 +45,6 @@ class Prepared:
     tagged: int = 0  # Training posts whose rationale came from another model.
     borrowed: Dataset | None = None  # Posts of other corpora, for phase 1 alone.
     has_idrisi: bool = False  # Whether a plan added its events to the training posts.
-    adapter_rank: int = 0  # If not 0, each phase changes the encoder by a matrix of this rank.
-    lessons: Dataset | None = None  # What a phase learns from, if that is made from `train`.
 
     @property
     def keeps_encoder(self) -> bool:
@@ -56,8 +54,6 @@ class Prepared:
         )
 
     def posts_of(self, phase: int) -> Dataset:
-        if self.lessons is not None:
-            return self.lessons
         return self.train if phase == 2 or self.borrowed is None else self.borrowed
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError
 from fac_bert.store.folders import (
+    UNFINISHED_FOLDER,
     check_derived_folder,
     check_model_folder,
     staged,
@@ -95,7 +96,7 @@ def train(
         check_derived_folder(Path(out), init_from, overwrite=overwrite)
     if job.is_builtin:
         with staged(Path(out), overwrite=overwrite) as folder:
-            return train_builtin(job, folder, given)["validation"]
+            return train_builtin(job, folder, Path(out) / UNFINISHED_FOLDER, given)["validation"]
     prepared = prepare(job)
 
     with staged(Path(out), overwrite=overwrite) as folder:

@@ -6,6 +6,7 @@ from fac_bert.corpora.builtin import invented, sources
 from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.corpora.corpus import findings_of, load_corpus
 from fac_bert.corpora.findings import Findings
+from fac_bert.model.finders.details import KINDS
 from fac_bert.model.finders.needs import NEEDS
 from tests import toy
 
@@ -24,7 +25,10 @@ def read(tmp_path, **cells):
         ({"Urgent": True}, Findings(asks=1, danger=0)),
         ({"urgent": "critical"}, Findings(asks=1, danger=1)),
         ({"urgent": 0}, Findings(asks=0)),
-        ({"urgent": "None", "needs": "none", "places": "NONE"}, Findings(0, None, {}, [])),
+        (
+            {"urgent": "None", "needs": "none", "places": "NONE"},
+            Findings(asks=0, needs={}, places=[]),
+        ),
         ({"urgent": " ", "needs": "", "places": None}, Findings()),
         ({"needs": []}, Findings(needs={})),
         ({"needs": "Water and food"}, Findings(needs={"water": [], "food": []})),
@@ -32,6 +36,12 @@ def read(tmp_path, **cells):
         ({"places": "12 elm st; Teska"}, Findings(places=[[14, 23], [25, 30], [32, 37]])),
         ({"places": "Teska, 12 Elm St"}, Findings(places=[[14, 23], [25, 30], [32, 37]])),
         ({"places": ["12 Elm St, Teska"]}, Findings(places=[[14, 30]])),
+        ({"addresses": "12 Elm St, Teska"}, Findings(addresses=[[14, 30]])),
+        ({"Names": "none", "people": 0}, Findings(names=[], people={})),
+        ({"people": "12"}, Findings(people={"count": [[14, 16]]})),
+        ({"people": 3.0}, Findings(people={"count": [], "one": None})),
+        ({"vulnerable": "Child, ill"}, Findings(vulnerable={"child": [], "ill": [], "age": None})),
+        ({"animals": "Yes", "resolved": False}, Findings(animals={"animals": []}, resolved={})),
     ],
 )
 def test_cells_as_people_type_them(tmp_path, cells, expected):
@@ -39,7 +49,11 @@ def test_cells_as_people_type_them(tmp_path, cells, expected):
 
 
 @pytest.mark.parametrize(
-    "cells", [{"urgent": "soon"}, {"needs": "watr"}, {"places": "Corven"}, {"places": {"id": 7}}]
+    "cells",
+    [
+        *({"urgent": "soon"}, {"needs": "watr"}, {"places": "Corven"}, {"places": {"id": 7}}),
+        *({"people": "many"}, {"people": -1}, {"people": "inf"}, {"vulnerable": "old"}),
+    ],
 )
 def test_a_cell_that_cannot_be_read_is_named_and_not_used(tmp_path, caplog, cells):
     assert read(tmp_path, **cells) == Findings()
@@ -49,6 +63,12 @@ def test_a_cell_that_cannot_be_read_is_named_and_not_used(tmp_path, caplog, cell
 def test_a_models_own_guesses_are_not_labels(tmp_path):
     guesses = {"needs": ["water"], "need_spans": {}, "places": ["Teska"], "place_spans": []}
     assert read(tmp_path, predicted_label="a", **guesses) == Findings()
+
+
+def test_a_column_that_the_guesses_gave_way_to_is_the_users(tmp_path):
+    guesses = {"predicted_label": "a", "names": ["Teska"], "name_spans": []}
+    assert read(tmp_path, **guesses) == Findings()
+    assert read(tmp_path, **guesses, found_names=[]).names
 
 
 def test_marks_may_nest():
@@ -80,7 +100,10 @@ def test_the_stored_labels_hold_ids_and_offsets_but_no_text(path):
             "rationale",
             "needs",
             "places",
+            "marks",
         }
+        assert row.get("marks", {}).keys() <= {"address", "name", *KINDS}
+        assert all(a < b for spans in row.get("marks", {}).values() for a, b in spans)
         assert row.get("label", CLASSES["other"]) in CLASSES.values()
         assert row.get("needs", {}).keys() <= set(NEEDS)
         for spans in (

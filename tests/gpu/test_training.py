@@ -1,6 +1,5 @@
 import json
 import math
-from dataclasses import replace
 
 import pytest
 import torch
@@ -8,10 +7,13 @@ from datasets import Dataset
 
 import fac_bert
 from fac_bert.cli.main import main
+from fac_bert.corpora.builtin.invented import invented_posts
+from fac_bert.corpora.builtin.post import CLASSES
 from fac_bert.inference.predict import predict_texts
 from fac_bert.store.loading import load_model
+from fac_bert.training.builtin import rounds
 from fac_bert.training.job import Job
-from fac_bert.training.phases import run_phases
+from fac_bert.training.phases import phase_arguments, run_phases
 from fac_bert.training.preparing import prepare
 from tests import toy
 from tests.training.launching import check_equal_ranks, launch_two_ranks, record
@@ -63,17 +65,27 @@ def test_both_phases_learn_in_16_bits(precision, recipe, products, tmp_path):
     check_that_the_cpu_reads_back(prepared.model, out)
 
 
-def test_the_finders_learn_through_an_adapter_that_is_then_merged(encoder, tmp_path):
+def test_a_round_of_the_builtin_model_learns_through_an_adapter(encoder, tmp_path):
+    model = fac_bert.FacBertModel.from_encoder(encoder, labels=sorted(CLASSES.values()))
+    name = "encoder.layer.0.attention.self.value.weight"
+    before = model.encoder.state_dict()[name].clone()
+    posts = [post for post in invented_posts() if post.group == "en"][::5]
+    flags = {"output_dir": str(tmp_path), "save_strategy": "no", "learning_rate": 3e-3}
+    arguments = phase_arguments(Job(data="builtin"), 2, flags)
+    first, *_, last, _ = rounds.train_round(model, posts, arguments, "Round 1")
+    assert last["loss"] < first["loss"]
+    change = model.encoder.state_dict()[name].cpu() - before
+    assert 0 < torch.linalg.matrix_rank(change, atol=1e-4) <= rounds.ADAPTER_RANK
+    model.save_pretrained(tmp_path / "out")
+    check_that_the_cpu_reads_back(model, tmp_path / "out")
+
+
+def test_the_finders_learn(encoder, tmp_path):
     data = toy.write_jsonl(tmp_path / "posts.jsonl", toy.with_findings(toy.posts(300)))
-    prepared = replace(prepare(Job(data=data, encoder=encoder)), adapter_rank=4)
-    before = prepared.model.encoder.state_dict()
-    before = {name: weights.clone() for name, weights in before.items()}
+    prepared = prepare(Job(data=data, encoder=encoder))
     train(prepared, out := tmp_path / "out")
     check_that_losses_fell(out)
     check_that_the_cpu_reads_back(prepared.model, out)
-    after = load_model(out).encoder.state_dict()
-    query = "encoder.layer.0.attention.self.query.weight"
-    assert 0 < torch.linalg.matrix_rank(after[query] - before[query], atol=1e-4) <= 2 * 4
     trapped, thirsty, chat = fac_bert.classify(
         ["two people trapped near the market", "road collapsed need water", "lovely pizza today"],
         model=out,

@@ -9,8 +9,9 @@ from fac_bert import FacBertConfig, FacBertModel
 from fac_bert.model.blocks import BlockEncoder
 from fac_bert.model.decoding import Decoded
 from fac_bert.model.finders.needs import NEEDS
-from fac_bert.model.finders.places import FORMS, place_names, word_forms
+from fac_bert.model.finders.places import place_names
 from fac_bert.model.finders.urgency import urgency_of
+from fac_bert.model.forms import FORMS, word_forms
 from fac_bert.model.processing import split_words
 from tests import toy
 
@@ -50,7 +51,7 @@ def decode(*texts, form=None):
 
 def test_an_unknown_finder_is_refused_by_name(model):
     model.config.finders = ["needs", "moods"]
-    with pytest.raises(ValueError, match=r"'moods'.*Use any of \('urgency', 'needs'"):
+    with pytest.raises(ValueError, match=r"'moods'.*Use any of \('urgency', 'call', 'needs'"):
         FacBertModel(model.config)
 
 

@@ -37,7 +37,7 @@ def test_a_generic_tokenizer_is_saved_so_that_transformers_4_reads_it(model_fold
 def test_a_copied_folder_predicts_offline_without_this_project(trained_by, other_python, tmp_path):
     student = FacBertModel.from_pretrained(FIXTURES / "format_3" / "student")
     student.save_pretrained(tmp_path / "student")
-    with_generic_tokenizer(FIXTURES / "format_4" / "finders").save_pretrained(tmp_path / "finders")
+    with_generic_tokenizer(FIXTURES / "format_5" / "finders").save_pretrained(tmp_path / "finders")
     sources = [trained_by("default"), trained_by("paper")]
     sources += [tmp_path / "student", tmp_path / "finders"]
     # Its code is an earlier release's, which needs a recent library.
@@ -79,6 +79,7 @@ def test_a_copied_folder_predicts_offline_without_this_project(trained_by, other
         for version in range(1, FORMAT_VERSION + 1)
         for recipe in ["default", "paper", *["student", "export"] * (version >= 3)]
         + ["finders"] * (version >= 4)
+        + ["finders_export"] * (version >= 5)
     ],
 )
 def test_a_model_of_every_format_version_gives_its_recorded_outputs(version, recipe):

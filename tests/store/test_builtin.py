@@ -1,7 +1,6 @@
 """The built-in model's machinery, with a tiny encoder in place of the download."""
 
 import hashlib
-import itertools
 import json
 import shutil
 import time
@@ -11,7 +10,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import torch
 from huggingface_hub import ModelCard, cached_assets_path
+from safetensors.torch import load_file
 from transformers import pipeline
 
 import fac_bert
@@ -22,7 +23,7 @@ from fac_bert.store import locating
 from fac_bert.store.builtin import cache
 from fac_bert.store.builtin import encoder as download
 from fac_bert.store.card.audit_section import END, START
-from fac_bert.training.builtin import mixture, run
+from fac_bert.training.builtin import mixture, rounds, run
 from tests import toy
 from tests.hub.conftest import hub  # noqa: F401
 
@@ -49,7 +50,7 @@ def built(tmp_path_factory, encoder):
     """`train builtin`, whose pack then stands in for the package's."""
     folder, downloads = tmp_path_factory.mktemp("builtin"), []
     hashes = {f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in encoder.iterdir()}
-    english = (post for post in invented_posts() if post.group == "en")
+    english = [post for post in invented_posts() if post.group == "en"][::40]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             download,
@@ -57,10 +58,10 @@ def built(tmp_path_factory, encoder):
             lambda _, name, **__: downloads.append(name) or encoder / name,
         )
         patch.setattr(run, "ENCODER", download.Encoder("demo/tiny", "main", hashes))
-        patch.setattr(run, "ADAPTER_RANK", 4)
-        patch.setattr(run, "PACKED_RANK", 4 * len(run.ROUNDS))  # Below the tiny encoder's width.
+        patch.setattr(rounds, "ADAPTER_RANK", 4)  # All rounds' stay below the tiny encoder's width.
+        patch.setattr(run, "COMPOSED_POSTS", 40)
         patch.setattr(mixture, "open_posts", stand_in_posts)
-        patch.setattr(mixture, "invented_posts", lambda: itertools.islice(english, 0, None, 30))
+        patch.setattr(mixture, "invented_posts", lambda: english)
         fac_bert.train("builtin", out=folder / "trained", epochs=1, learning_rate=3e-3)
         patch.setattr(locating, "PACK", folder / "trained" / "pack")
         use_cache(patch, folder / "cache")
@@ -75,9 +76,9 @@ def empty_cache(built, monkeypatch, tmp_path):
 
 def test_the_shipped_weights_are_small_and_have_all_the_heads():
     config = json.loads((SHIPPED / "config.json").read_bytes())
-    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 10_000_000
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 15_000_000
     assert sorted(config["id2label"].values()) == sorted(CLASSES.values())
-    assert config["finders"] == ["urgency", "needs", "places"]
+    assert config["finders"] == ["call", "needs", "places", "addresses", "names", "details"]
     assert json.loads((SHIPPED / "encoder.json").read_bytes()) == download.ENCODER._asdict()
 
 
@@ -93,6 +94,29 @@ def test_put_together_it_is_the_model_that_was_trained(built, encoder):
     }
     assert moved
     assert not [name for name in moved if "embeddings" in name or not name.endswith("weight")]
+
+
+def test_a_stopped_run_goes_on_to_the_same_weights(built, monkeypatch, tmp_path):
+    train_round, titles = rounds.train_round, []
+
+    def stopping(*arguments):
+        titles.append(arguments[-1])
+        if len(titles) == 3:
+            raise KeyboardInterrupt
+        return train_round(*arguments)
+
+    monkeypatch.setattr(rounds, "train_round", stopping)
+    flags = {"out": tmp_path, "epochs": 1, "learning_rate": 3e-3}
+    with pytest.raises(KeyboardInterrupt):
+        fac_bert.train("builtin", **flags)
+    with pytest.raises(FacBertError, match="a stopped run with other posts or flags"):
+        fac_bert.train("builtin", **flags | {"epochs": 2})
+    fac_bert.train("builtin", **flags)
+    assert [title.split()[1] for title in titles[:5]] == ["1", "2", "3", "3", "4"]
+    for name in ("adapter_model.safetensors", "heads.safetensors"):
+        resumed, whole = (load_file(each / "pack" / name) for each in (tmp_path, built.trained))
+        torch.testing.assert_close(resumed, whole, atol=1e-3, rtol=0)
+    assert not (tmp_path / "unfinished-model").exists()
 
 
 def test_it_is_the_default_and_is_set_up_once(built, command):

@@ -17,7 +17,7 @@ from fac_bert.app.reporting.names import joint_stem, stem_of
 from fac_bert.app.reporting.uploads import TIME_COLUMN, Upload
 from fac_bert.app.watching import Tell
 from fac_bert.errors import FacBertError
-from fac_bert.event.answers import NAME_COLUMN, Model
+from fac_bert.event.answers import Model, insisting
 from fac_bert.event.jobs.bulk import BulkJob
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row, Table
@@ -118,7 +118,7 @@ def classify_uploads(
 def _free_prefix(streams: Sequence[Stream], engine: EngineChoice) -> str:
     taken = {column for stream in streams for column in stream.head.columns}
     prefixes = ({0: "", 1: "model_"}.get(number, f"model{number}_") for number in count())
-    added = Model.at(engine.model).columns(probabilities=True).keys() - {NAME_COLUMN}
+    added = insisting(Model.at(engine.model).columns(probabilities=True))
     return next(each for each in prefixes if taken.isdisjoint(each + name for name in added))
 
 

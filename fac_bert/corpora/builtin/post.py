@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from fac_bert.corpora.findings import ANSWERS, FINDINGS_COLUMN, Findings
 from fac_bert.formats.table import Row
+from fac_bert.model.finders.details import DETAILS
 from fac_bert.model.processing import Span
 
 # HumAID's ten classes, by the short names that the invented posts give them.
@@ -41,8 +42,19 @@ class Post:
         found = {name: value for name, value in answers.items() if name in ANSWERS}
         if (level := answers.get("urgency")) is not None:
             found |= {"asks": float(level > 0), "danger": float(level > 1) if level else None}
+        if (marks := answers.get("marks")) is not None:
+            found |= {"addresses": marks.get("address", []), "names": marks.get("name", [])}
+            for name, kinds in DETAILS.items():
+                found[name] = {kind: marks[kind] for kind in kinds if kind in marks}
         own = {name: answers[name] for name in ("label", "rationale") if answers.get(name)}
         return replace(self, **own, findings=self.findings.with_answers(**found))
+
+    def with_findings(self, **answers: Any) -> Self:
+        return replace(self, findings=self.findings.with_answers(**answers))
+
+    @property
+    def is_call(self) -> bool:
+        return (self.findings.asks or 0) > 0.5
 
     def edited(self, edits: Iterable[Edit]) -> Self:
         """With every span moved to fit. The edits must not overlap."""
@@ -53,7 +65,8 @@ class Post:
             for start, end, new in ordered:
                 if start < position < end:  # The span takes in all of the new text.
                     return start + shift + len(new) * is_end
-                shift += (len(new) - end + start) * (end <= position)
+                is_before = end < position or (end == position and not (is_end and start == end))
+                shift += (len(new) - end + start) * is_before
             return position + shift
 
         def fitted(spans: list[Span] | None) -> Any:
@@ -63,6 +76,16 @@ class Post:
             text = text[:start] + new + text[end:]
         findings = self.findings.with_spans(fitted)
         return replace(self, text=text, rationale=fitted(self.rationale), findings=findings)
+
+    def with_piece(self, start: int, end: int, piece: "Post") -> Self:
+        """With the piece's text and places where this span and its places were."""
+        places = self.findings.places
+        kept = places and [(a, b) for a, b in places if b <= start or a >= end]
+        post = self.with_findings(places=kept).edited([(start, end, piece.text)])
+        if places is None:
+            return post
+        added = [(start + a, start + b) for a, b in piece.findings.places]
+        return post.with_findings(places=sorted(post.findings.places + added))
 
     def row(self) -> Row:
         return {

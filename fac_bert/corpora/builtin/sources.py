@@ -5,6 +5,7 @@ Those labels are offsets into these very files, which are so read as they are, w
 
 import csv
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,15 @@ from typing import Any
 
 from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.corpora.findings import Findings
-from fac_bert.corpora.named import CRISIS_LEX, IDRISI, MESSAGES, Download, Origin, checked_path
+from fac_bert.corpora.named import (
+    BROAD_TWITTER,
+    CRISIS_LEX,
+    IDRISI,
+    MESSAGES,
+    Download,
+    Origin,
+    checked_path,
+)
 
 HERE = Path(__file__).parent
 ARABIC = IDRISI._replace(url=IDRISI.url.replace("/EN/", "/AR/"), folder="idrisi/AR")
@@ -39,7 +48,7 @@ REQUEST_COLUMN_WEIGHT = 0.3
 
 
 def open_posts() -> list[Post]:
-    return [*_idrisi(), *_arabic(), *_crisis_lex(), *_messages()]
+    return [*_idrisi(), *_arabic(), *_crisis_lex(), *_messages(), *_names()]
 
 
 def _idrisi() -> Iterator[Post]:
@@ -85,11 +94,27 @@ def _messages() -> Iterator[Post]:
         yield post
         if row["original"].strip() not in ("", row["message"].strip()):
             needs: dict[str, Any] = {need: [] for need in post.findings.needs or ()}
-            findings = post.findings.with_answers(needs=needs, places=None)
+            findings = post.findings.without_spans().with_answers(needs=needs)
             original = Post(row["original"], "messages", "original", row["id"], post.label)
             yield replace(original, findings=findings).with_answers(
                 answers.get(("original", row["id"]), {})
             )
+
+
+def _names() -> Iterator[Post]:
+    """Everyday tweets that name a person. They come as tokens, which are joined with spaces."""
+    [(_, path)] = _files("broad_twitter", BROAD_TWITTER)
+    for number, block in enumerate(re.split(r"\n\s*\n", path.read_text(encoding="utf-8"))):
+        text, names = "", list[tuple[int, int]]()
+        for token, _, tag in (line.rpartition("\t") for line in block.split("\n")):
+            is_attached = text.endswith(("@", "#"))
+            text += " " * bool(text and not is_attached)
+            if tag.endswith("PER") and not (is_attached or token.startswith(("@", "#"))):
+                start = names.pop()[0] if tag[0] == "I" and names else len(text)
+                names.append((start, len(text) + len(token)))
+            text += token
+        if names:
+            yield Post(text, "broad_twitter", "en", str(number)).with_findings(names=names)
 
 
 def _with_columns(found: Findings, row: dict[str, str]) -> Findings:

@@ -22,6 +22,7 @@ from fac_bert.formats.disk.feeds import Feed, open_feed
 from fac_bert.formats.disk.locking import sole_writer
 from fac_bert.formats.writers import TEXT_EXTENSIONS, check_destination
 from fac_bert.inference.engines import EngineChoice
+from fac_bert.model.finders.known import GIVING_WAY
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.live import LiveReader
 from fac_bert.platforms.times.dating import TOLD
@@ -108,8 +109,8 @@ class Follower:
         growing = GrowingFile(out, results_search(self.prefix))
         if stream := growing.earlier:
             earlier = EarlierResults(stream, event, self.prefix, self.options)
-            earlier.check_run(self._model, self._layout())
             self._taken = earlier.taken
+            earlier.check_run(self._model, self._layout())
             logger.info("Adding to the %s rows of %s.", f"{stream.count:,}", out)
         write = self._stack.enter_context(growing.appending())
         return lambda _, rows: write(rows)
@@ -121,7 +122,8 @@ class Follower:
 
     def _show(self, answerer: Answerer, show: Show, entries: list[Entry]) -> None:
         rows, texts = [each.post.fields for each in entries], [each.post.text for each in entries]
-        self._taken.update(name for row in rows for name in row if name.endswith(NAME_COLUMN))
+        endings = (NAME_COLUMN, *GIVING_WAY)
+        self._taken.update(name for row in rows for name in row if name.endswith(endings))
         ((*_, answers),) = answerer(lambda: [(None, texts)])
         show(texts, self._layout().rows(rows, answers))
 

@@ -25,7 +25,7 @@ def update_results(job: BulkJob, path: Path, *, resume: bool) -> None:
         with open_event(None) as event:
             if stream := growing.earlier:
                 earlier = EarlierResults(stream, event, job.prefix, job.options)
-                earlier.check_run(job.model, job.layout())
+                earlier.check_run(job.model, job.layout(taken=earlier.taken))
                 spells_out = earlier.needs_spelling_out(habits)
             job.streams = []
             for file in files:

@@ -13,6 +13,7 @@ from modeling_fac_bert import FacBertModel
 TRACED_SHAPE = (3, 11)
 FLOAT32_TOLERANCE = 1e-3  # Of an output's largest value. Rounding gives a hundredth of that.
 TIES = 0.05  # The share of posts in which rounding may move the edge of a highlight.
+AFTER_A_CUT = ("logits", "attention", "urgency_logits", "urgency_attention")
 INT8_MOVED_ATTENTION = 0.25  # Rounding to 8 bits moves about 0.05, and a broken graph most.
 ODD_WORDS = ("floodwaters", "naïve", "水", "ጎርፍ", "🆘", "don't", "2,500", "?!", "@@@", "#sos")
 
@@ -43,10 +44,11 @@ class Comparison:
         self._check_tokenizer(export)
         ties = []
         for expected, found in zip(self.expected, self._by_export(export), strict=True):
-            same = (found["highlight"] == expected["highlight"]).all(-1)
+            highlights = [name for name in found if name.endswith("highlight")]
+            same = np.all([(found[name] == expected[name]).all(-1) for name in highlights], 0)
             ties += (~same).tolist()
-            for name in (name for name in found if name != "highlight"):
-                rows = same if name in ("logits", "attention") else slice(None)
+            for name in found.keys() - highlights:
+                rows = same if name in AFTER_A_CUT else slice(None)
                 error = np.abs(found[name][rows] - expected[name][rows]).max(initial=0)
                 if not error <= FLOAT32_TOLERANCE * max(1, np.abs(expected[name]).max()):
                     raise _mismatch(f"its {name} differ by {error:.2g}")

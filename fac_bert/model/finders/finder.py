@@ -11,7 +11,7 @@ import numpy as np
 
 from fac_bert.model.blocks import Block
 from fac_bert.model.lexicon import unroll
-from fac_bert.model.processing import NO_WORD, EncodedPost, Span, Window
+from fac_bert.model.processing import NO_WORD, EncodedPost, Span, Window, words_in_spans
 
 FOUND_LOGIT = -0.5  # A chance of 0.38. To miss a need or a place is worse than to add one.
 SPANS = [[int]]
@@ -30,7 +30,7 @@ class Reported(NamedTuple):
 
 
 class Taught(NamedTuple):
-    """The column of a user's file that a finder learns from."""
+    """A column of a user's file that a finder learns from."""
 
     column: str
     read: Callable[[Any], dict[str, Any]]  # A `corpora.findings.Cell` to answers, or ValueError.
@@ -45,44 +45,59 @@ class Finder:
         name: In `config.finders`, and in the names of its weights.
         output: Its logits' name, in `FacBertOutput` and in an export's graph.
         is_per_token: Whether they are (batch, tokens, size), and not (batch, size).
+        workings: The names of its further outputs, each (batch, tokens, ...).
         head: Builds the module that gives them, from the config.
         settings: The fields of the config that change when a model gets this head.
         fields: Those of `Result` that `decode` fills.
-        decode: Reads a block, given the windows of each batch and their logits.
+        decode: Reads a block, given the windows of each batch and then each of `outputs`.
+        consults: The fields of earlier finders that `decode` also gets, by name, if it has them.
         columns: What is reported of those fields.
-        answers: The fields of `Findings` that say what is right. A head is trained only if the
-            first is true, or not empty, for some post.
+        answers: The fields of `Findings` that say what is right. A head is trained only if one
+            is true, or not empty, for some post.
         taught: Where they are read from.
         targets: Named arrays for a window, from its post's `Findings`, its `Tokens` and the config.
-        loss: Each post's, from the logits, which tokens are in words, and the targets by name.
+        loss: Each post's, from each of `outputs`, which tokens are in words, and the targets.
         loss_weight: Beside the class loss, which has 1.
+        imitated: Further logits, for each token, that a student copies from its teacher.
+        is_retired: Whether only the models that were saved with it have it.
     """
 
     name: str
     output: str
     is_per_token: bool = True
+    workings: tuple[str, ...] = ()
     head: Callable[[Any], Any]
     settings: Mapping[str, Any] = field(default_factory=dict)
     fields: tuple[str, ...]
-    decode: Callable[[Block, list[np.ndarray], list[np.ndarray]], Fields]
+    decode: Callable[..., Fields]
+    consults: tuple[str, ...] = ()
     columns: Mapping[str, Reported]
     answers: tuple[str, ...]
-    taught: Taught
+    taught: tuple[Taught, ...]
     targets: Callable[[Any, "Tokens", Any], Arrays]
     loss: Callable[..., Any]
     loss_weight: float = 1.0
+    imitated: tuple[str, ...] = ()
+    is_retired: bool = False
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.output, *self.workings
 
 
 class Tokens:
     """Those of a window of a training post."""
 
-    def __init__(self, post: EncodedPost, window: Window) -> None:
-        word_ids = np.array(window.word_ids)
+    def __init__(self, post: EncodedPost, window: Window, rationale: Any = None) -> None:
+        self.rationale, word_ids = rationale, np.array(window.word_ids)
         self.post, self.is_word = post, word_ids != NO_WORD
         self.words = np.where(self.is_word, window.first_word + word_ids, NO_WORD)  # In the post.
 
     def of(self, words: Iterable[int]) -> np.ndarray:
         return np.isin(self.words, list(words))
+
+    def in_spans(self, spans: Iterable[Span]) -> np.ndarray:
+        return self.of(words_in_spans(self.post.words, spans))
 
 
 def with_fields(names: Iterable[str]) -> Callable[[Class], Class]:

@@ -1,15 +1,28 @@
 """The modules that give the finders' logits, and the loss that they share."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
+from fac_bert.model.highlighting import choose_highlight
 from fac_bert.model.layers import masked_softmax, weighted_sum
 from fac_bert.model.processing import NO_TARGET
 
 RARE_LOGIT = -3.0  # Few tokens show a need or name a place, and a new head starts by knowing that.
 TOKEN_WEIGHT = 4.0  # A mean over tokens, few of them positive, is small beside a post's loss.
+TRAINING_FLOOR = 0.35  # In the place of `urgency_floor`, which can so be chosen afterwards.
+
+
+class Reading(NamedTuple):
+    """What every head is given. It returns a tensor for each of its finder's `outputs`."""
+
+    states: Tensor  # (batch, tokens, hidden)
+    embeddings: Tensor  # Each token's own, which knows nothing of the other words.
+    word_ids: Tensor
+    readable: Tensor
+    config: Any
 
 
 class TokenHead(nn.Module):
@@ -27,8 +40,8 @@ class TokenHead(nn.Module):
         """Set the weights with which a head that is added to a model begins to learn."""
         nn.init.constant_(self.layers[-1].bias, RARE_LOGIT)
 
-    def forward(self, states: Tensor, readable: Tensor) -> Tensor:
-        return self.layers(states).float()
+    def forward(self, reading: Reading) -> tuple[Tensor, ...]:
+        return (self.layers(reading.states).float(),)
 
 
 class PostHead(TokenHead):
@@ -40,9 +53,49 @@ class PostHead(TokenHead):
     def start(self) -> None:
         """What holds for a whole post is not rare."""
 
-    def forward(self, states: Tensor, readable: Tensor) -> Tensor:
-        logits = super().forward(states, readable)
-        return weighted_sum(masked_softmax(logits[..., 0], readable), logits[..., 1:])
+    def forward(self, reading: Reading) -> tuple[Tensor, ...]:
+        [logits] = super().forward(reading)
+        return (weighted_sum(masked_softmax(logits[..., 0], reading.readable), logits[..., 1:]),)
+
+
+class VotingHead(TokenHead):
+    """Some logits for the whole post, as a sum of the votes of the words that it highlights.
+
+    Each word votes from its own embedding. The attention that the words don't take stays on the
+    start token, whose vote is the same in every post, so a post with nothing to say has that one.
+    """
+
+    def __init__(self, config: Any, size: int) -> None:
+        super().__init__(config, 2)  # That a token is in the highlight, and its attention's score.
+        width = getattr(config.encoder_config, "embedding_size", None) or config.state_size
+        self.voter: Any = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, config.finder_size),
+            nn.GELU(),
+            nn.Linear(config.finder_size, size),
+        )
+        self.start_vote = nn.Parameter(torch.zeros(size))
+
+    def start(self) -> None:
+        """Words are for the first logit and the start token against, with most attention on it."""
+        with torch.no_grad():
+            self.layers[-1].bias.copy_(torch.tensor([0.0, RARE_LOGIT]))
+            self.voter[-1].bias[0], self.start_vote[0] = -RARE_LOGIT, 1.5 * RARE_LOGIT
+
+    def forward(self, reading: Reading) -> tuple[Tensor, ...]:
+        """The logits, the attention, the votes, the highlight, and the logits that chose it."""
+        tagged, scores = super().forward(reading)[0].unbind(-1)
+        floor = TRAINING_FLOOR if self.training else reading.config.urgency_floor
+        chances = tagged.detach().sigmoid()
+        highlight = choose_highlight(
+            "near_best", chances, chances, reading.word_ids, reading.readable, floor
+        )
+        is_start = torch.arange(scores.shape[1], device=scores.device)[None] == 0
+        scores = (scores + logsigmoid(tagged)).masked_fill(is_start, 0.0)
+        attention = masked_softmax(scores, highlight | is_start)
+        votes = self.voter(reading.embeddings).float()
+        votes = torch.where(is_start[..., None], self.start_vote.float(), votes)
+        return weighted_sum(attention, votes), attention, votes, highlight, tagged
 
 
 class FormHead(TokenHead):
@@ -60,10 +113,10 @@ class FormHead(TokenHead):
         for weights in self.layers[-1].parameters():
             nn.init.zeros_(weights[self.size :])
 
-    def forward(self, states: Tensor, readable: Tensor) -> Tensor:
+    def forward(self, reading: Reading) -> tuple[Tensor, ...]:
         # (batch, tokens, hidden) -> (batch, tokens, forms * size)
-        logits = super().forward(states, readable)
-        return logits[..., : self.size].repeat(1, 1, self.forms) + logits[..., self.size :]
+        [logits] = super().forward(reading)
+        return (logits[..., : self.size].repeat(1, 1, self.forms) + logits[..., self.size :],)
 
 
 def summed_loss(logits: Tensor, targets: Tensor) -> Tensor:

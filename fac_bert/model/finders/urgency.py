@@ -1,6 +1,7 @@
 """How urgent a post is. Its logits: that someone asks for help, and that a life is in danger.
 
 So are its answers, `asks` and `danger`. A share between 0 and 1 there is a disagreement.
+This head can't show its words. Models of format 4 have it, and new ones have the one in `call.py`.
 """
 
 from typing import Any
@@ -64,7 +65,8 @@ URGENCY_FINDER = Finder(
     decode=_decode,
     columns={"urgency": Reported(float, lambda result, _: result.urgency)},
     answers=("asks", "danger"),
-    taught=Taught("urgent", _read, "yes, critical, no"),
+    taught=(Taught("urgent", _read, "yes, critical, no"),),
     targets=_targets,
     loss=_loss,
+    is_retired=True,
 )

@@ -26,10 +26,13 @@ def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
     from peft import LoraConfig
 
     model, pretrained = FacBertModel.from_pretrained(source), _pretrained(encoder_folder(encoder))
-    layers = {n: each for n, each in model.encoder.named_modules() if isinstance(each, nn.Linear)}
-    adapter = {}
-    for name, layer in layers.items():
-        change = (layer.weight - pretrained.get_parameter(f"{name}.weight")).detach()
+    changes = {
+        name: (layer.weight - pretrained.get_parameter(f"{name}.weight")).detach()
+        for name, layer in model.encoder.named_modules()
+        if isinstance(layer, nn.Linear)
+    }
+    changes, adapter = {name: each for name, each in changes.items() if each.any()}, {}
+    for name, change in changes.items():
         left, values, right = torch.linalg.svd(change, full_matrices=False)
         root = values[:rank].sqrt()
         adapter[f"base_model.model.{name}.lora_A.weight"] = root[:, None] * right[:rank]
@@ -42,7 +45,7 @@ def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
     LoraConfig(
         r=len(root),
         lora_alpha=len(root),
-        target_modules=sorted(layers),
+        target_modules=sorted(changes),
         base_model_name_or_path=encoder.name,
     ).save_pretrained(str(pack))
     (pack / PACKED_ENCODER_FILE).write_text(json.dumps(encoder._asdict(), indent=1) + "\n")

@@ -17,3 +17,12 @@ def with_bold(text: str, spans: Iterable[Sequence[int]]) -> str:
         parts += [literal(text[position:start]), f"<b>{literal(text[start:end])}</b>"]
         position = end
     return "".join([*parts, literal(text[position:])])
+
+
+def cell(value: float | list[str] | None) -> str:
+    """A finder's answer, in a table."""
+    if isinstance(value, list):
+        return literal("; ".join(value))
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return "yes" if value is True else str(value or "")

@@ -68,6 +68,7 @@ def render_card(facts: Facts) -> str:
         name=NAME_IN_CARD,
         oldest=OLDEST_RELEASES,
         not_audited=NOT_AUDITED,
+        cell=markdown.cell,
         literal=markdown.literal,
         with_bold=markdown.with_bold,
     )

@@ -18,6 +18,7 @@ CRISIS_NLP = (
     "Nguyen and Rudra. Towards an Interpretable Approach to Classify and Summarize Crisis Events "
     "from Microblogs. WWW 2022.",
 )
+OPEN_CORPORA = ("idrisi", "crisislex", "messages", "broad_twitter", "geonames", "model-labelled")
 CREDITS = {
     "sample": Credit(
         "fac-bert's sample",
@@ -59,14 +60,22 @@ CREDITS = {
             "Stanford 2012.",
         ),
     ),
+    "broad_twitter": Credit(
+        "Broad Twitter Corpus",
+        named.BROAD_TWITTER.terms,
+        (
+            "Derczynski, Bontcheva and Roberts. Broad Twitter Corpus: A Diverse Named Entity "
+            "Recognition Resource. COLING 2016.",
+        ),
+    ),
     "geonames": Credit(
         "GeoNames", "Its names of places, under CC BY 4.0, were swapped into training posts."
     ),
     "model-labelled": Credit(
         "fac-bert's own posts and labels",
         "A language model wrote the invented posts, and labelled the rationales, urgency, the "
-        "words of needs, and the classes and places that the sources lack. No person checked "
-        "them. They are under Apache-2.0.",
+        "words of needs and details, and the classes, places, addresses and names that the sources "
+        "lack. No person checked them. They are under Apache-2.0.",
     ),
     "priority": Credit(
         "TREC-IS",
@@ -93,6 +102,6 @@ def licence_of(corpora: Sequence[str]) -> dict[str, str]:
         return {"license": "other", "license_name": "research-only"}
     if "general" in names:
         return {"license": "cc-by-nc-sa-4.0"}
-    if names and names <= {"idrisi", "crisislex", "messages", "geonames", "model-labelled"}:
+    if names and names <= set(OPEN_CORPORA):
         return {"license": "cc-by-4.0"}
     return {"license": "unknown" if names else "apache-2.0"}

@@ -92,11 +92,12 @@ def _finder_targets(corpus: Dataset, model: FacBertModel) -> Callable[..., Examp
     stored = findings_of(corpus)
     if not (model.config.finders and any(stored)):
         return lambda *_, **__: {}
+    rationales = corpus["rationale"][:]
 
     def targets(row: int, post: EncodedPost, window: Window, *, is_part: bool = False) -> Example:
         # What is said of a post may be about another of its parts.
         found = Findings.load(None if is_part else stored[row])
-        return finder_targets(found, Tokens(post, window), model.config)
+        return finder_targets(found, Tokens(post, window, rationales[row]), model.config)
 
     return targets
 

@@ -14,8 +14,10 @@ TARGET_PREFIX = "targets."  # An example's key goes on with the finder's name an
 
 
 def add_finders(model: FacBertModel, names: Iterable[str]) -> None:
-    """Give the model those of these heads that it lacks."""
-    wanted = finders_named({*names, *model.finders})
+    """Give the model those of these heads whose output it lacks."""
+    had = {finder.output for finder in finders_named(list(model.finders))}
+    new = (f.name for f in finders_named(list(names)) if not (f.is_retired or f.output in had))
+    wanted = finders_named({*new, *model.finders})
     for finder in wanted:
         if finder.name not in model.finders:
             model.config.update(dict(finder.settings))
@@ -37,6 +39,7 @@ def finder_terms(output: FacBertOutput, inputs: dict[str, Any], config: Any) -> 
     for finder in finders_named(config.finders):
         prefix = f"{TARGET_PREFIX}{finder.name}."
         if own := {k.removeprefix(prefix): v for k, v in inputs.items() if k.startswith(prefix)}:
-            losses = finder.loss(output[finder.output], inputs["word_ids"] != NO_WORD, **own)
+            outputs = (output[name] for name in finder.outputs)
+            losses = finder.loss(*outputs, is_word=inputs["word_ids"] != NO_WORD, **own)
             terms[f"{finder.name}_loss"] = finder.loss_weight, losses
     return terms

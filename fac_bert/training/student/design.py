@@ -32,6 +32,8 @@ def new_student(teacher: FacBertModel) -> FacBertModel:
     for module in student.modules():
         if isinstance(module, nn.Linear):
             module.reset_parameters()  # BERT's small weights are slow to learn from nothing.
+    for head in student.finders.values():
+        head.start()
     student.tokenizer = teacher.tokenizer
     return student.to(teacher.device)
 

@@ -17,7 +17,7 @@ BATCH_TOKENS = 2048
 TAUGHT = (
     *("logits", "context_logits", "attention_before_cut"),
     *("rationale_logits", "class_rationale_logits"),
-    *(finder.output for finder in FINDERS),
+    *(name for finder in FINDERS for name in (finder.output, *finder.imitated)),
 )
 TAGGING_WEIGHT = 4.0
 
@@ -75,4 +75,6 @@ def lesson_loss(student: FacBertModel, lesson: Lesson) -> Tensor:
         else:
             chances = taught[finder.output].sigmoid()
             loss += 2 * binary_cross_entropy_with_logits(output[finder.output], chances)
+        for name in finder.imitated:
+            loss += tagging_loss(name, is_word)
     return loss

@@ -7,17 +7,17 @@ from torch import nn
 
 from modeling_fac_bert import FacBertModel
 
+FROZEN_SHARE = 0.25  # Of the layers, from the bottom. No gradient then passes through them.
+
 
 def adapted_layers(encoder: nn.Module) -> list[str]:
-    return [name for name, layer in encoder.named_modules() if isinstance(layer, nn.Linear)]
+    names = [name for name, layer in encoder.named_modules() if isinstance(layer, nn.Linear)]
+    return names[int(FROZEN_SHARE * len(names)) :]
 
 
 @contextmanager
 def through_adapter(model: FacBertModel, rank: int) -> Iterator[None]:
-    """Afterwards the adapter is merged, and the model is an ordinary one. Rank 0 is no adapter."""
-    if not rank:
-        yield
-        return
+    """Afterwards the adapter is merged, and the model is an ordinary one."""
     from peft import LoraConfig, LoraModel
     from peft.helpers import disable_input_dtype_casting
 
