@@ -45,6 +45,9 @@ class FacBertConfig(PretrainedConfig):
         finder_size: Of each one's hidden layer.
         places_by_form: Whether the head for places has logits for each way of writing a word, such
             as with a capital or as a hashtag. The encoder itself reads only lower case.
+        place_split_logit: Above it, a word begins another place than the one right before it.
+        urgency_lean: Outside training, it is added to every vote on whether help is asked for,
+            since to miss a call is worse than to read a post that is none.
         urgency_floor: Outside training, a word is in the urgency's highlight if its probability is
             above this share of the most probable word's.
         number_words: The value of each word in which a count of people or an age may be written.
@@ -96,6 +99,8 @@ class FacBertConfig(PretrainedConfig):
     finders: list[str] | None = None
     finder_size: int = 128
     places_by_form: bool = False
+    place_split_logit: float = 0.0
+    urgency_lean: float = 0.0
     urgency_floor: float = 0.35
     number_words: dict[str, int] | None = None
     normalize_text: bool = True

@@ -1,7 +1,7 @@
 """How well the built-in model reads whole calls: `python -m benchmarks.calls`.
 
-It needs the test sets in FAC_BERT_DATA. It reports on the rows at odd positions. With --validation
-it scores those at even positions, which are the only ones that settings may be chosen on.
+It needs the test sets in FAC_BERT_DATA. Of `HALVED` it reports on the rows at odd positions. With
+--validation it scores the even ones, which are the only ones here that settings may be chosen on.
 `call_labels.jsonl` is model-labelled, and no model learns from its posts.
 """
 
@@ -22,6 +22,7 @@ from fac_bert.formats.table import Row
 from fac_bert.store.naming import model_name
 
 LABELS = Path(__file__).with_name("call_labels.jsonl")
+HALVED = ("turkey", "harvey_places")  # The other sources are for testing alone.
 # Each call gets the next of a kind's additions.
 ADDITIONS = {
     "phone": ["202-555-0166", "+44 7700 900123", "0500 000 00 14", "tel 98765 43210"],
@@ -75,13 +76,14 @@ class Measuring:
         self.model, self.is_validation = model, is_validation
 
     def classify(self, texts: Sequence[str]) -> list[Row]:
-        return fac_bert.classify(list(texts), model=self.model)
+        return (fac_bert.classify(list(texts), model=self.model) or []) if texts else []
 
     @cache  # noqa: B019
     def results(self, source: str) -> list[tuple[Row, Row]]:
-        rows = source_rows(source)[not self.is_validation :: 2]
-        if source == "nequake":  # Few of its posts are calls.
-            rows = source_rows(source)[: None if not self.is_validation else 0]
+        if source in HALVED:
+            rows = source_rows(source)[not self.is_validation :: 2]
+        else:
+            rows = [] if self.is_validation else source_rows(source)
         return list(zip(rows, self.classify([row["text"] for row in rows]), strict=True))
 
     def whole_addresses(self, source: str) -> float:

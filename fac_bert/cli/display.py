@@ -66,7 +66,9 @@ def _found(text: str, row: dict[str, Any], prefix: str) -> str:
     """Whatever the model finds beside the label. Without its spans, a column is the user's own."""
 
     def cell(name: str) -> Any:
-        return row.get(f"{prefix}found_{name}", row.get(prefix + name))
+        while f"{prefix}found_{name}" in row:
+            name = f"found_{name}"
+        return row.get(prefix + name)
 
     parts = [""]
     if isinstance(urgency := cell("urgency"), float):

@@ -74,7 +74,8 @@ def read_findings(table: Table, texts: list[str]) -> list[Findings]:
     found: list[dict[str, Any]] = [{} for _ in texts]
     for finder, (name, read, takes) in ((f, each) for f in FINDERS for each in f.taught):
         # `classify` writes its guesses under some of the same names, always with their spans.
-        is_guessed = "predicted_label" in columns and {name} < finder.columns.keys() <= {*columns}
+        *guessed, spans = finder.columns
+        is_guessed = name in guessed and {"predicted_label", spans} <= columns.keys()
         is_guessed &= plain_name(FOUND_PREFIX + name) not in columns
         if name not in columns or is_guessed or finder.is_retired:
             continue

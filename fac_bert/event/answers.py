@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -79,10 +80,19 @@ def times_found(columns: Iterable[str], prefix: str, name: str) -> dict[int, str
 
 
 class Layout:
-    """The result columns of one output. With no `prefix`, one is taken if it is needed."""
+    """The result columns of one output. With no `prefix`, one is taken if it is needed.
+
+    `held` has the columns that the output has given to answers already. They stay ours, and a
+    user's column that comes later under such a name gets `original_` in front.
+    """
 
     def __init__(
-        self, kinds: dict[str, Column], own: Collection[str], prefix: str | None, out: object
+        self,
+        kinds: dict[str, Column],
+        own: Collection[str],
+        prefix: str | None,
+        out: object,
+        held: Mapping[str, str] | None = None,
     ) -> None:
         if prefix is None:
             prefix = CLASH_PREFIX if any(name in own for name in insisting(kinds)) else ""
@@ -90,7 +100,11 @@ class Layout:
         self.names = {name: prefix + name for name in kinds}
         for name in kinds.keys() & GIVING_WAY:  # Ours has the most prefixes, and is so told apart.
             times = 1 + max(times_found(own, prefix, name), default=-1)
-            self.names[name] = prefix + FOUND_PREFIX * times + name
+            self.names[name] = (held or {}).get(name) or prefix + FOUND_PREFIX * times + name
+        self.held = {name: self.names[name] for name in kinds.keys() & GIVING_WAY}
+        self._moved = {
+            column: f"original_{column}" for column in self.held.values() if column in own
+        }
         while self.names[NAME_COLUMN] in own:
             self.names[NAME_COLUMN] = CLASH_PREFIX + self.names[NAME_COLUMN]
         # A sheet shows a list of words as people would type it.
@@ -106,6 +120,7 @@ class Layout:
             )
 
     def head(self, heads: Sequence[Table], text_columns: Iterable[str]) -> Table:
+        heads = list(map(self.own_table, heads))
         own = dict.fromkeys(column for head in heads for column in head.columns)
         types = {self.names[name]: column.arrow_type for name, column in self.kinds.items()}
         types |= dict.fromkeys(self._joiners, pa.string())
@@ -114,7 +129,19 @@ class Layout:
         head.highlights = dict.fromkeys(text_columns, self.names["rationale_spans"])
         return head
 
+    def own_table(self, table: Table) -> Table:
+        """The user's part of the output."""
+        if not self._moved:
+            return table
+        columns = [self._moved.get(column, column) for column in table.columns]
+        rows, types = list(map(self._own_row, table.rows)), self._own_row(table.arrow_types)
+        return replace(table, columns=columns, rows=rows, arrow_types=types)
+
+    def _own_row(self, row: Row) -> Row:
+        return {self._moved.get(column, column): cell for column, cell in row.items()}
+
     def rows(self, own: Iterable[Row], answers: Sequence[Row]) -> list[Row]:
+        own = map(self._own_row, own) if self._moved else own
         if answers and list(answers[0]) != list(self.names.values()):
             answers = [{new: each.get(old) for old, new in self.names.items()} for each in answers]
         rows = [row | answer for row, answer in zip(own, answers, strict=True)]

@@ -49,7 +49,8 @@ class ResultColumns:
         ]
         self.added += [prefix + name for name in NEEDED_COLUMNS if prefix + name not in self.added]
         self._names = {column: column.removeprefix(prefix) for column in self.added}
-        self._names |= _giving_way(columns, prefix)
+        self.held = _giving_way(columns, prefix)
+        self._names |= {column: name for name, column in self.held.items()}
         self.added = list(self._names)
         self._name_columns = [c for c in reversed(columns) if c.endswith(prefix + NAME_COLUMN)]
         chosen = [Column("text", name, []) for name in likeliest]
@@ -103,12 +104,12 @@ class ResultColumns:
 
 
 def _giving_way(columns: Sequence[str], prefix: str) -> dict[str, str]:
-    """Our names by their columns. Without its spans, a finder's column is the user's own."""
-    found = {}
+    """The column of each of our names. Without its spans, a finder's column is the user's own."""
+    found: dict[str, str] = {}
     for finder in FINDERS:
         own = {n: times_found(columns, prefix, n) for n in finder.columns if n in GIVING_WAY}
         if all(each for name, each in own.items() if name.endswith("spans")):
-            found |= {each[max(each)]: name for name, each in own.items() if each}
+            found |= {name: each[max(each)] for name, each in own.items() if each}
     return found
 
 

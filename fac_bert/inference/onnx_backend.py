@@ -29,6 +29,7 @@ EARLIER_SETTINGS = {
     "fold_text": False,
     "hashtag_pile": 0,
     "number_words": None,
+    "place_split_logit": 0.0,
 }
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from fac_bert.model.folding import HASH, folded_text
+from fac_bert.model.folding import HASH, NUMBER, folded_text
 from fac_bert.model.forms import word_forms
 from fac_bert.model.lexicon import Lexicon, running_total, unroll
 from fac_bert.model.processing import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
@@ -58,13 +58,18 @@ class BlockEncoder:
             if word is not None
         ]
         with self._lexicon() as lexicon:
+            readings = lexicon.look_up_readings(word.reading for word in given)
+            is_number = [self.config.fold_text and NUMBER in word.reading for word in given]
             words = Words(
                 post=np.repeat(np.arange(len(passages)), [len(words) for _, words in passages]),
                 start=np.array([word.start for word in given], np.int64),
                 end=np.array([word.end for word in given], np.int64),
-                reading=lexicon.look_up_readings(word.reading for word in given),
+                reading=readings,
                 is_punctuation=np.array([word.is_punctuation for word in given], bool),
                 follows_space=np.array(follows_space, bool),
+                likeness=np.where(
+                    is_number, len(lexicon.readings) + np.arange(len(given)), readings
+                ),
             )
             return Block(self, lexicon, [text for text, _ in passages], words)
 

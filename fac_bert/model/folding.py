@@ -12,7 +12,7 @@ from fac_bert.model.processing import LEFT_OUT, Word
 GAP = "\x00"  # It is in no word and is no white space, so a span doesn't reach across it.
 NUMBER = "12"  # What every number but 0 is read as.
 HASH = "#"
-MEANINGFUL_SYMBOLS = "🆘°№"
+MEANINGFUL_SYMBOLS = "🆘°№〒"
 
 _DECORATED = re.compile(
     r"(?:LATIN LETTER SMALL CAPITAL|(?:NEGATIVE \w+|PARENTHESIZED) LATIN \w+ LETTER) (\w)"
@@ -27,14 +27,16 @@ _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _REPEATS = re.compile(r"(.)\1+")
 # Only whole layouts, since a house's number or a count may stand right beside one.
 _PHONE = re.compile(
-    r"""(?=[\d(+])(?<!\d)(?<!\d[.,])(?:
+    r"""(?=[\d(+])(?<!\d)(?<!\d[.,])
+    (?!(?:\d{5}-\d{3} | [1-9]\d\d?0-\d{2,3}00)(?!-?\d))                     # a postcode, a range
+    (?!(?<=〒)\d | (?<=\b[A-Z]{2}\ )\d{5}-\d{4}(?!\d))(?:                    # TX 77002-1234
     \(?\+\ ?\(?\d(?:[ .()*-]{0,2}\d){7,10}\d*                                # +44 7700 900123
-    | (?!\d\d[.-]\d\d[.-]\d{4}(?!\d))\(?0(?:[ .()*-]{0,2}\d){7,9}\d*         # 06 12.., but no date
+    | (?!\d\d[.-]\d\d[.-]\d{4}(?!\d))\(?0(?:[ .()*-]{0,2}\d){8,9}\d*         # 06 12.., but no date
     | (?:1[.-])?(?:\(\d{3}\)\ ?|\d{3}[ .*-])\d{3}[ .*-]?(?:\d{4}|\d\d[ .-]\d\d)  # 202-555-0166
     | \d{3}([ -])\d{3}\1\d{3}                                                # 612 345 678
-    | (?:\(\d{2,3}\)\ ?|1\d\d\ |\d{2,3}-)?(?!(\d\d)\d\d-\2|\d\d00-\d\d00)    # no range: 4417-4419
+    | (?:\(\d{2,3}\)\ ?|1\d\d\ |\d{2,3}-)?(?!(\d\d)\d\d-\2)                # but not 4417-4419
         \d{4,5}[ -]\d{4,6}
-    | \d{3}-\d{4,8} | \d\d(?:[ -]\d\d){3,4} | \d{7,15}
+    | \d{3}-\d{4,8} | [34]\d(?:[ -]\d\d){3} | \d{7,15}
     )(?![.,]?\d)""",
     re.VERBOSE,
 )
@@ -75,7 +77,9 @@ def folded_text(text: str) -> str:
     A post that has nothing else keeps those, or it would count as empty.
     """
     plain = text if text.isascii() else text.translate(_WITHOUT_SYMBOLS)
-    plain = _PHONE.sub(lambda phone: GAP * len(phone[0]), plain)
+    if _PHONE.search(plain):  # Links go first: a gap inside one would leave its end to be read.
+        for pattern in (LEFT_OUT, _PHONE):
+            plain = pattern.sub(lambda found: GAP * len(found[0]), plain)
     if GAP in plain and not any(map(str.isalnum, LEFT_OUT.sub("", plain))):
         return text.translate(_WITH_SYMBOLS)
     return plain

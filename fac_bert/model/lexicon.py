@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fac_bert.model.folding import folded_words, follows_no_space
+from fac_bert.model.folding import NUMBER, folded_words, follows_no_space
 from fac_bert.model.processing import find_words, shape_of
 
 MAX_ROWS = 200_000  # Of words or of tokens. A large event has fewer, and they take about 40 MB.
@@ -59,7 +59,7 @@ class Lexicon:
         self._characters = 0
         self.spellings = self._reading_numbers.strings
         self.chunks = _Columns("first_word", "words")
-        self.words = _Columns("start", "end", "reading", "is_punctuation")
+        self.words = _Columns("start", "end", "reading", "is_punctuation", "is_folded_number")
         # `known` is 1 or -1 as the vocabulary has the word or lacks it, and 0 if it doesn't count.
         self.readings = _Columns("first_token", "tokens", "known")
         self.tokens = _Columns("id")
@@ -105,6 +105,7 @@ class Lexicon:
             end=np.array(ends, np.int64) - chunk_starts[owners],
             reading=map(self._reading_numbers.__getitem__, readings),
             is_punctuation=punctuation,
+            is_folded_number=(self._fold and NUMBER in reading for reading in readings),
         )
 
     def _add_new_readings(self) -> None:

@@ -13,7 +13,7 @@ MAX_PHRASE_WORDS = 16  # Anything longer fills a part of a long post by itself.
 
 def repetitions(words: Words) -> tuple[np.ndarray, np.ndarray]:
     """Whether each word is in a later copy of a repeated phrase, and in a long repetition."""
-    keys = words.post.astype(np.int64) << 32 | words.reading
+    keys = words.post.astype(np.int64) << 32 | words.likeness
     is_copy, is_droning = np.zeros((2, len(keys)), bool)
     for size in range(1, min(MAX_PHRASE_WORDS, len(keys) // MIN_COPIES) + 1):
         echoes = size + np.flatnonzero(keys[size:] == keys[:-size])

@@ -26,6 +26,7 @@ class Words:
     reading: np.ndarray  # A row of the lexicon.
     is_punctuation: np.ndarray
     follows_space: np.ndarray  # Whether only white space parts it from its post's previous word.
+    likeness: np.ndarray  # The same for copies of a word. Two numbers may share a reading alone.
 
 
 def _describe(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -63,7 +64,8 @@ def split(texts: list[str], lexicon: Lexicon) -> Words:
         post,
         start - post_starts[post],
         end - post_starts[post],
-        lexicon.words["reading"][rows],
+        readings := lexicon.words["reading"][rows],
         lexicon.words["is_punctuation"][rows] > 0,
         follows_space,
+        np.where(lexicon.words["is_folded_number"][rows], len(lexicon.readings) + rows, readings),
     )

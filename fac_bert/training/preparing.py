@@ -48,7 +48,7 @@ class Prepared:
 
     @property
     def keeps_encoder(self) -> bool:
-        """A model that finds urgency, needs or places would forget them if its encoder moved."""
+        """A model with finders would forget what they know if its encoder moved."""
         return self.job.init_from is not None and bool(
             read_config(self.job.init_from).get("finders")
         )

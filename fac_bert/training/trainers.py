@@ -79,6 +79,7 @@ class _PhaseTrainer(CardWritingTrainer):
         self.model = model
         corpus = None if train_dataset is None else self._corpus(train_dataset)
         taught = set() if corpus is None else finders_taught_by(findings_of(corpus))
+        self._trained_finders = list(model.finders)
         add_finders(model, taught)
         super().__init__(
             model, args, eval_dataset=eval_dataset, processing_class=model.tokenizer, **kwargs
@@ -169,7 +170,7 @@ class _PhaseTrainer(CardWritingTrainer):
         is_new = self.optimizer is None
         optimizer = super().create_optimizer(model)
         if is_new:
-            set_rates(optimizer, self.model, self.args)
+            set_rates(optimizer, self.model, self.args, self._trained_finders)
         return optimizer
 
     def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:

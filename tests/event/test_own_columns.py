@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 import fac_bert
-from fac_bert import FacBertError
+from fac_bert.corpora.files import read_file
 from fac_bert.event.result_columns import ResultColumns
-from fac_bert.platforms.columns import table_from_rows
+from fac_bert.platforms.columns import ReadOptions, table_from_rows
 from tests import toy
 
 MODEL = toy.FIXTURES / "format_5" / "finders_export"
@@ -58,13 +58,14 @@ def test_an_update_keeps_the_two_apart_when_the_next_export_lacks_the_column(tmp
     ]
 
 
-def test_an_update_never_puts_a_users_cells_among_the_results(tmp_path):
-    options = {"model": MODEL, "out": tmp_path / "results.jsonl", "update": True}
+@pytest.mark.parametrize("ending", [".jsonl", ".csv", ".parquet", ".xlsx"])
+def test_a_column_that_comes_later_is_not_put_among_the_results(tmp_path, ending):
+    options = {"model": MODEL, "out": tmp_path / f"results{ending}", "update": True}
     fac_bert.classify(posts(tmp_path / "a.jsonl", CALL), **options)
-    before = options["out"].read_bytes()
-    with pytest.raises(FacBertError, match=r"has results in names.*Rename it in their file"):
-        fac_bert.classify(posts(tmp_path / "b.jsonl", "lovely pizza", **OWN), **options)
-    assert options["out"].read_bytes() == before
+    fac_bert.classify(posts(tmp_path / "b.jsonl", "lovely pizza", **OWN), **options)
+    first, second = read_file(options["out"], ReadOptions()).rows
+    assert (int(first["people"]), first.get("original_people") or None) == (4, None)
+    assert (second["people"] or None, second["original_people"]) == (None, "ask later")
 
 
 def test_an_event_and_the_terminal_show_the_models_answers(tmp_path, command):

@@ -44,7 +44,17 @@ def test_the_numbers_beside_a_phone_number_stay(phone):
 
 @pytest.mark.parametrize(
     "text",
-    ["06.02.2023 5", "4417-4419", "1200-1500", "38.0512345, 37.3512345", "1,250,000", "TX 77095"],
+    [
+        *(
+            "06.02.2023 5",
+            "4417-4419",
+            "1200-1500",
+            "38.0512345, 37.3512345",
+            "1,250,000",
+            "TX 77095",
+        ),
+        *("01310-100", "〒927-0053", "TX 77002-1234", "500-1000", "12 15 70 82", "02115 120"),
+    ],
 )
 def test_dates_ranges_positions_and_postcodes_are_no_phone_numbers(text):
     assert folded_text(f"at {text} now") == f"at {text} now"
@@ -75,6 +85,17 @@ def test_decoration_and_the_size_of_a_number_are_not_read(written, plain):
 @pytest.mark.parametrize("word", ["cứu", "yardım", "ґанок", "मदद", "সাহায্য", "助", "0"])  # noqa: RUF001
 def test_a_languages_own_letters_and_zero_stay(word):
     assert readings(word) == [word]
+
+
+def test_a_link_with_a_long_number_stays_unread():
+    assert readings("nice https://example.org/2025550166/trapped @a2025550166b") == ["nice"]
+
+
+def test_a_list_of_numbers_is_no_repetition_but_one_number_again_and_again_is():
+    encode = BlockEncoder(ENCODE.tokenizer, FacBertConfig(fold_text=True, skip_repetition=True))
+    block = encode(["ages 34 , 36 , 70 , help", "112 112 112 112 help"])
+    read = set(block.token_words.tolist())
+    assert [len(read & {*range(*block.word_bounds[n : n + 2])}) for n in (0, 1)] == [8, 2]
 
 
 def test_the_sign_for_sos_is_read_and_so_is_a_post_of_nothing_but_emoji():

@@ -32,7 +32,7 @@ def decode(marked, *, is_call=True):
         inside = [any(a <= start < b for a, b in spans.get(mark, ())) for start in starts]
         return np.where(inside, level, -9.0)
 
-    address = np.maximum(logits("{address:"), logits("[", -2.0))
+    address = np.maximum(logits("{address:"), logits("[", -3.0))
     output = {
         "logits": np.zeros((1, 2)),
         "highlight": np.zeros((1, len(starts)), bool),
@@ -66,6 +66,10 @@ def test_an_address_is_one_span_across_a_doubtful_word(marked, expected):
         ("{count:2} adults, a {one:baby} and 3 dogs", 3),
         ("{count:two} men and {count:14} women at 88 Elm St", 16),
         ("{count:5} people trapped. I repeat, {count:5} people", 5),
+        ("{count:2} people upstairs and {count:2} people downstairs", 4),
+        ("adults: {count:2}, kids: {count:2}, help", 4),
+        ("we are {count:4}. {count:4} people trapped", 4),
+        ("{count:2} adults. {count:2} kids.", 4),
         ("{count:2} boys and {count:2} girls", 4),
         ("{address:{count:88} Elm St}, {count:2} men", 2),
         ("my {one:uncle} is stuck", None),
@@ -83,6 +87,7 @@ def test_counts_are_added_up_and_nobody_is_counted_twice(marked, expected):
         *(("12", 12), ("1,200", 1200), ("1.200", 1200), ("3-4", 4), ("٣", 3), ("９", 9)),  # noqa: RUF001
         *(("Three", 3), ("twenty-five", 25), ("two hundred fifty", 250), ("ON İKİ", 12)),
         *(("ALTI", 6), ("5 bin", 5000), ("三百二十", 320), ("三四", 4), ("が3", 3), ("ثلاثة", 3)),
+        *(("twenty or thirty", 30), ("5-10", 10), ("一万二千", 12000), ("3万5千", 35000)),
         *(("1.3", None), ("9" * 5000, None), ("some", None), ("", None)),
     ],
     ids=lambda value: str(value)[:12],

@@ -112,7 +112,7 @@ def test_a_stopped_run_goes_on_to_the_same_weights(built, monkeypatch, tmp_path)
     with pytest.raises(FacBertError, match="a stopped run with other posts or flags"):
         fac_bert.train("builtin", **flags | {"epochs": 2})
     fac_bert.train("builtin", **flags)
-    assert [title.split()[1] for title in titles[:5]] == ["1", "2", "3", "3", "4"]
+    assert [title.split()[1] for title in titles] == ["1", "2", "3", "3"]
     for name in ("adapter_model.safetensors", "heads.safetensors"):
         resumed, whole = (load_file(each / "pack" / name) for each in (tmp_path, built.trained))
         torch.testing.assert_close(resumed, whole, atol=1e-3, rtol=0)

@@ -45,10 +45,15 @@ class BulkJob:
     def count(self) -> int:
         return sum(stream.count for stream in self.streams)
 
-    def layout(self, out: Path | None = None, taken: Collection[str] = ()) -> Layout:
+    def layout(
+        self,
+        out: Path | None = None,
+        taken: Collection[str] = (),
+        held: dict[str, str] | None = None,
+    ) -> Layout:
         own = {*taken, *(column for stream in self.streams for column in stream.head.columns)}
         kinds = self.model.columns(probabilities=self.engine.probabilities)
-        return Layout(kinds, own, self.prefix, out)
+        return Layout(kinds, own, self.prefix, out, held)
 
     def show(self, show: Show) -> None:
         layout = self.layout()
@@ -75,7 +80,7 @@ class BulkJob:
         run = None if is_device(path) else self._run(layout, after)
         with (
             unfinished(path, run, resume=resume) if run else nullcontext() as event,
-            writer(head, self._tables) as write,
+            writer(head, lambda: map(layout.own_table, self._tables())) as write,
         ):
             for rows, _, answers in self._answered(event):
                 write(layout.rows(rows, answers))

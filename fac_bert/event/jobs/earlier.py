@@ -10,7 +10,6 @@ from fac_bert.event.jobs.files import PostFile
 from fac_bert.event.result_columns import LABEL_COLUMN, PROBABILITY, ResultColumns
 from fac_bert.formats.search import Column, Search, chosen_column, chosen_names
 from fac_bert.formats.stream import BLOCK_ROWS, Stream
-from fac_bert.model.finders.known import GIVING_WAY
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.times.dating import IN_DOUBT, datings_of, need_spelling_out
@@ -52,9 +51,8 @@ class EarlierResults:
         own = [name for name in chosen_names(options.time_column) if name in stream.head.columns]
         (self._dating,) = datings_of([stream], ReadOptions(time_column=own))
         self.event, self.prefix, self.text_columns = event, columns.prefix, dict[str, None]()
-        # The user's own columns that are called as ours would be.
-        self.taken = {c for c in stream.head.columns if c.endswith(GIVING_WAY)} - {*columns.added}
-        self._added = columns.added
+        self.taken: set[str] = set()  # The user's own columns that are called as ours would be.
+        self.held = columns.held
         self._models, self._labels = set[str | None](), set[str]()
         intake, label = Intake(event), columns.prefix + LABEL_COLUMN
         named = [column for column in stream.head.columns if column.endswith(NAME_COLUMN)]
@@ -90,19 +88,15 @@ class EarlierResults:
                 f"{path} has the results of another model: {reason}. Give the --model that it was "
                 "written with, or another --out."
             )
-        added = [layout.names[name] for name in layout.kinds if name != NAME_COLUMN]
+        added = [
+            self.held.get(name, layout.names[name]) for name in layout.kinds if name != NAME_COLUMN
+        ]
         start = layout.prefix + PROBABILITY
         had, has = (any(name.startswith(start) for name in names) for names in (columns, added))
         if had != has:
             raise FacBertError(
                 f"{path} was written with{'' if had else 'out'} --probabilities. "
                 f"{'Add' if had else 'Leave out'} that flag, or give another --out."
-            )
-        ours = [c for c in self._added if c.endswith(GIVING_WAY) and c not in added]
-        if ours and layout.kinds.keys() & GIVING_WAY:
-            raise FacBertError(
-                f"{path} has results in {listing(ours)}, and the new posts have a column of that "
-                "name. Rename it in their file, or give another --out."
             )
         if missing := [name for name in added if name not in columns]:
             raise FacBertError(

@@ -30,6 +30,7 @@ from fac_bert.platforms.times.dating import TOLD
 logger = logging.getLogger(__name__)
 
 BATCH_POSTS = 512  # Of a backlog. More would be no faster, and its first answers would be later.
+OUR_ENDINGS = (NAME_COLUMN, *GIVING_WAY)
 WARM_UP = "The first batch is slow, so it is no user's."
 
 
@@ -48,6 +49,7 @@ class Follower:
         self._model, self._stack = Model.at(self.choice.model), ExitStack()
         self._kinds = self._model.columns(probabilities=self.choice.probabilities)
         self._taken = set[str]()  # See `EarlierResults.taken`.
+        self._held = dict[str, str]()
 
     def run(self) -> None:
         path = None if self.source == "-" else Path(self.source)
@@ -109,8 +111,8 @@ class Follower:
         growing = GrowingFile(out, results_search(self.prefix))
         if stream := growing.earlier:
             earlier = EarlierResults(stream, event, self.prefix, self.options)
-            self._taken = earlier.taken
             earlier.check_run(self._model, self._layout())
+            self._taken, self._held = earlier.taken, earlier.held
             logger.info("Adding to the %s rows of %s.", f"{stream.count:,}", out)
         write = self._stack.enter_context(growing.appending())
         return lambda _, rows: write(rows)
@@ -122,13 +124,13 @@ class Follower:
 
     def _show(self, answerer: Answerer, show: Show, entries: list[Entry]) -> None:
         rows, texts = [each.post.fields for each in entries], [each.post.text for each in entries]
-        endings = (NAME_COLUMN, *GIVING_WAY)
-        self._taken.update(name for row in rows for name in row if name.endswith(endings))
+        self._taken.update(name for row in rows for name in row if name.endswith(OUR_ENDINGS))
         ((*_, answers),) = answerer(lambda: [(None, texts)])
-        show(texts, self._layout().rows(rows, answers))
+        self._held = (layout := self._layout()).held
+        show(texts, layout.rows(rows, answers))
 
     def _layout(self) -> Layout:
-        return Layout(self._kinds, self._taken, self.prefix, self.out)
+        return Layout(self._kinds, self._taken, self.prefix, self.out, self._held)
 
 
 def _tell(reader: LiveReader, answered: int) -> None:

@@ -92,7 +92,7 @@ def export(
         heads = [*heads, table]
     head = layout.head(heads, (entry.post.text_column for entry in entries))
     blocks = stream_of(table).blocks
-    with writer(head, blocks) as write:
+    with writer(head, lambda: map(layout.own_table, blocks())) as write:
         for block in blocks():
             answered = entries[block.first_row : block.first_row + len(block.rows)]
             write(layout.rows(block.rows, [entry.answer for entry in answered]))

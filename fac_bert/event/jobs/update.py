@@ -25,7 +25,7 @@ def update_results(job: BulkJob, path: Path, *, resume: bool) -> None:
         with open_event(None) as event:
             if stream := growing.earlier:
                 earlier = EarlierResults(stream, event, job.prefix, job.options)
-                earlier.check_run(job.model, job.layout(taken=earlier.taken))
+                earlier.check_run(job.model, job.layout())
                 spells_out = earlier.needs_spelling_out(habits)
             job.streams = []
             for file in files:
@@ -40,5 +40,5 @@ def update_results(job: BulkJob, path: Path, *, resume: bool) -> None:
             logger.info("%s are %s.", skipped, f"in {path} already" if earlier else "repeats")
         if job.count:
             job.text_columns += earlier.text_columns if earlier else ()
-            layout = job.layout(path, earlier.taken if earlier else ())
+            layout = job.layout(path, earlier.taken, earlier.held) if earlier else job.layout(path)
             job.fill(path, layout, growing.extending, resume=resume, after=growing.earlier)

@@ -21,7 +21,7 @@ LEAST_SHARE = 1e-6  # Bounds what one post can cost.
 def _head(config: Any) -> Any:
     from fac_bert.model.finders.heads import VotingHead
 
-    return VotingHead(config, 2)
+    return VotingHead(config)
 
 
 def _decode(

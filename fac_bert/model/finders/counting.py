@@ -11,7 +11,7 @@ ENGLISH_NUMBERS = {word: value for value, word in enumerate(_ENGLISH.split(), 1)
 MULTIPLIERS = (10, 100, 1000, 10_000, 100_000, 1_000_000)
 MAX_DIGITS = 9
 
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_DIGITS = re.compile(r"(\d+(?:[.,]\d+)*)")
 _THOUSANDS = re.compile(r"\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}")  # India groups them in twos.
 _PARTS = re.compile(r"[^\s/-]+")
 
@@ -23,23 +23,29 @@ def number_key(word: str) -> str:
 
 def value_of(written: str, number_words: Mapping[str, int]) -> int | None:
     """Of a range, its higher end."""
-    if in_digits := _DIGITS.findall(written):
-        whole = (
-            re.sub(r"\D", "", n) for n in in_digits if n.isdecimal() or _THOUSANDS.fullmatch(n)
-        )
-        value = max((int(each) for each in whole if len(each) <= MAX_DIGITS), default=None)
-        after = _word_values(written.rpartition(in_digits[-1])[2], number_words)
-        scale = next((each for each in after if each in MULTIPLIERS), 1)
-        return value and value * scale
-    total = last = 0
-    for value in _word_values(written, number_words):
-        if value in MULTIPLIERS and 0 < last < value:
-            last *= value
-        elif 0 < last < 10 and value < 10:
-            last = max(last, value)
+    ends, parts = list[int](), list[int]()
+    for value, is_word in _values(written, number_words):
+        if is_word and value in MULTIPLIERS and parts and 0 < parts[-1] < value:
+            smaller = sum(part for part in parts if part < value)
+            parts = [*(part for part in parts if part >= value), smaller * value]
+        elif parts and value < _last_place(parts[-1]) and (is_word or parts[-1] >= 1000):
+            parts.append(value)
         else:
-            total, last = total + last, value
-    return total + last or None
+            ends, parts = [*ends, sum(parts)], [value]
+    return max([*ends, sum(parts)]) if parts else None
+
+
+def _last_place(value: int) -> int:
+    """What may be added to it is smaller: 10 for twenty, and 100 for three hundred."""
+    return int(10 ** (len(str(value)) - len(str(value).rstrip("0"))))
+
+
+def _values(written: str, number_words: Mapping[str, int]) -> Iterator[tuple[int, bool]]:
+    for at, piece in enumerate(_DIGITS.split(written)):
+        if at % 2 == 0:
+            yield from ((value, True) for value in _word_values(piece, number_words))
+        elif len(piece) <= MAX_DIGITS and (piece.isdecimal() or _THOUSANDS.fullmatch(piece)):
+            yield int(re.sub(r"\D", "", piece)), False
 
 
 def _word_values(written: str, number_words: Mapping[str, int]) -> Iterator[int]:

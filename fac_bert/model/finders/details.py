@@ -13,6 +13,7 @@ import numpy as np
 from fac_bert.model.blocks import Block
 from fac_bert.model.finders.counting import ENGLISH_NUMBERS, value_of
 from fac_bert.model.finders.finder import (
+    FOUND_LOGIT,
     SPANS,
     Arrays,
     Fields,
@@ -22,8 +23,8 @@ from fac_bert.model.finders.finder import (
     Tokens,
     as_lists,
 )
-from fac_bert.model.finders.signs import showing_words, sign_loss, sign_targets
-from fac_bert.model.processing import Span
+from fac_bert.model.finders.signs import peak_logits, sign_loss, sign_targets
+from fac_bert.model.processing import SENTENCE_END, Span
 
 VULNERABLE = ("child", "elderly", "pregnant", "disabled", "ill")
 # The kinds of words behind each column. "one" is a single person who is listed beside a count.
@@ -34,8 +35,11 @@ DETAILS = {
     "resolved": ("resolved",),
 }
 KINDS = [kind for kinds in DETAILS.values() for kind in kinds]
+THRESHOLDS = {"count": 0.0}  # A wrong number is worse than none.
 AGES = {"child": range(18), "elderly": range(65, 120)}
 MOST_ADDED_COUNTS = 3
+
+_NEXT_WORD = re.compile(r" ?(\w{1,4})")
 
 Marked = Mapping[str, Sequence[Span]]
 
@@ -53,7 +57,10 @@ def _decode(
     urgency: Sequence[float | None] = (),
     address_spans: Sequence[Sequence[Span]] = (),
 ) -> Fields:
-    shown = showing_words(block, batches, logits, KINDS)
+    peaks = peak_logits(block, batches, logits, KINDS)
+    shown = {kind: each > THRESHOLDS.get(kind, FOUND_LOGIT) for kind, each in peaks.items()}
+    shown["count"] &= peaks["count"] >= peaks["age"]
+    shown["age"] &= ~shown["count"]
     shown["one"] &= ~shown["count"]
     found = [dict[str, Any]() for _ in block.texts]
     if posts := np.unique(block.words.post[np.any([*shown.values()], 0)]).tolist():
@@ -82,9 +89,8 @@ def details_of(text: str, marked: Marked, number_words: Mapping[str, int]) -> di
 
     details: dict[str, Any] = {}
     if counts := {span: value for span, value in values("count").items() if value}:
-        # The same count of the same thing is said twice, and is not twice as many.
-        distinct = {(value, _next_word(text, end)) for (_, end), value in counts.items()}
-        people = sum(value for value, _ in distinct) + len(marked["one"])
+        new = (value for span, value in counts.items() if not _is_said_again(text, span, counts))
+        people = sum(new) + len(marked["one"])
         details["people"] = people, sorted([*counts, *marked["one"]])
     ages = values("age")
     groups = {
@@ -98,8 +104,18 @@ def details_of(text: str, marked: Marked, number_words: Mapping[str, int]) -> di
     }
 
 
-def _next_word(text: str, position: int) -> str:
-    return "".join(text[position : position + 30].casefold().split()[:1])[:4]
+def _is_said_again(text: str, span: Span, counts: Mapping[Span, int]) -> bool:
+    """Whether an earlier sentence has the same count, and not of something else."""
+
+    def counted(end: int) -> str:
+        return found[1].casefold() if (found := _NEXT_WORD.match(text, end)) else ""
+
+    return any(
+        value == counts[span]
+        and SENTENCE_END.search(text, end, span[0])
+        and len({counted(end), counted(span[1])} - {""}) < 2
+        for (_, end), value in counts.items()
+    )
 
 
 def _joined(spans: list[Span]) -> list[Span]:

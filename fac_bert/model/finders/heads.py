@@ -59,22 +59,22 @@ class PostHead(TokenHead):
 
 
 class VotingHead(TokenHead):
-    """Some logits for the whole post, as a sum of the votes of the words that it highlights.
+    """The two logits of a post's urgency, as a sum of the votes of the words that it highlights.
 
     Each word votes from its own embedding. The attention that the words don't take stays on the
     start token, whose vote is the same in every post, so a post with nothing to say has that one.
     """
 
-    def __init__(self, config: Any, size: int) -> None:
+    def __init__(self, config: Any) -> None:
         super().__init__(config, 2)  # That a token is in the highlight, and its attention's score.
         width = getattr(config.encoder_config, "embedding_size", None) or config.state_size
         self.voter: Any = nn.Sequential(
             nn.LayerNorm(width),
             nn.Linear(width, config.finder_size),
             nn.GELU(),
-            nn.Linear(config.finder_size, size),
+            nn.Linear(config.finder_size, 2),
         )
-        self.start_vote = nn.Parameter(torch.zeros(size))
+        self.start_vote = nn.Parameter(torch.zeros(2))
 
     def start(self) -> None:
         """Words are for the first logit and the start token against, with most attention on it."""
@@ -95,6 +95,8 @@ class VotingHead(TokenHead):
         attention = masked_softmax(scores, highlight | is_start)
         votes = self.voter(reading.embeddings).float()
         votes = torch.where(is_start[..., None], self.start_vote.float(), votes)
+        if not self.training:
+            votes = votes + votes.new_tensor([reading.config.urgency_lean, 0.0])
         return weighted_sum(attention, votes), attention, votes, highlight, tagged
 
 

@@ -5,8 +5,16 @@ from typing import Any
 import numpy as np
 
 from fac_bert.model.blocks import Block
-from fac_bert.model.finders.finder import SPANS, Fields, Finder, Reported, Taught, as_lists
-from fac_bert.model.finders.signs import showing_words, sign_loss, sign_targets
+from fac_bert.model.finders.finder import (
+    FOUND_LOGIT,
+    SPANS,
+    Fields,
+    Finder,
+    Reported,
+    Taught,
+    as_lists,
+)
+from fac_bert.model.finders.signs import peak_logits, sign_loss, sign_targets
 
 NEEDS = ("rescue", "medical", "water", "food", "shelter")
 
@@ -19,8 +27,8 @@ def _head(config: Any) -> Any:
 
 def _decode(block: Block, batches: list[np.ndarray], logits: list[np.ndarray]) -> Fields:
     found = [dict[str, Any]() for _ in block.texts]
-    for need, marked in showing_words(block, batches, logits, NEEDS).items():
-        for needs, spans in zip(found, block.spans(marked), strict=True):
+    for need, peaks in peak_logits(block, batches, logits, NEEDS).items():
+        for needs, spans in zip(found, block.spans(peaks > FOUND_LOGIT), strict=True):
             if spans:
                 needs[need] = spans
     return {"need_spans": found}

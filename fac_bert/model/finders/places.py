@@ -49,8 +49,19 @@ def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
 
 def _decode(block: Block, batches: list[np.ndarray], logits: list[np.ndarray]) -> Fields:
     inside, begins = word_logits(block, batches, logits)
-    spans = block.spans(inside > FOUND_LOGIT, begins > 0)
+    is_first = begins > block.config.place_split_logit
+    if block.config.fold_text:
+        is_first &= ~_must_go_on(block, is_first | ~np.roll(inside > FOUND_LOGIT, 1))
+    spans = block.spans(inside > FOUND_LOGIT, is_first)
     return {"place_spans": list(map(place_names, block.texts, spans))}
+
+
+def _must_go_on(block: Block, opens: np.ndarray) -> np.ndarray:
+    """The words that are attached to the one before: in a hashtag, or to a lone ideograph."""
+    words = block.words
+    is_attached = (words.start == np.roll(words.end, 1)) & ~words.is_punctuation
+    is_single = words.end - words.start == 1
+    return is_attached & np.where(is_single, np.roll(opens & is_single, 1), True)
 
 
 def _targets(known: Any, tokens: Tokens, config: Any) -> Arrays:

@@ -10,19 +10,21 @@ from typing import Any
 import numpy as np
 
 from fac_bert.model.blocks import Block
-from fac_bert.model.finders.finder import FOUND_LOGIT, Arrays, Tokens, by_token
+from fac_bert.model.finders.finder import Arrays, Tokens, by_token
 from fac_bert.model.processing import NO_TARGET
 
+LOWEST_LOGIT = -4.0  # Most are lower, and are passed over for speed.
 
-def showing_words(
+
+def peak_logits(
     block: Block, batches: list[np.ndarray], logits: list[np.ndarray], kinds: Sequence[str]
 ) -> Arrays:
-    """For each kind, whether each of the block's words shows it."""
+    """For each kind, the highest logit of each of the block's words."""
     words, values = by_token(block, batches, logits, len(kinds))
-    return {
-        kind: np.bincount(words[shows], minlength=len(block.words.post)) > 0
-        for kind, shows in zip(kinds, (values > FOUND_LOGIT).T, strict=True)
-    }
+    peaks = np.full((len(block.words.post), len(kinds)), -np.inf)
+    rows, columns = np.nonzero(values > LOWEST_LOGIT)
+    np.maximum.at(peaks, (words[rows], columns), values[rows, columns])
+    return dict(zip(kinds, peaks.T, strict=True))
 
 
 def sign_targets(answers: Mapping[str, Any], tokens: Tokens) -> Arrays:

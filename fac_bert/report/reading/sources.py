@@ -83,7 +83,8 @@ class Sourcing:
             prefix, spells_out = earlier.prefix, earlier.needs_spelling_out(gathered.habits)
             if not any(c.startswith(prefix + PROBABILITY) for c in earlier.stream.head.columns):
                 kinds = {name: kinds[name] for name in kinds if not name.startswith(PROBABILITY)}
-        layout = Layout(kinds, own | (earlier.taken if earlier else set()), prefix, path)
+            own |= earlier.taken
+        layout = Layout(kinds, own, prefix, path, earlier.held if earlier else None)
         for head in gathered.heads:
             layout.check_free(head.name, head.columns)
         writer = self._growing.extending if self._growing else partial(row_writer, path)

@@ -26,7 +26,7 @@ from fac_bert.training.builtin import rounds
 from fac_bert.training.builtin.composing import composed_posts, plea_of
 from fac_bert.training.builtin.mixture import Mixture, mixture
 from fac_bert.training.builtin.teaching import self_labelled, with_whole_pleas
-from fac_bert.training.builtin.variation import MESSAGE_LANGUAGES, Variation
+from fac_bert.training.builtin.variation import MESSAGE_LANGUAGES, TWEETS, Variation
 from fac_bert.training.calibration import fit_temperature
 from fac_bert.training.job import Job
 from fac_bert.training.phases import RECORDED_ARGUMENTS, announce, phase_arguments
@@ -39,7 +39,7 @@ from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
 
-COMPOSED_POSTS = 3500  # In each round.
+COMPOSED_POSTS = 3500
 CLAIMED_POSTS = 150  # A language with fewer invented posts is not among the model's.
 DESIGN = {"window_tokens": 128, "fold_text": True, "run_on_words": 0}
 # How the finished model reads a post. None of it changes what the rounds learn.
@@ -47,6 +47,8 @@ READING = {
     "run_on_words": RECIPES["default"].config["run_on_words"],
     "hashtag_pile": 3,
     "urgency_floor": 0.35,
+    "urgency_lean": 0.0,
+    "place_split_logit": 2.0,
     "negations": RECIPES["default"].config["negations"] + OTHER_LANGUAGES_NEGATIONS,
 }
 SHARED = {
@@ -62,18 +64,22 @@ SHARED = {
 
 class Round(NamedTuple):
     arguments: dict[str, Any]
-    message_copies: int = 0  # More, of the real SMS. They are a twentieth of the posts.
-    labels_more: bool = True  # Whether the model first labels more posts itself.
+    composed: int = 1  # Times `COMPOSED_POSTS`.
+    tweet_copies: int = 0  # More, of the real tweets, each varied in its own way.
+    message_copies: int = 0  # Likewise, of the real SMS. They are a fifteenth of the posts.
+    labels_more: bool = False  # Whether the model first labels more posts itself.
 
 
 ROUNDS = (
+    Round({"learning_rate": 1.2e-3, "head_learning_rate": 3e-3, "teaching_weight": 0.5}),
+    Round({"learning_rate": 1e-3, "head_learning_rate": 3e-3}),
     Round(
-        {"learning_rate": 1.2e-3, "head_learning_rate": 3e-3, "teaching_weight": 0.5},
-        labels_more=False,
+        {"learning_rate": 8e-4, "head_learning_rate": 2e-3},
+        composed=2,
+        tweet_copies=1,
+        message_copies=2,
+        labels_more=True,
     ),
-    Round({"learning_rate": 1e-3, "head_learning_rate": 3e-3}, labels_more=False),
-    Round({"learning_rate": 9e-4, "head_learning_rate": 2e-3}, message_copies=1),
-    Round({"learning_rate": 5e-4, "head_learning_rate": 1e-3}, message_copies=2),
 )
 
 
@@ -134,6 +140,9 @@ def _lessons(model: FacBertModel, posts: Mixture, number: int, seed: int) -> lis
     """They depend on nothing but the arguments, so a run that was stopped learns the same."""
     generator, plan = random.Random(f"round {number} of run {seed}"), ROUNDS[number - 1]
     lessons = [post.with_findings(plea=plea_of(post)) for post in posts.labelled_sample(generator)]
+    for _ in range(plan.tweet_copies):
+        tweets = (post for post in posts.labelled_sample(generator) if post.source in TWEETS)
+        lessons += [post.with_findings(plea=plea_of(post)) for post in tweets]
     if number > 1:
         lessons = with_whole_pleas(model, lessons)
     lessons += [post for post in lessons if post.group in MESSAGE_LANGUAGES] * plan.message_copies
@@ -141,7 +150,7 @@ def _lessons(model: FacBertModel, posts: Mixture, number: int, seed: int) -> lis
         more = list(self_labelled(model, posts.unlabelled_sample(generator)))
         logger.info("The model labelled %d more posts itself.", len(more))
         lessons += more
-    lessons += composed_posts(COMPOSED_POSTS, generator)
+    lessons += composed_posts(plan.composed * COMPOSED_POSTS, generator)
     vary = Variation(posts.train, generator, trusts_pleas=number > 1)
     return [each for post in lessons for each in vary(post)]
 

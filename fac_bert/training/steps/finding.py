@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from configuration_fac_bert import FORMAT_VERSION
 from fac_bert.corpora.findings import Findings
 from fac_bert.model.finders.finder import Arrays, Tokens
 from fac_bert.model.finders.known import finders_named
@@ -20,7 +21,7 @@ def add_finders(model: FacBertModel, names: Iterable[str]) -> None:
     wanted = finders_named({*new, *model.finders})
     for finder in wanted:
         if finder.name not in model.finders:
-            model.config.update(dict(finder.settings))
+            model.config.update({**finder.settings, "format_version": FORMAT_VERSION})
             model.finders[finder.name] = head = finder.head(model.config).to(model.device)
             head.start()
     model.config.finders = [finder.name for finder in wanted] or None

@@ -1,5 +1,6 @@
 """The learning and dropout rates of each part of the model."""
 
+from collections.abc import Collection
 from typing import Any
 
 from torch import nn
@@ -8,13 +9,18 @@ from fac_bert.training.arguments import FacBertTrainingArguments
 from modeling_fac_bert import FacBertModel
 
 
-def set_rates(optimizer: Any, model: FacBertModel, args: FacBertTrainingArguments) -> None:
+def set_rates(
+    optimizer: Any,
+    model: FacBertModel,
+    args: FacBertTrainingArguments,
+    trained: Collection[str] = (),
+) -> None:
     """Move the heads, and each encoder layer below the top, into groups with their own rates."""
     parts: list[tuple[set[nn.Parameter], float]] = []
     if args.head_learning_rate is not None:
         heads = set(model.parameters()) - set(model.encoder.parameters())
-        if args.freeze_encoder:  # The finders are then trained already, and a few rows only adjust.
-            heads -= set(model.finders.parameters())
+        if args.freeze_encoder:  # A few rows must only adjust the finders that are `trained`.
+            heads -= {weight for name in trained for weight in model.finders[name].parameters()}
         parts.append((heads, args.head_learning_rate))
     if args.layer_rate_decay != 1:
         for depth, weights in enumerate(_layers_below_the_top(model.encoder), 1):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -32,7 +33,8 @@ def new_student(teacher: FacBertModel) -> FacBertModel:
     for module in student.modules():
         if isinstance(module, nn.Linear):
             module.reset_parameters()  # BERT's small weights are slow to learn from nothing.
-    for head in student.finders.values():
+    heads: Any = student.finders.values()
+    for head in heads:
         head.start()
     student.tokenizer = teacher.tokenizer
     return student.to(teacher.device)
@@ -56,7 +58,9 @@ class _ProjectedEmbeddings(nn.Module):
         self._last: tuple[Tensor, Tensor] | None = None
 
     def forward(self, input_ids: Tensor) -> Tensor:
-        if self._last is None or self._last[0] is not input_ids:  # The model asks twice a batch.
+        if (
+            self._last is None or self._last[0] is not input_ids
+        ):  # The model asks again within a batch.
             tokens, places = input_ids.unique(return_inverse=True)
             rows = torch.cat([self.votes[tokens], self.projection(self.sources[tokens]).float()], 1)
             self._last = input_ids, nn.functional.embedding(places, rows)
