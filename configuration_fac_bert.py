@@ -56,6 +56,8 @@ class FacBertConfig(PretrainedConfig):
             ones, and every number but 0 read as the same word.
         hashtag_pile: A post that ends in this many hashtags is also read without them. 0 turns
             that off. It needs `fold_text`.
+        courtesies: Lowercase phrases such as "thank you". A post that ends in them, and in other
+            words of theirs, is also read without them.
         skip_repetition: Whether a phrase that is said three times or more in a row is read once.
         negations: Lowercase words and phrases that the pipeline adds to a highlight in their
             sentence, so that "not flooded" is never shown as "flooded".
@@ -106,6 +108,7 @@ class FacBertConfig(PretrainedConfig):
     normalize_text: bool = True
     fold_text: bool = False
     hashtag_pile: int = 0
+    courtesies: list[str] | None = None
     skip_repetition: bool = False
     negations: list[str] | None = None
     refutations: list[str] | None = None

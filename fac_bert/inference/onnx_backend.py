@@ -28,6 +28,7 @@ EARLIER_SETTINGS = {
     "finders": None,
     "fold_text": False,
     "hashtag_pile": 0,
+    "courtesies": None,
     "number_words": None,
     "place_split_logit": 0.0,
 }

@@ -13,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from fac_bert.model.folding import HASH, NUMBER, folded_text
+from fac_bert.model.endings import earlier_ends
+from fac_bert.model.folding import NUMBER, folded_text
 from fac_bert.model.forms import word_forms
 from fac_bert.model.lexicon import Lexicon, running_total, unroll
 from fac_bert.model.processing import NO_WORD, EncodedPost, Span, Window, Word, window_ranges
-from fac_bert.model.repetition import pile_starts, repetitions, running_on, stretches
+from fac_bert.model.repetition import repetitions, running_on, stretches
 from fac_bert.model.words import Words, split
 
 INPUTS = ("input_ids", "attention_mask", "word_ids")  # Of every back end.
@@ -201,7 +202,7 @@ class Block:
                 beside = stretches(~is_droning[self.token_words[first:last]])
                 ranges = sorted({*ranges, *((a, b) for a, b in beside if b - a <= size)})
             parts.append(np.insert(first + np.array(ranges), 0, number, axis=1))
-        post, start, end = np.concatenate([*parts, self._before_piles(token_bounds, size)]).T
+        post, start, end = np.concatenate([*parts, self._before_closings(token_bounds, size)]).T
 
         is_silent = np.isin(self.tokens, list(self.lexicon.silent_tokens))
         readable = running_total(~is_silent & ~self.words.is_punctuation[self.token_words])
@@ -211,12 +212,11 @@ class Block:
         is_whole = (end - start == np.diff(token_bounds)[post]) & ~drones[post]
         return Windows(post, start, end - start, self._known_words(start, end), is_whole)
 
-    def _before_piles(self, token_bounds: np.ndarray, size: int) -> np.ndarray:
-        """Rows of a post, a start and an end: all that it says before its last hashtags."""
-        sign, least = self.lexicon.reading_of(HASH), self.config.hashtag_pile
-        piles = pile_starts(self.words, sign, len(self.texts), least)
-        posts = np.flatnonzero(piles >= 0)
-        starts, ends = token_bounds[posts], np.searchsorted(self.token_words, piles[posts])
+    def _before_closings(self, token_bounds: np.ndarray, size: int) -> np.ndarray:
+        """Rows of a post, a start and an end: all that it says before its thanks or hashtags."""
+        closings = earlier_ends(self.words, self.lexicon, len(self.texts), self.config)
+        posts = self.words.post[closings]
+        starts, ends = token_bounds[posts], np.searchsorted(self.token_words, closings)
         return np.stack([posts, starts, ends], 1)[ends - starts <= size]
 
     def _known_words(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -24,13 +24,7 @@ _ABBREVIATION = re.compile(
 def may_deny(block: Block) -> np.ndarray:
     """Whether each post has the first two words of a denial. Only those need a closer look."""
     phrases = [*(block.config.negations or ()), *(block.config.refutations or ())]
-    openings = [[*map(block.lexicon.reading_of, phrase.split()[:2])] for phrase in phrases]
-    alone = [opening[0] for opening in openings if len(opening) == 1]
-    pairs = [opening[0] << 32 | opening[1] for opening in openings if len(opening) == 2]
-    readings = block.words.reading
-    opens = np.isin(readings, alone)
-    starts = np.flatnonzero(np.isin(readings[:-1], [pair >> 32 for pair in pairs]))
-    opens[starts] |= np.isin(readings[starts] << 32 | readings[starts + 1], pairs)
+    opens = block.lexicon.opens(block.words.reading, phrases)
     return np.bincount(block.words.post[opens], minlength=len(block.texts)) > 0
 
 

@@ -87,6 +87,16 @@ class Lexicon:
         """The word's row in `self.readings`, or -1 if it hasn't been seen."""
         return self._reading_numbers.get(word, -1)
 
+    def opens(self, readings: np.ndarray, phrases: Iterable[str]) -> np.ndarray:
+        """Whether a phrase may begin at each of these readings, judged by its first two words."""
+        openings = [[*map(self.reading_of, phrase.split()[:2])] for phrase in phrases]
+        alone = [opening[0] for opening in openings if len(opening) == 1]
+        pairs = [opening[0] << 32 | opening[1] for opening in openings if len(opening) == 2]
+        opens = np.isin(readings, alone)
+        starts = np.flatnonzero(np.isin(readings[:-1], [pair >> 32 for pair in pairs]))
+        opens[starts] |= np.isin(readings[starts] << 32 | readings[starts + 1], pairs)
+        return opens
+
     def _add_chunks(self, chunks: list[str]) -> None:
         # One pass over all of them is faster than a pass over each.
         joined = " ".join(chunks)

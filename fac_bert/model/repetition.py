@@ -1,4 +1,4 @@
-"""The rules for text that would drown a post's news: repeats, run-on words and hashtags."""
+"""The rules for text that would drown a post's news: repeated phrases, and words that run on."""
 
 import numpy as np
 
@@ -44,24 +44,3 @@ def running_on(words: Words, token_words: np.ndarray, posts: int, limit: int) ->
         first = ~words.is_punctuation[breaks]
         runs_on[words.post[breaks][first + following > limit]] = True
     return runs_on
-
-
-def pile_starts(words: Words, sign: int, posts: int, least: int) -> np.ndarray:
-    """For each post that ends in `least` hashtags or more, their first word. For the others, -1.
-
-    `sign` is the reading of "#". Punctuation between the hashtags belongs to the pile.
-    """
-    starts = np.full(posts, -1)
-    if least and (is_sign := words.reading == sign).any():
-        places = np.arange(len(is_sign))
-        is_attached = (words.start == np.roll(words.end, 1)) & (
-            words.post == np.roll(words.post, 1)
-        )
-        is_part = is_attached & ~words.is_punctuation
-        is_plain = ~is_sign[np.maximum.accumulate(places * ~is_part)] & ~words.is_punctuation
-        last_plain = np.full(posts, len(places))
-        last_plain[words.post[is_plain]] = places[is_plain]
-        signs = np.flatnonzero(is_sign & (places > last_plain[words.post]))[::-1]
-        starts[words.post[signs]] = signs
-        starts[np.bincount(words.post[signs], minlength=posts) < least] = -1
-    return starts

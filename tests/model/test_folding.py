@@ -9,7 +9,10 @@ from fac_bert.model.blocks import BlockEncoder
 from fac_bert.model.folding import folded_text
 from tests import toy
 
-ENCODE = BlockEncoder(toy.bert_tokenizer(), FacBertConfig(fold_text=True, hashtag_pile=3))
+COURTESIES = ["thanks", "thank you all", "god bless"]
+ENCODE = BlockEncoder(
+    toy.bert_tokenizer(), FacBertConfig(fold_text=True, hashtag_pile=3, courtesies=COURTESIES)
+)
 PHONES = [
     *("202-555-0166", "(202) 555-0166", "202.555.0166", "1-202-555-0166", "2025550166"),
     *("+44 7700 900123", "+1 (202) 555-0166", "+90 500 000 00 14", "+33 6 00 00 00 14"),
@@ -121,4 +124,15 @@ def test_a_post_is_also_read_without_the_hashtags_that_it_ends_in(pile):
 
 @pytest.mark.parametrize("text", ["need #water #food", "#a #b #c need water", "#a #b #c"])
 def test_other_hashtags_are_only_read_with_their_post(text):
+    assert len(tokens(text)) == 1
+
+
+@pytest.mark.parametrize("post", ["need water", "we need you", "need water #a #b #c"])
+@pytest.mark.parametrize("thanks", ["Thanks!", "thank you, God bless you all"])
+def test_a_post_that_ends_in_thanks_is_also_read_as_it_was_without_them(post, thanks):
+    assert all(window in tokens(f"{post} {thanks}") for window in tokens(post))
+
+
+@pytest.mark.parametrize("text", ["thanks", "3 were trapped, thanks to you all are safe"])
+def test_thanks_with_more_to_say_are_not_cut_off(text):
     assert len(tokens(text)) == 1

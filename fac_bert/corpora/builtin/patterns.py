@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from fac_bert.model.finders.counting import number_key
+from fac_bert.model.folding import folded_reading, folded_text
+from fac_bert.model.processing import split_words
 
 FOLDER = Path(__file__).with_name("patterns")
 SYMBOL = re.compile(r"\$([a-z_]+)(~?)")
@@ -64,3 +66,11 @@ def number_words() -> dict[str, int]:
         for word, value in patterns.numbers.items():
             values[number_key(word)].add(value)
     return {word: min(each) for word, each in sorted(values.items()) if len(each) == 1}
+
+
+def courtesies() -> list[str]:
+    """Every language's greetings and thanks, as the model reads them."""
+    phrases = (each for patterns in all_patterns().values() for each in patterns.symbols["thanks"])
+    words = (split_words(folded_text(SYMBOL.sub("", each)), normalize=True) for each in phrases)
+    read = ([folded_reading(w.reading) for w in each if not w.is_punctuation] for each in words)
+    return sorted({" ".join(each) for each in read if each})

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from transformers import set_seed
 
-from fac_bert.corpora.builtin.patterns import number_words
+from fac_bert.corpora.builtin.patterns import courtesies, number_words
 from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.denials import OTHER_LANGUAGES_NEGATIONS
 from fac_bert.evaluation.run import score_saved_model
@@ -110,7 +110,8 @@ def train_builtin(job: Job, folder: Path, work: Path, given: dict[str, Any]) -> 
     record["arguments"] = {name: getattr(arguments, name) for name in RECORDED_ARGUMENTS}
     record["log_history"] = finished.logs[-1]
 
-    model.config.update(READING | {"number_words": number_words(), "languages": _languages(posts)})
+    words = {"number_words": number_words(), "courtesies": courtesies()}
+    model.config.update(READING | words | {"languages": _languages(posts)})
     with fastest_matrix_library(model):
         model.config.temperature = fit_temperature(model.eval(), validation)
     model.companions = None  # Until its scores are known.
