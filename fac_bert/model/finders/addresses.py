@@ -20,7 +20,7 @@ from fac_bert.model.processing import Span
 # As logits. A crew can skip a word too many, and can't guess one that is missing.
 INSIDE_LOGIT = -2.0
 BRIDGED_DOUBT = 4.0  # The most that the words between two parts of one address may fall short.
-LEAST_EVIDENCE = 3.0  # Of all its words together. One doubtful word is no address.
+LEAST_EVIDENCE = 1.5  # Of all its words together. One very doubtful word is no address.
 ANOTHER_LOGIT = 2.0  # That a word begins a second address, right after a first.
 LEAST_WORDS_BEFORE_ANOTHER = 4
 

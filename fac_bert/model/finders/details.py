@@ -35,7 +35,7 @@ DETAILS = {
     "resolved": ("resolved",),
 }
 KINDS = [kind for kinds in DETAILS.values() for kind in kinds]
-THRESHOLDS = {"count": 0.0}  # A wrong number is worse than none.
+THRESHOLDS = {"count": 0.0, "one": -1.5}  # No number is better than a wrong or a low one.
 AGES = {"child": range(18), "elderly": range(65, 120)}
 MOST_ADDED_COUNTS = 3
 

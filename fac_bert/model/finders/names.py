@@ -1,11 +1,12 @@
 """People's names."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from fac_bert.model.blocks import Block
-from fac_bert.model.finders.finder import FOUND_LOGIT, Arrays, Fields, Finder, Tokens
+from fac_bert.model.finders.finder import Arrays, Fields, Finder, Tokens
 from fac_bert.model.finders.mentions import (
     by_form,
     mention_column,
@@ -16,6 +17,10 @@ from fac_bert.model.finders.mentions import (
     word_logits,
 )
 from fac_bert.model.forms import FORMS
+from fac_bert.model.processing import Span
+
+INSIDE_LOGIT = -1.5
+SURE_LOGIT = 1.0  # Below it, a word that is in a place is in no person's name.
 
 
 def _head(config: Any) -> Any:
@@ -24,9 +29,19 @@ def _head(config: Any) -> Any:
     return FormHead(config, 2, len(FORMS))
 
 
-def _decode(block: Block, batches: list[np.ndarray], logits: list[np.ndarray]) -> Fields:
+def _decode(
+    block: Block,
+    batches: list[np.ndarray],
+    logits: list[np.ndarray],
+    place_spans: Sequence[Sequence[Span]] = (),
+) -> Fields:
     inside, begins = word_logits(block, batches, logits)
-    spans = block.spans(inside > FOUND_LOGIT, begins > 0)
+    is_name, words = inside > INSIDE_LOGIT, block.words
+    for word in np.flatnonzero(is_name & (inside < SURE_LOGIT)) if place_spans else ():
+        is_name[word] = not any(
+            a <= words.start[word] < b for a, b in place_spans[words.post[word]]
+        )
+    spans = block.spans(is_name, begins > 0)
     return {"name_spans": list(map(trimmed, block.texts, spans))}
 
 
@@ -40,6 +55,7 @@ NAME_FINDER = Finder(
     head=_head,
     fields=("name_spans",),
     decode=_decode,
+    consults=("place_spans",),
     columns=mention_columns("names", "name_spans"),
     answers=("names",),
     taught=(mention_column("names"),),

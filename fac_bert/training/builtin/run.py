@@ -47,7 +47,7 @@ READING = {
     "run_on_words": RECIPES["default"].config["run_on_words"],
     "hashtag_pile": 3,
     "urgency_floor": 0.35,
-    "urgency_lean": 0.0,
+    "urgency_lean": 0.8,
     "place_split_logit": 2.0,
     "negations": RECIPES["default"].config["negations"] + OTHER_LANGUAGES_NEGATIONS,
 }
