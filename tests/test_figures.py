@@ -261,6 +261,30 @@ def test_the_built_in_models_figures_are_of_the_weights_that_ship():
     assert_has_rows("docs/builtin.md", *(row(measure, f"{score:.2f}") for measure, score in cells))
 
 
+def test_its_figures_for_whole_calls_are_of_those_weights_too():
+    found = record("builtin/calls")
+    assert found["model"] == record("builtin/neighbours")["model"] == model_name("builtin")
+    turkey, details = found["turkey"], found["details"]
+
+    def worst(test, name):
+        return min(source[name] for source in found[test].values())
+
+    cells = [
+        ("Share found", turkey["addressed_found"]),
+        ("Share taken for calls", turkey["false_calls"]),
+        *(("Share found whole", found[n]["whole_addresses"]) for n in ("turkey", "harvey_places")),
+        ("F1 of letters", turkey["names_f1"]),
+        ("Share exactly right, null included", details["people_exact"]),
+        *((f"`{name}` | F1", details[f"{name}_f1"]) for name in ("vulnerable", "resolved")),
+        ("Erasing `urgency_spans` ends the call", worst("urgency_spans", "ended_by_erasing")),
+        ("Those words alone are still a call", worst("urgency_spans", "kept_alone")),
+        ("Still a call with a phone number", worst("still_calls", "phone")),
+        ("Still a call with idle hashtags", worst("still_calls", "hashtags")),
+        *((f"Still a call with {n}", worst("still_calls", n)) for n in ("emoji", "thanks")),
+    ]
+    assert_has_rows("docs/builtin.md", *(row(measure, f"{score:.2f}") for measure, score in cells))
+
+
 def test_the_readme_has_the_built_in_models_speed():
     found = record("builtin/speed")
     assert found["model"] == model_name("builtin")
