@@ -18,7 +18,8 @@ from tests import toy
 NUMBERS = number_words()
 FINDERS = ["urgency", "addresses", "details"]
 ENCODE = BlockEncoder(
-    toy.bert_tokenizer(), FacBertConfig(finders=FINDERS, fold_text=True, number_words=NUMBERS)
+    toy.bert_tokenizer(),
+    FacBertConfig(finders=FINDERS, fold_text=True, number_words=NUMBERS, refutations=["not true"]),
 )
 
 
@@ -120,3 +121,14 @@ def test_each_detail_comes_with_its_words():
 def test_a_post_that_still_calls_for_help_is_never_resolved(is_call):
     row = decode("they were {resolved:rescued}, people say", is_call=is_call)
     assert row["resolved"] == ("resolved" in row["detail_spans"]) == (not is_call)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("they were {resolved:rescued}? Not true", False),
+        ("not true, they were {resolved:rescued}", True),
+    ],
+)
+def test_a_rescue_that_is_then_refuted_is_not_resolved(marked, expected):
+    assert decode(marked, is_call=False)["resolved"] == expected

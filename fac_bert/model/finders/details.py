@@ -62,6 +62,7 @@ def _decode(
     shown["count"] &= peaks["count"] >= peaks["age"]
     shown["age"] &= ~shown["count"]
     shown["one"] &= ~shown["count"]
+    shown["resolved"] &= ~_is_refuted(block, shown["resolved"])
     found = [dict[str, Any]() for _ in block.texts]
     if posts := np.unique(block.words.post[np.any([*shown.values()], 0)]).tolist():
         spans = {kind: block.spans(marked) for kind, marked in shown.items()}
@@ -73,6 +74,15 @@ def _decode(
                 marked["resolved"] = ()
             found[post] = details_of(block.texts[post], marked, block.config.number_words or {})
     return {"details": found}
+
+
+def _is_refuted(block: Block, claims: np.ndarray) -> np.ndarray:
+    """For each word, whether its post goes on to say something like "not true" after its claims."""
+    words, places = block.words, np.arange(len(claims))
+    last = np.full(len(block.texts), len(claims))
+    last[words.post[claims]] = places[claims]
+    refutes = block.lexicon.opens(words.reading, block.config.refutations or ())
+    return np.isin(words.post, words.post[refutes & (places > last[words.post])])
 
 
 def _is_within(span: Span, addresses: Sequence[Span]) -> bool:
