@@ -37,6 +37,7 @@ def decode(marked, *, is_call=True):
     output = {
         "logits": np.zeros((1, 2)),
         "highlight": np.zeros((1, len(starts)), bool),
+        "attention_before_cut": np.zeros((1, len(starts))),
         "urgency_logits": np.full((1, 2), 9.0 if is_call else -9.0),
         "address_logits": np.stack([address, logits("<")], -1)[None],
         "detail_logits": np.stack([logits(f"{{{kind}:") for kind in KINDS], -1)[None],
