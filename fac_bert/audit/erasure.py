@@ -19,6 +19,23 @@ def own_ranking(cases: Sequence[Case]) -> Ranking:
     return [np.lexsort((-case.attention_before_cut, ~case.highlight)) for case in cases]
 
 
+def own_and_random(cases: Sequence[Case], seed: int) -> dict[str, Ranking]:
+    generator = np.random.default_rng(seed)
+    shuffled = [generator.permutation(len(case.words)) for case in cases]
+    return {"highlight": own_ranking(cases), "random": shuffled}
+
+
+def erasure_measures(
+    subject: Subject, cases: Sequence[Case], rankings: dict[str, Ranking], *, quick: bool
+) -> dict[str, Measures]:
+    """Every test of this file that is taken post by post, for each ranking."""
+    tests = [highlight_measures] if quick else [highlight_measures, aopc_measures, flip_measures]
+    return {
+        name: {k: v for test in tests for k, v in test(subject, cases, ranking).items()}
+        for name, ranking in rankings.items()
+    }
+
+
 def _tops(cases: Sequence[Case], ranking: Ranking) -> list[list[int]]:
     """As many words as the model highlights."""
     return [order[: c.highlight.sum()].tolist() for c, order in zip(cases, ranking, strict=True)]

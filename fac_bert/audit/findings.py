@@ -37,22 +37,13 @@ def examine(
 ) -> Findings:
     logger.info("Testing the attention of %d posts.", len(cases))
     attention = attention_measures(subject, cases, seed)
-    generator = np.random.default_rng(seed)
-    rankings = {
-        "highlight": erasure.own_ranking(cases),
-        "random": [generator.permutation(len(case.words)) for case in cases],
-    }
-    tests = [erasure.highlight_measures]
+    rankings = erasure.own_and_random(cases, seed)
     if not quick:
         logger.info("Computing integrated gradients.")
         attributions = integrated_gradients(subject, cases)
         rankings["integrated_gradients"] = [np.argsort(-a, kind="stable") for a in attributions]
-        tests += [erasure.aopc_measures, erasure.flip_measures]
     logger.info("Erasing words.")
-    erased = {
-        name: {k: v for test in tests for k, v in test(subject, cases, ranking).items()}
-        for name, ranking in rankings.items()
-    }
+    erased = erasure.erasure_measures(subject, cases, rankings, quick=quick)
     logger.info("Trying denials, names, typos and capitals.")
     outcomes = behaviour(subject.model, cases, seed)
 

@@ -76,17 +76,8 @@ def examine_urgency(
     calls = dict(islice(((row, each) for row, each in found if each.label == LABELS[1]), max_posts))
     cases = subject.cases(calls)
     logger.info("Testing the urgency of %d calls.", len(cases))
-    generator, everyone = np.random.default_rng(seed), np.ones(len(cases), bool)
-    rankings = {
-        "highlight": erasure.own_ranking(cases),
-        "random": [generator.permutation(len(case.words)) for case in cases],
-    }
-    tests = [erasure.highlight_measures]
-    tests += [] if quick else [erasure.aopc_measures, erasure.flip_measures]
-    erased = {
-        name: {k: v for test in tests for k, v in test(subject, cases, ranking).items()}
-        for name, ranking in rankings.items()
-    }
+    everyone, rankings = np.ones(len(cases), bool), erasure.own_and_random(cases, seed)
+    erased = erasure.erasure_measures(subject, cases, rankings, quick=quick)
     for measures in erased.values():
         measures.pop("share_muted_to_flip", None)  # It needs an attention from before the cut.
     attention = attention_measures(subject, cases, seed)

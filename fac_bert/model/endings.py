@@ -19,26 +19,17 @@ def earlier_ends(words: Words, lexicon: Lexicon, posts: int, config: Any) -> np.
     ends, is_courtesy = [np.zeros(0, np.int64)], np.zeros(len(words.post), bool)
     if config.courtesies:
         known = [lexicon.reading_of(word) for each in config.courtesies for word in each.split()]
-        is_last = _is_after_all(
-            words, ~np.isin(words.reading, known) & ~words.is_punctuation, posts
-        )
+        is_last = words.is_after_all(~np.isin(words.reading, known) & ~words.is_punctuation, posts)
         openings = np.flatnonzero(is_last & lexicon.opens(words.reading, config.courtesies))
         ends.append(openings[_is_among_first(words.post[openings], MOST_COURTESIES)])
         is_courtesy = _is_from_first(words, openings, posts)
     if config.hashtag_pile:
         is_sign = words.reading == lexicon.reading_of(HASH)
         is_plain = ~(_is_in_hashtag(words, is_sign) | words.is_punctuation | is_courtesy)
-        signs = np.flatnonzero(is_sign & _is_after_all(words, is_plain, posts))
+        signs = np.flatnonzero(is_sign & words.is_after_all(is_plain, posts))
         _, first, count = np.unique(words.post[signs], return_index=True, return_counts=True)
         ends.append(signs[first[count >= config.hashtag_pile]])
     return np.concatenate(ends)
-
-
-def _is_after_all(words: Words, marked: np.ndarray, posts: int) -> np.ndarray:
-    """Whether each word comes after its post's last marked one. With none marked, it doesn't."""
-    places, last = np.arange(len(marked)), np.full(posts, len(marked))
-    last[words.post[marked]] = places[marked]
-    return np.asarray(places > last[words.post])
 
 
 def _is_from_first(words: Words, chosen: np.ndarray, posts: int) -> np.ndarray:

@@ -157,6 +157,17 @@ def words_in_spans(words: Sequence[Word], spans: Iterable[Sequence[int]]) -> set
     return {i for i, word in enumerate(words) if not marked.isdisjoint(range(word.start, word.end))}
 
 
+def merged(spans: Sequence[Span]) -> list[Span]:
+    """In order, with those that overlap made one."""
+    apart: list[Span] = []
+    for start, end in sorted(spans):
+        if apart and start < apart[-1][1]:
+            start, last = apart.pop()
+            end = max(end, last)
+        apart.append((start, end))
+    return apart
+
+
 def marked_html(text: str, spans: Iterable[Sequence[int]]) -> str:
     """The text as escaped HTML, with `<mark>` around each of the ordered spans."""
     parts, position = [], 0

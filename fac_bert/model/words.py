@@ -28,6 +28,12 @@ class Words:
     follows_space: np.ndarray  # Whether only white space parts it from its post's previous word.
     likeness: np.ndarray  # The same for copies of a word. Two numbers may share a reading alone.
 
+    def is_after_all(self, marked: np.ndarray, posts: int) -> np.ndarray:
+        """Whether each word comes after its post's last marked one. With none, it doesn't."""
+        places, last = np.arange(len(marked)), np.full(posts, len(marked))
+        last[self.post[marked]] = places[marked]
+        return np.asarray(places > last[self.post])
+
 
 def _describe(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The shape of each code point, and whether it is white space."""

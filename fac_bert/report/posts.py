@@ -31,14 +31,3 @@ class ReportedPost(Post):
     @property
     def is_call(self) -> bool:
         return self.urgency is not None and self.urgency > CALL_URGENCY
-
-
-def merged(spans: Sequence[Span]) -> list[Span]:
-    """In order, with those that overlap made one."""
-    apart: list[Span] = []
-    for start, end in sorted(spans):
-        if apart and start < apart[-1][1]:
-            start, last = apart.pop()
-            end = max(end, last)
-        apart.append((start, end))
-    return apart

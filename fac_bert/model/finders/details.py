@@ -24,7 +24,7 @@ from fac_bert.model.finders.finder import (
     as_lists,
 )
 from fac_bert.model.finders.signs import peak_logits, sign_loss, sign_targets
-from fac_bert.model.processing import SENTENCE_END, Span
+from fac_bert.model.processing import SENTENCE_END, Span, merged
 
 VULNERABLE = ("child", "elderly", "pregnant", "disabled", "ill")
 # The kinds of words behind each column. "one" is a single person who is listed beside a count.
@@ -78,11 +78,9 @@ def _decode(
 
 def _is_refuted(block: Block, claims: np.ndarray) -> np.ndarray:
     """For each word, whether its post goes on to say something like "not true" after its claims."""
-    words, places = block.words, np.arange(len(claims))
-    last = np.full(len(block.texts), len(claims))
-    last[words.post[claims]] = places[claims]
+    words = block.words
     refutes = block.lexicon.opens(words.reading, block.config.refutations or ())
-    return np.isin(words.post, words.post[refutes & (places > last[words.post])])
+    return np.isin(words.post, words.post[refutes & words.is_after_all(claims, len(block.texts))])
 
 
 def _is_within(span: Span, addresses: Sequence[Span]) -> bool:
@@ -107,7 +105,7 @@ def details_of(text: str, marked: Marked, number_words: Mapping[str, int]) -> di
         group: [*marked[group], *(span for span in ages if ages[span] in AGES.get(group, ()))]
         for group in VULNERABLE
     }
-    if spans := _joined([span for own in groups.values() for span in own]):
+    if spans := merged([span for own in groups.values() for span in own]):
         details["vulnerable"] = [group for group in groups if groups[group]], spans
     return details | {
         name: (True, marked[name]) for name in ("animals", "resolved") if marked[name]
@@ -126,15 +124,6 @@ def _is_said_again(text: str, span: Span, counts: Mapping[Span, int]) -> bool:
         and len({counted(end), counted(span[1])} - {""}) < 2
         for (_, end), value in counts.items()
     )
-
-
-def _joined(spans: list[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and start < joined[-1][1]:
-            start, end = joined[-1][0], max(end, joined.pop()[1])
-        joined.append((start, end))
-    return joined
 
 
 def _column(name: str, kind: Any, otherwise: Any, joiner: str | None = None) -> Reported:

@@ -10,8 +10,9 @@ from fac_bert.event.result_columns import PROBABILITY, highlight, spans_in
 from fac_bert.formats.paths import nested
 from fac_bert.formats.table import is_missing
 from fac_bert.model.finders.needs import NEEDS
+from fac_bert.model.processing import merged
 from fac_bert.platforms.parsed import Post
-from fac_bert.report.posts import ReportedPost, merged
+from fac_bert.report.posts import ReportedPost
 
 STATUSES = ("ok", "empty", "unreadable", "too_long")
 REMEDY = "Give the file as `fac-bert classify --out` wrote it."
