@@ -92,5 +92,6 @@ CALL_FINDER = Finder(
     taught=URGENCY_FINDER.taught,
     targets=_targets,
     loss=_loss,
+    loss_weight=1.3,
     imitated=("urgency_word_logits",),
 )

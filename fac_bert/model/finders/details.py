@@ -191,5 +191,5 @@ DETAIL_FINDER = Finder(
     ),
     targets=_targets,
     loss=sign_loss,
-    loss_weight=0.5,
+    loss_weight=0.8,
 )

@@ -21,26 +21,39 @@ class Kind(NamedTuple):
     answers: dict[str, Any]
 
 
-_ASIDES = {"$contact 12": 0.1, "$contact": 0.1, "$filler": 0.2, "$town": 0.15}
-_CALLER = {"$address": 0.75, "$name": 0.45, "$who": 0.35, **_ASIDES}
+_ASIDES = {
+    "$contact 12": 0.1,
+    "$contact": 0.1,
+    "$filler": 0.15,
+    "$town": 0.15,
+    "$aside": 0.25,
+    "$tag $tag $tag~": 0.12,  # A plea may stand anywhere in a long post.
+}
+_NAMES = {"$name": 0.4, "$name $name $name~": 0.1}
+_CALLER = {"$address": 0.75, **_NAMES, "$who": 0.2, "$group": 0.35, **_ASIDES}
 _SENDER = {"$address": 0.85, "$name": 0.5, **_ASIDES}
+# Danger is only what words say. A guess at it would rank a bare address above a cry for water.
+_ASKS, _IN_DANGER = {"asks": 1.0, "danger": 0.0}, {"asks": 1.0, "danger": 1.0}
 _NO_CALL = {"asks": 0.0}
 KINDS = (
-    Kind(22, {"$danger": 1, **_CALLER}, {"asks": 1.0, "danger": 1.0}),
-    Kind(4, {"$danger": 1, "$request": 1, **_CALLER}, {"asks": 1.0, "danger": 1.0}),
-    Kind(8, {"$request": 1, **_CALLER}, {"asks": 1.0, "danger": 0.0}),
-    Kind(7, {"$missing": 1, **_SENDER}, {"asks": 1.0, "danger": 0.3}),
-    Kind(10, {"$denial": 1, "$town": 0.2}, {"asks": 1.0, "danger": 0.0}),
+    Kind(21, {"$danger": 1, **_CALLER}, _IN_DANGER),
+    Kind(3, {"$danger": 1, "$request": 1, **_CALLER}, _IN_DANGER),
+    Kind(5, {"$unrescued": 1, "$address": 0.4, "$name": 0.2, **_ASIDES}, _IN_DANGER),
+    Kind(9, {"$request": 1, **_CALLER}, _ASKS),
+    Kind(6, {"$missing": 1, **_SENDER, "$group": 0.3}, _ASKS),
+    Kind(8, {"$denial": 1, "$town": 0.2}, _ASKS),
     # Nobody sends a rescue desk an address and a name for nothing.
-    Kind(6, {"$address": 1, "$name": 1, **_ASIDES}, {"asks": 0.9, "danger": 0.5}),
-    Kind(5, {"$address": 1, "$who": 1, **_ASIDES}, {"asks": 0.95, "danger": 0.7}),
-    Kind(2, {"$address": 1, "$filler": 0.3}, {"asks": 0.7, "danger": 0.5}),
-    Kind(2, {"$address": 1, "[$plea_tag]": 1, "$name": 0.3}, {"asks": 0.95, "danger": 0.7}),
+    Kind(6, {"$address": 1, **_NAMES, "$name": 1, **_ASIDES}, _ASKS | {"asks": 0.9}),
+    Kind(2, {"$address": 1, "$who": 1, **_ASIDES}, {"asks": 0.95}),
+    Kind(4, {"$address": 1, "$group": 1, **_ASIDES}, {"asks": 0.95}),
+    Kind(2, {"$address": 1, "$filler": 0.3}, _ASKS | {"asks": 0.7}),
+    Kind(2, {"$address": 1, "[$plea_tag]": 1, "$name": 0.3}, {"asks": 0.95}),
     Kind(10, {"$rescued": 1, **_SENDER, "$address": 0.55}, _NO_CALL),
-    Kind(11, {"$offer": 1, **_SENDER}, _NO_CALL),
-    Kind(7, {"$everyday": 1, **_SENDER}, _NO_CALL),
-    Kind(4, {"$damage": 1, "$address": 0.8, "$town": 0.2}, _NO_CALL),
-    Kind(2, {"$filler": 1, "$name": 0.5, "$town": 0.7, "$thanks": 0.5}, _NO_CALL),
+    Kind(10, {"$offer": 1, **_SENDER}, _NO_CALL),
+    Kind(6, {"$everyday": 1, **_SENDER}, _NO_CALL),
+    Kind(3, {"$damage": 1, "$address": 0.8, "$town": 0.2, "$aside": 0.2}, _NO_CALL),
+    Kind(4, {"$storm": 1, "$tag": 0.2}, _NO_CALL),
+    Kind(3, {"$filler": 0.7, "$name": 0.4, "$thanks": 0.4, **_ASIDES, "$aside": 1}, _NO_CALL),
 )
 
 

@@ -39,7 +39,7 @@ from modeling_fac_bert import FacBertModel
 
 logger = logging.getLogger(__name__)
 
-COMPOSED_POSTS = 3500
+COMPOSED_POSTS = 4200
 CLAIMED_POSTS = 150  # A language with fewer invented posts is not among the model's.
 DESIGN = {"window_tokens": 128, "fold_text": True, "run_on_words": 0}
 # How the finished model reads a post. None of it changes what the rounds learn.
@@ -72,12 +72,12 @@ class Round(NamedTuple):
 
 ROUNDS = (
     Round({"learning_rate": 1.2e-3, "head_learning_rate": 3e-3, "teaching_weight": 0.5}),
-    Round({"learning_rate": 1e-3, "head_learning_rate": 3e-3}),
+    Round({"learning_rate": 1e-3, "head_learning_rate": 3e-3}, message_copies=2),
     Round(
         {"learning_rate": 8e-4, "head_learning_rate": 2e-3},
         composed=2,
         tweet_copies=1,
-        message_copies=2,
+        message_copies=3,
         labels_more=True,
     ),
 )

@@ -4,7 +4,7 @@ import random
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fac_bert.corpora.builtin.invented import marked_post
@@ -20,19 +20,23 @@ MESSAGE_LANGUAGES = {"direct": "en", "original": "ht"}
 # Each share is of the posts that it can apply to.
 RATIONALE_ALONE_SHARE = 0.1  # A highlight alone must give its label, as a short post must.
 PLEA_ALONE_SHARE = 0.05
-ERASED_SHARE = 0.25  # Of the calls, which come a second time without their plea.
+ERASED_SHARE = 0.2  # Of the calls, which come a second time without their plea.
 ERASED_ASKS = 0.03
 EVENT_TAG_SHARE = 0.15  # Of the tweets, which gain a hashtag such as "#tesfire". It is no place.
 TAGS_SHARES = {"tweet": 0.04, "other": 0.2}
 TAG_KINDS = {"$tag": 0.45, "english": 0.25, "$plea_tag": 0.18, "$town": 0.12}
 TAG_COUNTS = (1, 1, 2, 2, 2, 3, 4, 5, 7)
 COURTESY_SHARES = {"tweet": 0.06, "other": 0.28}  # Greetings must not drown a call.
-COURTESY_PATTERNS = ("$thanks", "$thanks", "$thanks", "$filler", "$contact")
+COURTESY_PATTERNS = ("$thanks", "$thanks", "$thanks", "$filler", "$contact", "$aside", "$aside")
 CHAT_SHARE, ENGLISH_COURTESY_SHARE, CHAT_LETTERS = 0.25, 0.15, 60
 COURTEOUS = (CLASSES["sympathy"], CLASSES["unrelated"])
 TAG_WORDS = (*OTHER_HAZARDS, "eq", "wx", "strong", "relief", "help")
-CASES: dict[Callable[[str], str], float] = {str.lower: 0.13, str.upper: 0.05, str: 0.82}
+# Headlines and German nouns have capitals too, so a capital alone must make no place or name.
+CASES = {"lower": 0.12, "upper": 0.06, "title": 0.06, "as written": 0.76}
 UNACCENTED_SHARE = 0.15
+UNPUNCTUATED_SHARE = 0.1  # So that one name ends where the next begins, with no comma between.
+SHOUTED_TAG_SHARE = 0.2  # "#HELP" is no abbreviation of a place.
+_PAUSE = re.compile(r"[,.;:!](?= )")
 
 
 class Variation:
@@ -103,7 +107,11 @@ class Variation:
 
         language, count = _language(post), self._random.choice(TAG_COUNTS)
         kinds = self._random.choices(list(TAG_KINDS), list(TAG_KINDS.values()), k=count)
-        return self._with_words(post, " ".join(map(tag, kinds)))
+        tags = (
+            each.upper() if self._random.random() < SHOUTED_TAG_SHARE and "{" not in each else each
+            for each in map(tag, kinds)
+        )
+        return self._with_words(post, " ".join(tags))
 
     def _with_words(self, post: Post, marked: str) -> Post:
         is_first = self._random.random() < 0.25
@@ -119,9 +127,11 @@ class Variation:
             and self._random.random() < UNACCENTED_SHARE
         ):
             text = "".join(map(_unaccented, text))
+        if self._random.random() < UNPUNCTUATED_SHARE:
+            text = _PAUSE.sub(" ", text)
         [case] = self._random.choices(list(CASES), list(CASES.values()))
         if not re.search(r"#\w+[A-Z]", text):  # Without its capitals it would be other words.
-            text = "".join(case(character)[0] for character in text)
+            text = _in_case(text, case)
         return replace(post, text=text)
 
 
@@ -139,6 +149,14 @@ def _alone(post: Post, spans: Sequence[Span]) -> Post:
     whole = [(0, len(text))]
     found = post.findings.without_spans().with_answers(plea=whole if post.is_call else None)
     return replace(post, text=text, rationale=post.rationale and whole, findings=found)
+
+
+def _in_case(text: str, case: str) -> str:
+    """As long as the text, so that its spans still fit."""
+    if case == "title":
+        return re.sub(r"(?<!\S)\w", lambda first: first[0].upper()[0], text)
+    change = {"lower": str.lower, "upper": str.upper}.get(case, str)
+    return "".join(change(character)[0] for character in text)
 
 
 def _language(post: Post) -> str:
