@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from benchmarks.records import data_folder, save_record
+from fac_bert.places.gazetteer import Gazetteer, Town, kilometres
+from fac_bert.places.names import key_of, words_of
+from fac_bert.places.placer import place_names
 from fac_bert.platforms.positions import Position
-from fac_bert.report.places.gazetteer import Gazetteer, Town, kilometres
-from fac_bert.report.places.names import key_of, words_of
-from fac_bert.report.places.placer import place_names
 
 EVENTS = {
     "tuning": ("greece_wildfires_2018", "hurricane_harvey_2017", "kerala_floods_2018"),

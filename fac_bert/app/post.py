@@ -7,9 +7,9 @@ import gradio as gr
 
 from fac_bert.app.models import ModelInUse
 from fac_bert.app.wording import class_name
+from fac_bert.cases.posts import CALL_URGENCY
 from fac_bert.corpora.language import foreign_languages
 from fac_bert.model.processing import marked_html
-from fac_bert.report.posts import CALL_URGENCY
 
 SHOWN_CLASSES = 4
 # Invented.

@@ -4,14 +4,14 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from fac_bert.cases.posts import CALL_URGENCY
 from fac_bert.corpora.labels import irrelevant_label
+from fac_bert.places.gazetteer import Gazetteer
+from fac_bert.places.placer import place_names
 from fac_bert.report import tallies
 from fac_bert.report.counts import Kind, kinds_of
 from fac_bert.report.lines import Line, lines_of, ranked
 from fac_bert.report.marks import complete_keys
-from fac_bert.report.places.gazetteer import Gazetteer
-from fac_bert.report.places.placer import place_names
-from fac_bert.report.posts import CALL_URGENCY
 from fac_bert.report.reading.results import Results, Source
 from fac_bert.report.reading.since import Since
 from fac_bert.report.sharing.lines import redacted_lines, with_listed_places

@@ -4,14 +4,14 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from fac_bert.cases.folding import fold_copies
+from fac_bert.cases.posts import ReportedPost
+from fac_bert.cases.wording import is_cut_off, is_retweet
 from fac_bert.corpora.language import foreign_languages
 from fac_bert.model.finders.needs import NEEDS
-from fac_bert.report.folding import fold_copies
-from fac_bert.report.places.placer import Place
-from fac_bert.report.posts import ReportedPost
+from fac_bert.places.placer import Place
 from fac_bert.report.timeline import minute_of
 from fac_bert.report.urgency import most_urgent_first
-from fac_bert.report.wording import is_cut_off, is_retweet
 
 
 @dataclass

@@ -8,10 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from fac_bert.cases.posts import ReportedPost
 from fac_bert.event.file.event import Event
 from fac_bert.event.marks import MARK, as_mark, digest, numbered, read_marks, seed_of
 from fac_bert.report.lines import Line
-from fac_bert.report.posts import ReportedPost
 from fac_bert.report.sharing.redaction import redact
 from fac_bert.report.timeline import minute_of
 

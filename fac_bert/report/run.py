@@ -14,13 +14,13 @@ from fac_bert.errors import FacBertError
 from fac_bert.event.file.database import is_event
 from fac_bert.formats.disk.replacing import is_device, replacing
 from fac_bert.formats.writers import check_destination
+from fac_bert.places.gazetteer import Gazetteer
+from fac_bert.places.regions import country_codes
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.report.contents import Contents, Settings, contents_of
 from fac_bert.report.geojson import geojson_of
 from fac_bert.report.marks import marks_of, take_in_marks
 from fac_bert.report.page.render import render_page
-from fac_bert.report.places.gazetteer import Gazetteer
-from fac_bert.report.places.regions import country_codes
 from fac_bert.report.reading.results import results_of
 from fac_bert.report.reading.sources import Sourcing
 from fac_bert.store.locating import ModelSource

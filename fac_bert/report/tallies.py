@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from fac_bert.places.placer import Place
 from fac_bert.platforms.positions import Position
 from fac_bert.report.lines import Line
-from fac_bert.report.places.placer import Place
 
 # A line counts at its most exact places, so that a country doesn't crowd out its towns. A street
 # counts only where there is no town, since many towns have one of that name.

@@ -93,7 +93,7 @@ def test_the_space_runs_by_itself(hub, folder, unchecked, page, tmp_path):
         (space / name).parent.mkdir(parents=True, exist_ok=True)
         (space / name).write_bytes(content)
     assert b"fac" not in re.sub(rb"huggingface", b"", files["requirements.txt"])
-    assert "fac_bert/report/places/countries-50m.json.gz" in files
+    assert "fac_bert/places/countries-50m.json.gz" in files
     # Without this project's editable install, or the libraries that the Space doesn't ask for.
     start = """import runpy, sys
 sys.meta_path[:] = [each for each in sys.meta_path if "editable" not in repr(each).lower()]

@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 from fac_bert import FacBertError
+from fac_bert.places.gazetteer import Gazetteer
+from fac_bert.places.placer import place_names
 from fac_bert.platforms.positions import Position
-from fac_bert.report.places.gazetteer import Gazetteer
-from fac_bert.report.places.placer import place_names
 from tests.report.invented import OFFERS, answered
 from tests.report.pages import cards, section, table, words
 

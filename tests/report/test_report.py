@@ -222,7 +222,7 @@ def test_unreadable_times_are_counted_and_named(report):
         ({"predicted_label": None}, [], "predicted_label is None"),
         ({"created_at": "03/12/2014"}, [], "--date-order"),
         ({"urgency": "high"}, [], "urgency is 'high'"),
-        ({"needs": "water, fuel"}, [], "The needs are rescue"),
+        ({"needs": "water, fuel"}, [], "Use any of rescue"),
         ({}, ["--country", "Haiti"], "ISO 3166"),
         ({}, ["--geojson", "map.kml"], ".geojson"),
         ({}, ["--gazetteer", "missing.zip"], "missing.zip"),

@@ -16,7 +16,7 @@ from fac_bert.app.reporting.desk import SHARING, TITLE, WHOLE, Desk, Settings
 from fac_bert.app.reporting.making import Making
 from fac_bert.app.reporting.uploads import Choice
 from fac_bert.app.wording import notes_html
-from fac_bert.report.places.regions import country_name
+from fac_bert.places.regions import country_name
 from fac_bert.store.locating import read_finders, read_labels
 
 READING = notes_html(["Reading…"])  # A large file takes a while, and the old report goes first.

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import regex
 
+from fac_bert.cases.posts import ReportedPost
+from fac_bert.cases.wording import added_words, is_retweet
 from fac_bert.model.processing import LEFT_OUT, Span
 from fac_bert.report.contents import Contents
 from fac_bert.report.lines import Line
-from fac_bert.report.posts import ReportedPost
 from fac_bert.report.tallies import Tally
 from fac_bert.report.timeline import minute_of
-from fac_bert.report.wording import added_words, is_retweet
 
 MAX_ADDED_WORDS = 12
 PLACEHOLDERS = ("link", "handle", "phone", "email", "address", "position")

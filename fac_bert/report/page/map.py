@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fac_bert.places.gazetteer import EARTH_KM, kilometres
+from fac_bert.places.outlines import rings
 from fac_bert.platforms.positions import Position
-from fac_bert.report.places.gazetteer import EARTH_KM, kilometres
-from fac_bert.report.places.outlines import rings
 from fac_bert.report.tallies import Tally
 
 WIDTH, HEIGHT = 400, 300

@@ -1,21 +1,29 @@
 """A post's answer, as a model gave it or as any format holds it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
+from fac_bert.cases.posts import ReportedPost
 from fac_bert.errors import FacBertError, listing
 from fac_bert.event.file.event import Entry
 from fac_bert.event.result_columns import PROBABILITY, highlight, spans_in
 from fac_bert.formats.paths import nested
 from fac_bert.formats.table import is_missing
+from fac_bert.model.finders.details import VULNERABLE
 from fac_bert.model.finders.needs import NEEDS
-from fac_bert.model.processing import merged
+from fac_bert.model.processing import Span, merged
 from fac_bert.platforms.parsed import Post
-from fac_bert.report.posts import ReportedPost
+from fac_bert.vocabulary import listed
 
 STATUSES = ("ok", "empty", "unreadable", "too_long")
 REMEDY = "Give the file as `fac-bert classify --out` wrote it."
+SPAN_COLUMNS = ("place_spans", "urgency_spans", "address_spans", "name_spans")
+# A spreadsheet saves a truth value in its own language.
+TRUE_WORDS = listed("true, yes, 1, 1.0, verdadero, verdadeiro, vrai, wahr, vero, waar, doğru")
+    "true, yes, 1, 1.0, verdadero, verdadeiro, vrai, wahr, vero, waar, doğru, истина"
+)
 POST_FIELDS = [field.name for field in fields(Post)]
 
 
@@ -45,9 +53,6 @@ def _answers(cells: dict[str, Any], text: str) -> dict[str, Any]:
     if "predicted_label" not in cells:
         raise _DamagedError("predicted_label", REMEDY)
     spans = highlight(text, cells.get("rationale_spans"), cells.get("rationale_text"))
-    needs = {need.lower() for need in _items(cells, "needs", ",;")}
-    if not needs.issubset(NEEDS):
-        raise _DamagedError("needs", f"The needs are {listing(NEEDS)}.")
     answers: dict[str, Any] = {
         "status": status,
         "label": str(cells["predicted_label"]),
@@ -59,15 +64,41 @@ def _answers(cells: dict[str, Any], text: str) -> dict[str, Any]:
         },
         "spans": spans,
         "urgency": _share(cells, "urgency") if "urgency" in cells else None,
-        "needs": [need for need in NEEDS if need in needs],
+        "needs": _choices(cells, "needs", NEEDS),
         "places": _items(cells, "places", ";"),
+        "people": _count(cells, "people") if "people" in cells else None,
+        "vulnerable": _choices(cells, "vulnerable", VULNERABLE),
+        "animals": _is_true(cells.get("animals")),
+        "resolved": _is_true(cells.get("resolved")),
     }
     if spans or "rationale_text" not in cells:  # Else they would mark another text's words.
-        by_need = nested(cells.get("need_spans"))
-        each = by_need.values() if isinstance(by_need, dict) else ()
-        answers["need_spans"] = merged([span for cell in each for span in spans_in(text, cell)])
-        answers["place_spans"] = spans_in(text, cells.get("place_spans", ()))
+        by_need = _spans_by_name(text, cells.get("need_spans")).values()
+        answers["need_spans"] = merged([span for own in by_need for span in own])
+        answers["detail_spans"] = _spans_by_name(text, cells.get("detail_spans"))
+        answers |= {name: spans_in(text, cells[name]) for name in SPAN_COLUMNS if cells.get(name)}
     return answers
+
+
+def _spans_by_name(text: str, cell: Any) -> dict[str, list[Span]]:
+    named = nested(cell)
+    return {k: spans_in(text, v) for k, v in named.items()} if isinstance(named, dict) else {}
+
+
+def _choices(cells: dict[str, Any], name: str, choices: Sequence[str]) -> list[str]:
+    chosen = {item.lower() for item in _items(cells, name, ",;")}
+    if not chosen.issubset(choices):
+        raise _DamagedError(name, f"Use any of {listing(choices)}.")
+    return [choice for choice in choices if choice in chosen]
+
+
+def _count(cells: dict[str, Any], name: str) -> int:
+    if not (whole := re.fullmatch(r"(\d{1,18})(?:[.,]0+)?", str(cells[name]).strip())):
+        raise _DamagedError(name, "Give a whole number, or nothing.")
+    return int(whole[1])
+
+
+def _is_true(cell: Any) -> bool:
+    return str(cell).strip().lower() in TRUE_WORDS
 
 
 def _share(cells: dict[str, Any], name: str) -> float:

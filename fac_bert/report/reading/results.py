@@ -5,12 +5,12 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
+from fac_bert.cases.posts import ReportedPost
 from fac_bert.errors import listing
 from fac_bert.event.answers import NAME_COLUMN, Model
 from fac_bert.event.jobs.files import unit_of
 from fac_bert.event.jobs.gathering import Gathered
 from fac_bert.event.marks import numbered
-from fac_bert.report.posts import ReportedPost
 from fac_bert.report.reading.answers import reported
 
 logger = logging.getLogger(__name__)

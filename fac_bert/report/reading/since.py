@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import time
 from typing import NamedTuple
 
+from fac_bert.cases.posts import ReportedPost
 from fac_bert.errors import FacBertError
 from fac_bert.event.jobs.earlier import EarlierResults
 from fac_bert.event.sameness import words_of
 from fac_bert.platforms.times.parsing import DAY_FIRST, Time, read_time
-from fac_bert.report.posts import ReportedPost
 from fac_bert.report.timeline import minute_of, spelled
 
 logger = logging.getLogger(__name__)

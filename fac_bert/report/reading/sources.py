@@ -9,6 +9,7 @@ from functools import partial
 from itertools import compress
 from pathlib import Path
 
+from fac_bert.cases.posts import ReportedPost
 from fac_bert.corpora.sources import Sources, each_source, open_streams
 from fac_bert.errors import FacBertError
 from fac_bert.event.answers import Layout
@@ -25,7 +26,6 @@ from fac_bert.formats.stream import Stream
 from fac_bert.formats.writers import check_destination, check_output, is_input, row_writer
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.times.dating import given_orders, need_spelling_out, refuse_doubts
-from fac_bert.report.posts import ReportedPost
 from fac_bert.report.reading import since as news
 from fac_bert.store.locating import ModelSource
 

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from fac_bert.model.processing import Span
-from fac_bert.report.places.names import (
+from fac_bert.places.names import (
     DWELLINGS,
     PLAIN_STREET_ENDINGS,
     STREET_OPENINGS,
     has_digit,
     placed_words,
 )
-from fac_bert.report.vocabulary import listed
+from fac_bert.vocabulary import listed
 
 MAX_STREET_WORDS = 3
 # With one of these after it, a number counts something: "3 dead on Mill Street".

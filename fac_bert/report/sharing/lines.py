@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from fac_bert.cases.posts import ReportedPost
+from fac_bert.cases.wording import is_cut_off
 from fac_bert.model.processing import Span
+from fac_bert.places.names import key_of, words_of
+from fac_bert.places.placer import Place
 from fac_bert.report.lines import Line
-from fac_bert.report.places.names import key_of, words_of
-from fac_bert.report.places.placer import Place
-from fac_bert.report.posts import ReportedPost
 from fac_bert.report.sharing.addresses import AddressFinder
 from fac_bert.report.sharing.redaction import Redaction
-from fac_bert.report.wording import is_cut_off
 
 REMOVED = Place("Address removed", "street")
 UNLISTED = Place("Other places", "unplaced")

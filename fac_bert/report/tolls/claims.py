@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from fac_bert.cases.posts import ReportedPost
 from fac_bert.report.lines import Line, by_time
-from fac_bert.report.posts import ReportedPost
 from fac_bert.report.timeline import HOUR, minute_of
 from fac_bert.report.tolls.figures import Figure, figures_in
 

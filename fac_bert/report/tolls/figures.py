@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from fac_bert.cases.wording import is_cut_off
 from fac_bert.model.processing import LEFT_OUT
-from fac_bert.report.places.names import plain
+from fac_bert.places.names import plain
 from fac_bert.report.tolls import words
-from fac_bert.report.wording import is_cut_off
 
 YEARS = range(1900, 2100)
 MAX_PEOPLE = 5_000_000  # More is a phone number or an id.

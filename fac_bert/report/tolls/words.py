@@ -4,7 +4,7 @@ English and Spanish are the fullest. French, Portuguese, Italian, German, Indone
 Tagalog, Arabic and Hindi have their commonest forms.
 """
 
-from fac_bert.report.vocabulary import listed
+from fac_bert.vocabulary import listed
 
 
 def _kinds(**entries: str) -> dict[str, str]:

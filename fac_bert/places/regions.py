@@ -9,7 +9,7 @@ import pycountry
 from babel import Locale
 
 from fac_bert.errors import FacBertError, listing
-from fac_bert.report.places.names import REGION_WORDS, key_of, words_of
+from fac_bert.places.names import REGION_WORDS, key_of, words_of
 
 LANGUAGES = ("en", "es", "fr", "pt", "ar", "tr", "id", "hi", "fil", "de", "it", "ru", "el")
 OTHER_NAMES = {

@@ -11,7 +11,7 @@ import numpy as np
 @cache
 def rings() -> list[np.ndarray]:
     """Every country's closed outlines, as rows of longitude and latitude."""
-    packed = files("fac_bert.report.places").joinpath("countries-50m.json.gz").read_bytes()
+    packed = files("fac_bert.places").joinpath("countries-50m.json.gz").read_bytes()
     topology = json.loads(gzip.decompress(packed))
     scale, shift = topology["transform"]["scale"], topology["transform"]["translate"]
     arcs = [np.cumsum(arc, axis=0) * scale + shift for arc in topology["arcs"]]

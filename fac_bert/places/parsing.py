@@ -3,8 +3,8 @@
 from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
-from fac_bert.report.places import regions
-from fac_bert.report.places.names import (
+from fac_bert.places import regions
+from fac_bert.places.names import (
     DWELLINGS,
     PLAIN_STREET_ENDINGS,
     STREET_ENDINGS,
@@ -18,7 +18,7 @@ from fac_bert.report.places.names import (
     placed_words,
     words_of,
 )
-from fac_bert.report.vocabulary import listed
+from fac_bert.vocabulary import listed
 
 MAX_NAME_WORDS = 4
 _UNFINISHED = (STREET_OPENINGS - STREET_ENDINGS) | listed(

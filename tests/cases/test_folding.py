@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fac_bert.cases.folding import fold_copies
+from fac_bert.cases.wording import added_words
 from fac_bert.denials import NEGATIONS, REFUTATIONS
-from fac_bert.report.folding import fold_copies
-from fac_bert.report.wording import added_words
 
 POST = "3 dead and 5 hurt in Corven after the old footbridge by the market came down, police say"
 

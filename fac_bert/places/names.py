@@ -7,7 +7,7 @@ from functools import lru_cache
 import regex
 from anyascii import anyascii
 
-from fac_bert.report.vocabulary import listed
+from fac_bert.vocabulary import listed
 
 # Those that come after a street's name, and those that come before it. All are in plain letters.
 PLAIN_STREET_ENDINGS = listed(

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from fac_bert.places.gazetteer import Match, Town, kilometres
 from fac_bert.platforms.positions import Position
-from fac_bert.report.places.gazetteer import Match, Town, kilometres
 
 KNOWN_POPULATION = 100_000  # A city of this size may be named from anywhere.
 LONE_POPULATION = 2_000  # The same, in a file with no other place to go by.

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
+from fac_bert.cases.wording import Wording, is_retweet, wording_of
 from fac_bert.model.processing import Span
-from fac_bert.report.wording import Wording, is_retweet, wording_of
 
 
 def fold_copies(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fac_bert.denials import denying_places
 from fac_bert.model.processing import LEFT_OUT, Span, Word, split_words
-from fac_bert.report.vocabulary import listed
+from fac_bert.vocabulary import listed
 
 MIN_BODY_WORDS = 3  # With fewer, the tags and links around them are what the post says.
 MIN_CUT_WORDS = 5

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from fac_bert.platforms.positions import Position
-from fac_bert.report.places import namesakes, regions
-from fac_bert.report.places.gazetteer import Gazetteer, Match, Town, name_for
-from fac_bert.report.places.names import (
+from fac_bert.places import namesakes, regions
+from fac_bert.places.gazetteer import Gazetteer, Match, Town, name_for
+from fac_bert.places.names import (
     REGION_WORDS,
     is_common_noun,
     key_of,
     without_number,
     words_of,
 )
-from fac_bert.report.places.namesakes import Anchor
-from fac_bert.report.places.parsing import Part, candidate_keys, parse
+from fac_bert.places.namesakes import Anchor
+from fac_bert.places.parsing import Part, candidate_keys, parse
+from fac_bert.platforms.positions import Position
 
 MIN_COUNTRY_SHARE = 0.2  # Of the evidence, for a country to be one of the event's.
 MIN_CAPITAL_POPULATION = 15_000  # A smaller town that is named like a province isn't what is meant.

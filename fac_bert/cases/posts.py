@@ -1,4 +1,4 @@
-"""A classified post, as every part of the report sees it."""
+"""A classified post, as cases and the report see it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,12 +20,20 @@ class ReportedPost(Post):
     confidence: float | None = None
     probabilities: Mapping[str, float] = field(default_factory=dict)  # If they were asked for.
     spans: Sequence[Span] = ()
-    # Only a model that has these heads gives the next five.
+    # Only a model that has these heads gives the rest of the answers.
     urgency: float | None = None
     needs: Sequence[str] = ()
     need_spans: Sequence[Span] = ()
     places: Sequence[str] = ()
     place_spans: Sequence[Span] = ()
+    urgency_spans: Sequence[Span] = ()
+    address_spans: Sequence[Span] = ()
+    name_spans: Sequence[Span] = ()
+    people: int | None = None
+    vulnerable: Sequence[str] = ()
+    animals: bool = False
+    resolved: bool = False
+    detail_spans: Mapping[str, Sequence[Span]] = field(default_factory=dict)  # Of the last four.
     is_new: bool = False  # Since the time or the results of --since.
 
     @property

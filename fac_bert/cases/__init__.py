@@ -1,0 +1,1 @@
+"""Posts and decisions to cases: the households and buildings that need help."""
