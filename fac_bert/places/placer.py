@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from fac_bert.places import namesakes, regions
+from fac_bert.places.area import Area
 from fac_bert.places.gazetteer import Gazetteer, Match, Town, name_for
 from fac_bert.places.names import (
     REGION_WORDS,
@@ -37,21 +38,36 @@ class Place(NamedTuple):
     has_namesakes: bool = False  # Why it is unplaced.
 
 
+class Mention(NamedTuple):
+    """What one post says of where it is."""
+
+    text: str
+    names: Sequence[str]  # The model's places, as written.
+    addresses: Sequence[str]  # Its whole addresses, in which a town may stand that `names` lacks.
+    position: Position | None
+    is_call: bool
+
+
 class Placing(NamedTuple):
-    places: list[list[Place]]  # For each list of names.
+    places: list[list[Place]]  # For each post. The first with a town is where the post is now.
+    is_outside: list[bool]
+    area: Area | None
+    spellings: dict[Place, set[str]]  # Every way in which the posts write it.
     addresses: set[str]  # The parts of the names that are a house or a street, as written.
 
 
-def place_names(
-    named: Sequence[Sequence[str]],
+def place_posts(
+    mentions: Sequence[Mention],
     gazetteer: Gazetteer,
     countries: Sequence[str] = (),
-    positions: Sequence[Position] = (),
+    area: Area | None = None,
 ) -> Placing:
     """Towns are looked for only in `countries`, if given."""
+    named = [mention.names for mention in mentions]
+    positions = [mention.position for mention in mentions if mention.position]
     names = Counter(name for own in named for name in set(own))
     if not names:
-        return Placing([[] for _ in named], set())
+        return Placing([[] for _ in named], [False] * len(named), area, {}, set())
     matches = gazetteer.matches({key for name in names for key in candidate_keys(name)})
     alone = {key_of(words_of(name)) for name in names}
     parts = {name: parse(name, matches.keys(), alone) for name in names}
@@ -64,6 +80,9 @@ def place_names(
     wide = _unlisted_regions(lines)
     return Placing(
         [[p._replace(kind="region") if p in wide else p for p in own] for own in lines],
+        [False] * len(named),
+        area,
+        {},
         {part.text for part in counts if part.is_address},
     )
 
