@@ -12,6 +12,17 @@ from fac_bert.formats.table import Row
 _LATITUDE = re.compile(r"(|.*[_.+])(?:latitude|lat)")
 _LONGITUDES = ("longitude", "lon", "lng", "long")
 _OF_A_PROFILE = re.compile("user|author|profile")  # Where someone lives, not where they wrote.
+_LATITUDE_FIRST = r"lat(?:itude)?\W*_*(?:and_)?\W*(?:longitude|long?|lng)"
+_LONGITUDE_FIRST = r"(?:longitude|long?|lng)\W*_*(?:and_)?\W*lat(?:itude)?"
+_OF_BOTH = re.compile(
+    rf"""(?<![a-z])(?:{_LATITUDE_FIRST}|{_LONGITUDE_FIRST}|gps|geo|geopoint|geometry|wkt|point
+    |(?:geo)?location|position|coords?|coordinates?|coordenadas|coordonn[ée]es|koordinat\w*
+    |ubicaci[óo]n|localiza[çc][ãa]o|localisation|konum|lokasi)(?![a-z])""",
+    re.X,
+)
+_DEGREES = r"([-+]?\d{1,3}[.,]\d+)"
+# ODK's forms add the altitude and the accuracy.
+_BOTH = re.compile(rf"(point ?)?\(?{_DEGREES}(?: ?[,;] ?| ){_DEGREES}(?: -?[\d.]+){{0,2}}\)?", re.I)
 NESTED_PAIRS = (  # Of X's two APIs, which put the longitude first.
     ("coordinates.coordinates.1", "coordinates.coordinates.0"),
     ("geo.coordinates.coordinates.1", "geo.coordinates.coordinates.0"),
@@ -33,21 +44,41 @@ def position_finder(columns: Sequence[str]) -> Callable[[Row], Position | None]:
         if found[1] + longitude in names
     ]
     pairs += [pair for pair in NESTED_PAIRS if root_of(pair[0], columns)]
+    joint = {
+        column: bool(re.search(_LONGITUDE_FIRST, name))
+        for name, column in names.items()
+        if _OF_BOTH.search(name) and not _OF_A_PROFILE.search(name)
+    }
 
     def position(row: Row) -> Position | None:
         for north, east in pairs:
             if found := _position(dig(row, north), dig(row, east)):
+                return found
+        for column, is_longitude_first in joint.items():
+            if found := _of_one_cell(row.get(column), is_longitude_first):
                 return found
         return None
 
     return position
 
 
-def _position(*cells: Any) -> Position | None:
-    try:
-        latitude, longitude = (float(str(cell).replace(",", ".")) for cell in cells)
-    except ValueError:
-        return None
+def position_at(latitude: float, longitude: float) -> Position | None:
     is_on_earth = abs(latitude) <= 90 and abs(longitude) <= 180
     # A form with no fix writes two zeros.
     return Position(latitude, longitude) if is_on_earth and (latitude or longitude) else None
+
+
+def _of_one_cell(cell: Any, is_longitude_first: bool) -> Position | None:
+    """A list isn't read, since programs don't agree on its order."""
+    found = _BOTH.fullmatch(cell.strip()) if isinstance(cell, str) else None
+    if not found:
+        return None
+    is_well_known_text, *numbers = found.groups()
+    return _position(*(numbers[::-1] if is_well_known_text or is_longitude_first else numbers))
+
+
+def _position(*cells: Any) -> Position | None:
+    try:
+        return position_at(*(float(str(cell).replace(",", ".")) for cell in cells))
+    except ValueError:
+        return None
