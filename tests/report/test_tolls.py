@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fac_bert.report.tolls.figures import figures_in
@@ -32,6 +32,44 @@ def test_a_toll_is_read(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Depremde can kaybı Bin 340 oldu", "1340 dead"),  # noqa: RUF001
+        ("Hayatını kaybedenlerin sayısı 4.217'ye yükseldi", "4217 dead"),  # noqa: RUF001
+        ("5 bin 120 kişi hayatını kaybetti, 20 bin 45 kişi yaralandı", "5120 dead, 20045 injured"),  # noqa: RUF001
+        ("olu sayisi 2 bin 15 yarali sayisi on iki bin oldu", "2015 dead, 12000 injured"),
+        ("Teska: 5 mil 120 muertos y treinta y dos mil heridos", "5120 dead, 32000 injured"),
+        ("la cifra de muertos sube a 2 mil y 300 heridos", "2000 dead, 300 injured"),
+        ("2 mil e 300 mortos, mais de mil feridos", "2300 dead, 1000 injured"),
+        ("plus de mille morts et deux mille cinq cents blessés", "1000 dead, 2500 injured"),
+        ("Teska, 3mila morti e duemila feriti", "3000 dead, 2000 injured"),
+        ("2,5 Tausend Tote, zwölftausend Verletzte", "2500 dead, 12000 injured"),
+        ("3 ribu orang tewas, seribu hilang, 1,5 rb luka", "3000 dead, 1000 missing, 1500 injured"),
+        ("2 libo patay, limang libong sugatan", "2000 dead, 5000 injured"),
+        ("toll rises to 1.2k, 1.5 lakh injured", "1200 dead, 150000 injured"),
+        ("over a thousand dead, two hundred and fifty hurt", "1000 dead, 250 injured"),
+        ("٥ آلاف و١٢٠ قتيلا و20 ألف جريح", "5120 dead, 20000 injured"),  # noqa: RUF001
+        ("مقتل ألفين، ألف مفقود", "2000 dead, 1000 missing"),
+        ("2 हज़ार 300 लोगों की मौत, 1 लाख 20 हजार घायल", "2300 dead, 120000 injured"),
+    ],
+)
+def test_a_word_for_thousand_is_read_with_the_numbers_around_it(text, expected):
+    assert ", ".join(f"{people} {kind}" for kind, people in figures_in(text)) == expected
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(
+    st.integers(1, 999),
+    st.integers(1, 999),
+    st.sampled_from(
+        ["{} bin {} ölü", "{} mil {} muertos", "{} ribu {} tewas", "{} mille {} morts"]
+    ),
+)
+def test_thousands_and_the_rest_are_one_figure(thousands, rest, wording):
+    assert figures_in(wording.format(thousands, rest)) == [("dead", 1000 * thousands + rest)]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         *("a 7.8 killed many in Teska", "magnitude 7 killed dozens", "Teska 7,8 muertos y heridos"),
@@ -41,6 +79,8 @@ def test_a_toll_is_read(text, expected):
         *("500 dead fish in the Teska", "storm kills 40 cows", "COVID-19 deaths", "no one died"),
         *("on March 14 missing boats", "at 10:30 missing again", "call 09175550142 missing boy"),
         *("seventy seven dead", "see https://example.org/77 dead end", "toll free 1800"),
+        *("raid kills bin Laden", "several thousand dead", "birkaç bin ölü", "saat 5 oldu"),
+        *("1 milyon 200 bin kayip", "storm kills 2k cows", "40 per cent dead", "miles de muertos"),
         "Officials in the lower Teska valley said on Tuesday that the death toll rose to 2…",
     ],
 )

@@ -4,7 +4,15 @@ English and Spanish are the fullest. French, Portuguese, Italian, German, Indone
 Tagalog, Arabic and Hindi have their commonest forms.
 """
 
+import re
+from collections.abc import Iterable
+
 from fac_bert.vocabulary import listed
+
+
+def any_of(entries: Iterable[str]) -> str:
+    """A pattern that tries the longest first."""
+    return "(?:{})".format("|".join(sorted(map(re.escape, entries), key=len, reverse=True)))
 
 
 def _kinds(**entries: str) -> dict[str, str]:
@@ -15,12 +23,12 @@ STATES = _kinds(  # After the number.
     dead="""dead, killed, died, die, dies, death, deaths, fatality, fatalities, drowned, perished,
     lives lost, lost their lives, bodies, muerto, muertos, muertas, muertes, fallecido, fallecidos,
     fallecida, muerta, fallecidas, fallecieron, murieron, victimas mortales, victimas fatales,
-    decesos, mort, morts,
-    mortes, deces, tues, mortos, morti, tote, tewas, meninggal, olu, oldu, hayatini kaybetti, patay,
+    decesos, mort, morts, mortes, deces, tues, mortos, morti, tote, toten, todesopfer, tewas,
+    meninggal, olu, oldu, hayatini kaybetti, yasamini yitirdi, vefat etti, can kaybi, patay,
     nasawi, قتيل, قتيلا, قتلى, की मौत""",
     injured="""injured, injuries, wounded, hurt, herido, heridos, heridas, lesionados, blesse,
-    blesses, blessees, feridos, feridas, feriti, verletzte, luka, terluka, yarali, sugatan, جريح,
-    جريحا, جرحى, مصابا, घायल""",
+    blesses, blessees, feridos, feridas, feriti, verletzte, luka, terluka, yarali, yaralandi,
+    sugatan, جريح, جريحا, جرحى, مصاب, مصابا, घायल""",
     missing="""missing, unaccounted, desaparecido, desaparecidos, desaparecidas, disparu, disparus,
     disparues, dispersi, vermisste, hilang, kayip, nawawala, مفقود, مفقودا, लापता""",
 )
@@ -33,8 +41,12 @@ VERBS = _kinds(  # Before it.
 TOLLS = _kinds(
     dead="""toll, death toll, deathtoll, death count, number of dead, number of deaths, body count,
     cifra de muertos, cifra de fallecidos, numero de muertos, numero de fallecidos,
-    numero de mortos""",
-    injured="injury toll, number of injured, cifra de heridos, numero de heridos",
+    numero de mortos, nombre de morts, numero dei morti, zahl der toten, zahl der todesopfer,
+    korban tewas, korban meninggal, can kaybi, can kaybi sayisi, olu sayisi, olenlerin sayisi,
+    hayatini kaybedenlerin sayisi, yasamini yitirenlerin sayisi, vefat sayisi, عدد القتلى""",
+    injured="""injury toll, number of injured, cifra de heridos, numero de heridos,
+    numero de feridos, nombre de blesses, zahl der verletzten, yarali sayisi,
+    yaralananlarin sayisi, عدد الجرحى, عدد المصابين""",
     missing="number of missing, cifra de desaparecidos, numero de desaparecidos",
 )
 RISING = frozenset(
@@ -50,23 +62,24 @@ RISING = frozenset(
 ) | listed("ya son, son ya, suman")
 STANDING = RISING | listed(
     """to, at, is, now, reaches, reached, hits, tops, passes, nears, crosses, exceeds, surpasses,
-    rises, climbs, es de, supera los"""
+    rises, climbs, es de, supera los, steigt auf, sale a, jadi, menjadi, mencapai, ise, الى"""
 )
 QUALIFIERS = listed(
     """at least, at the least, atleast, least, over, above, past, more than, nearly, almost, about,
     around, some, up to, another, al menos, por lo menos, mas de, casi, unos, au moins, plus de,
-    pelo menos, mais de, sedikitnya"""
+    pelo menos, mais de, sedikitnya, almeno, oltre, mindestens, mehr als, en az, اكثر من"""
 )
 PEOPLE = listed(
     """people, person, persons, ppl, others, children, kids, child, women, men, residents,
     villagers, civilians, tourists, workers, students, firefighters, passengers, personas, persona,
-    ninos, personnes, pessoas, persone, menschen, orang, warga, korban, kisi, katao, लोगों, लोग"""
+    ninos, personnes, pessoas, persone, menschen, orang, warga, korban, jiwa, kisi, insan, vatandas,
+    vatandasimiz, katao, شخص, شخصا, लोगों, लोग"""
 )
 FILLERS = PEOPLE | listed(
     """have, has, had, been, are, is, were, was, now, still, already, more, other, confirmed,
     reported, reportedly, feared, found, presumed, believed, known, to, remain, remains, seriously,
     badly, critically, so far, left, los, las, el, la, numero, cifra, de, han, resultaron,
-    siguen, portes, sont, ont, ete, ang, na"""
+    siguen, portes, sont, ont, ete, ang, na, fazla, से ज्यादा, से अधिक"""
 )
 NUMBERS = {
     word: number
@@ -78,17 +91,24 @@ NUMBERS = {
     for number, word in enumerate(numbers.split(), 1)
     if word != "-"
 }
-MULTIPLES = {"hundred": 100, "k": 1000, "thousand": 1000, "mil": 1000}
+# Before a thousand, these make it no figure, or the tail of one that is no toll.
+VAGUE = listed(
+    """several, few, many, some, varios, varias, unos cuantos, plusieurs, quelques, qualche,
+    mehrere, einige, paar, beberapa, birkac, kac, ilang, عدة, عشرات, مئات, कई, million, millon,
+    millones, milhao, milhoes, milyon, juta, مليون, crore, करोड़"""
+)
+# "Öldü" is died, and in plain letters it is "oldu", became. Only people die.
+ONLY_AFTER_PEOPLE = frozenset({"oldu"})
 NOT_PEOPLE = listed(
     """magnitude, mag, richter, grados, percent, per cent, km, miles, mph, kph, feet, ft, meters,
     am, pm, a.m, p.m, minutes, min, hours, hour, hrs, horas, days, day, dias, weeks, months, years,
     year, yr, yrs, yo, anos, million, millones, billion, dollars, homes, houses, casas, birds, fish,
     cattle, cows, sheep, pigs, horses, chickens, animals, dogs, dog, cats, cat, pets, trees, perros,
-    animales, calls, jobs"""
+    animales, calls, jobs, milyon, juta, milhoes, saat, saatte, gun, gunde, bina, il, ilde"""
 )
 NOT_COUNTING = listed(
     """magnitude, magnitud, mag, category, cat, signal, day, age, aged, no, not, every, any,
-    loved, which, this, hundred and, january, february, march, april, june, july, august,
-    september, october, november, december, jan, feb, apr, aug, sept, oct, nov, dec"""
+    loved, which, this, hundred and, bin, mil, ribu, january, february, march, april, june,
+    july, august, september, october, november, december, jan, feb, apr, aug, sept, oct, nov, dec"""
 )
 DATING = listed("in, since, of, en, de, del, desde, em, depuis")
