@@ -1,105 +1,119 @@
-"""Where a text has a house or a street: those that the model found in any post, and plain ones."""
+"""Where a text has an address: the model's, one from another post, or a plain one."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
-from fac_bert.model.processing import Span
-from fac_bert.places.names import (
-    DWELLINGS,
-    PLAIN_STREET_ENDINGS,
-    STREET_OPENINGS,
-    has_digit,
-    placed_words,
-)
-from fac_bert.vocabulary import listed
+from fac_bert.places.names import is_common_noun
+from fac_bert.report.sharing.ordinary_words import NEVER_NAMES
+from fac_bert.report.sharing.phrases import Phrases
+from fac_bert.report.sharing.plain_addresses import PlainAddresses, marker_of, may_show_address
+from fac_bert.report.sharing.reading import Reading, runs_of
+from fac_bert.report.sharing.usage import Usage
+from fac_bert.report.sharing.words import Shape, Word
 
-MAX_STREET_WORDS = 3
-# With one of these after it, a number counts something: "3 dead on Mill Street".
-NOT_IN_A_STREET = listed(
-    "on, in, at, near, the, of, from, by, to, and, for, a, en, sur, dans, em, na"
-)
-LINKING = listed("de, du, des, del, la, le, da, do")
-_CLOSE = re.compile(r"[ ,.#:/-]{0,3}")
-
-Words = list[tuple[int, int, str]]
+MAX_GAP_WORDS = 2  # Between two pieces of one address.
+MIN_TELLING_CHARACTERS = 4  # Of a street's name, for it to be sought without the rest.
 
 
 class AddressFinder:
     """The model may miss in one post an address that it finds in another, so all are sought."""
 
-    def __init__(self, addresses: Iterable[str]) -> None:
-        named = {tuple(word for *_, word in placed_words(text)) for text in addresses}
-        # A number alone is a house in one post, and a toll in the next.
-        self._known = {words for words in named if not all(map(str.isdecimal, words))}
-        self._lengths = defaultdict(set)
-        for words in self._known:
-            self._lengths[words[0]].add(len(words))
+    def __init__(self, usage: Usage, towns: Phrases) -> None:
+        self._usage, self._known = usage, Phrases(usage, towns)
 
-    def __call__(self, text: str, places: Iterable[Span] = ()) -> list[Span]:
-        """`places` are the spans that the model marked in this text."""
-        placed = placed_words(text)
-        found = [*self._known_ones(placed), *_plain_ones(text, placed)]
-        numbers = [(a, b) for a, b in places if not any(map(str.isalpha, text[a:b]))]
-        return [_with_numbers(text, placed, first, last) for first, last in found] + numbers
+    def learn(
+        self, words: Sequence[Word], not_alone: Sequence[Phrases], *, is_from_call: bool
+    ) -> None:
+        """An address, its parts between commas, and those words that name nothing else."""
+        cuts = [at for at, word in enumerate(words) if "," in word.gap or "\n" in word.gap]
+        parts = [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
+        for part in (words, *parts):
+            # A number alone is a house in one post, and a toll in the next.
+            if len(part) > 1 and not all(w.key.isdigit() or w.key in NEVER_NAMES for w in part):
+                self._known.add([word.key for word in part])
+        # A span with no number and no word for a street is as often a park or a county.
+        is_a_home = is_from_call or any(w.shape is Shape.NUMBER or marker_of(w.key) for w in words)
+        for word in words if is_a_home or len(words) == 1 else ():
+            is_taken = any(word.key in others for others in not_alone)
+            if not is_taken and self._is_telling(word, is_alone=len(words) == 1):
+                self._known.add([word.key])
 
-    def _known_ones(self, placed: Words) -> Iterator[tuple[int, int]]:
-        words = tuple(word for *_, word in placed)
-        for at, word in enumerate(words):
-            for length in self._lengths.get(word, ()):
-                if at + length <= len(words) and words[at : at + length] in self._known:
-                    yield at, at + length - 1
+    def may_find(self, word: Word) -> bool:
+        return may_show_address(word.key) or self._known.may_find(word)
+
+    def own(self, reading: Reading) -> set[int]:
+        """Those that the text shows by itself."""
+        plain = PlainAddresses(reading, self._usage)
+        found = self._marked(reading) | plain.found()
+        found |= self._places(reading, found)
+        return found and _bridged(reading, plain.with_numbers(found))
+
+    def __call__(self, reading: Reading, own: set[int], names: set[int]) -> set[int]:
+        known = (self._known.find(reading) | self._known.find_held(reading)) - names
+        if known <= own:
+            return own
+        return _bridged(reading, PlainAddresses(reading, self._usage).with_numbers(own | known))
+
+    def _marked(self, reading: Reading) -> set[int]:
+        found: set[int] = set()
+        names = set(chain.from_iterable(reading.names))
+        for mark in reading.addresses:
+            # In "12 Victoria" the town's name is a street's.
+            is_street = len(mark) > 1 and reading.key(mark[0])[0].isdigit()
+            is_street = is_street and reading.words[mark[1]].gap == " "
+            street = mark[: 2 * is_street]
+            left = [at for at in mark if at in street or not (at in reading.towns or at in names)]
+            pieces = [piece for run in runs_of(left) if (piece := _trimmed(reading, run))]
+            telling = [piece for piece in pieces if not self._is_only_talk(reading, piece)]
+            found.update(*(telling or pieces * (len(left) == len(mark))))
+        return found
+
+    def _places(self, reading: Reading, found: set[int]) -> set[int]:
+        """A bare number, a place beside an address, and one in a plea that is no town."""
+        places: set[int] = set()
+        for mark in reading.places:
+            left = [at for at in mark if at not in reading.towns]
+            keys = [reading.key(at) for at in left]
+            if not left or is_common_noun(keys) or self._is_only_talk(reading, left):
+                continue
+            is_beside = not found.isdisjoint(range(mark[0] - 1, mark[-1] + 2))
+            is_tag = reading.words[mark[0]].gap.endswith("#")
+            if all(map(str.isdigit, keys)) or ((is_beside or reading.is_plea) and not is_tag):
+                places.update(left)
+        return places
+
+    def _is_only_talk(self, reading: Reading, piece: Iterable[int]) -> bool:
+        return all(
+            word.shape is not Shape.NUMBER
+            and self._usage.is_ordinary(word.key)
+            and not marker_of(word.key)
+            for word in map(reading.words.__getitem__, piece)
+        )
+
+    def _is_telling(self, word: Word, *, is_alone: bool) -> bool:
+        if word.shape is Shape.NUMBER or len(word.key) < MIN_TELLING_CHARACTERS:
+            return False
+        if marker_of(word.key) or word.may_hold_words or self._usage.is_ordinary(word.key):
+            return False
+        is_written_so = is_alone or word.is_capitalised or self._usage.is_mostly_marked(word.key)
+        return is_written_so and self._usage.is_rare_outside_marks(word.key)
 
 
-def _plain_ones(text: str, placed: Words) -> Iterator[tuple[int, int]]:
-    """The first and last word of each "4 Elm St", "12 Rue Pavee" and "Calle Bolívar 12"."""
-    words = [word for *_, word in placed]
+def _trimmed(reading: Reading, run: list[int]) -> list[int]:
+    def is_part(at: int) -> bool:
+        is_next_to_number = not reading.key(at + 1).isalpha() and marker_of(reading.key(at))
+        return reading.key(at) not in NEVER_NAMES or bool(is_next_to_number)
 
-    def name_after(at: int) -> Iterator[int]:
-        for next_ in range(at + 1, min(at + MAX_STREET_WORDS + 2, len(words))):
-            if not _are_close(text, placed, next_ - 1):
-                return
-            yield next_
-
-    for at, word in enumerate(words):
-        if word[0].isdigit():
-            for last in name_after(at):
-                if words[last] in NOT_IN_A_STREET:
-                    break
-                if last > at + 1 and words[last] in PLAIN_STREET_ENDINGS:
-                    yield at, last
-        elif word in STREET_OPENINGS and word != "route":
-            last = at
-            for next_ in name_after(at):
-                is_first = last == at or words[last] in LINKING
-                is_name = is_first or words[next_] in LINKING or text[placed[next_][0]].isupper()
-                if not is_name or "," in text[placed[last][1] : placed[next_][0]]:
-                    break
-                last = next_
-            start, end = _with_numbers(text, placed, at, last)
-            if last > at and words[at + 1] not in NOT_IN_A_STREET and has_digit(text[start:end]):
-                yield at, last
+    parts = list(filter(is_part, run))
+    return list(range(parts[0], parts[-1] + 1)) if parts else []
 
 
-def _with_numbers(text: str, placed: Words, first: int, last: int) -> Span:
-    """A span of these words, and of the house's and the flat's number beside them."""
-
-    def belongs(at: int) -> bool:
-        is_dwelling = placed[at][2] in DWELLINGS and at + 1 < len(placed)
-        return has_digit(placed[at + is_dwelling][2])
-
-    number_follows = placed[first][2] in STREET_OPENINGS
-    while first and belongs(first - 1) and _are_close(text, placed, first - 1):
-        first -= 1
-    while last + 1 < len(placed) and belongs(last + 1) and _are_close(text, placed, last):
-        is_announced = "#" in text[placed[last][1] : placed[last + 1][0]]
-        is_dwelling = not DWELLINGS.isdisjoint((placed[last][2], placed[last + 1][2]))
-        # In "Mill Street, 3 people trapped" the number is no house's.
-        if not (number_follows or is_announced or is_dwelling):
-            break
-        last, number_follows = last + 1, False
-    return placed[first][0], placed[last][1]
-
-
-def _are_close(text: str, placed: Words, at: int) -> bool:
-    return bool(_CLOSE.fullmatch(text, placed[at][1], placed[at + 1][0]))
+def _bridged(reading: Reading, found: set[int]) -> set[int]:
+    """With what stands between two pieces of an address, unless it is a town or joins two."""
+    found = set(found)
+    for before, after in pairwise(runs_of(found)):
+        gap = range(before[-1] + 1, after[0])
+        is_inside = not any(at in reading.towns or reading.key(at) in NEVER_NAMES for at in gap)
+        if len(gap) <= MAX_GAP_WORDS and is_inside:
+            found.update(gap)
+    return found
