@@ -2,19 +2,21 @@
 
     FAC_BERT_DATA=DIR python -m benchmarks.placing [--tuning-only]
 
-The placer is given each event's gold mentions as one file, with no country. Its settings are chosen
-on three events, and the other three are only scored.
+The placer is given each event's posts and their gold names as one file, with no country or area.
+Its settings are chosen on three events, and the other three are only scored.
 """
 
 import argparse
 import json
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from benchmarks.records import data_folder, save_record
-from fac_bert.places.gazetteer import Gazetteer, Town, kilometres
+from fac_bert.places.gazetteer import Gazetteer
 from fac_bert.places.names import key_of, words_of
-from fac_bert.places.placer import place_names
+from fac_bert.places.placer import Mention, place_posts
+from fac_bert.places.towns import Town, kilometres
 from fac_bert.platforms.positions import Position
 
 EVENTS = {
@@ -34,21 +36,26 @@ class Answer(NamedTuple):
 
 def answers_for(event: str) -> list[Answer]:
     files = sorted((data_folder() / "idrisi" / "LMD" / event).glob("*.jsonl"))
-    lines = [line for file in files for line in file.read_bytes().splitlines()]
-    mentions = [mention for line in lines for mention in json.loads(line)["location_mentions"]]
-    places = place_names([[mention["text"]] for mention in mentions], Gazetteer()).places
-    keys = [key_of(words_of(mention["text"])) for mention in mentions]
-    namesakes = Gazetteer().matches(keys)
+    posts = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
+    marked = [sorted(post["location_mentions"], key=itemgetter("start_offset")) for post in posts]
+    mentions = [
+        Mention(post["text"], [name["text"] for name in names], (), None, is_call=False)
+        for post, names in zip(posts, marked, strict=True)
+    ]
+    placing = place_posts(mentions, gazetteer := Gazetteer())
     answers = []
-    for mention, key, own in zip(mentions, keys, places, strict=True):
-        if mention["type"] == "City/town" and "lat" in (mention.get("osm_json") or {}):
-            truth = Position(float(mention["osm_json"]["lat"]), float(mention["osm_json"]["lon"]))
-            towns = [match.town for match in namesakes.get(key, [])]
-            chosen = next((place.town for place in own if place.town), None)
-            largest = max(towns, key=lambda town: town.population, default=None)
-            away = {town: kilometres(town.position, truth) for town in towns}
-            nearest = min(towns, key=away.__getitem__, default=None)
-            answers.append(Answer(key, truth, chosen, largest, nearest))
+    for names, places in zip(marked, placing.places, strict=True):
+        for name in names:
+            if name["type"] == "City/town" and "lat" in (known := name.get("osm_json") or {}):
+                truth, text = Position(float(known["lat"]), float(known["lon"])), name["text"]
+                own = (p for p in places if any(each in text for each in placing.spellings[p]))
+                chosen = next((place.town for place in own if place.town), None)
+                key = key_of(words_of(text))
+                towns = [match.town for match in gazetteer.named(key)]
+                largest = max(towns, key=lambda town: town.population, default=None)
+                away = {town: kilometres(town.position, truth) for town in towns}
+                nearest = min(towns, key=away.__getitem__, default=None)
+                answers.append(Answer(key, truth, chosen, largest, nearest))
     return answers
 
 

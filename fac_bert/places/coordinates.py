@@ -16,7 +16,7 @@ EXACT_METRES = 100
 MIN_EXACT_ZOOM = 15  # A wider view shows a whole town, and its middle is no one's house.
 MAX_LINK_CHARACTERS = 4000
 
-_MAY_HAVE_ONE = re.compile(r"\d[.,\u066b\uff0e°º˚ ]\s?\d|\w\+\w|\d%|%2[Bb]|geo:")
+_FRACTION = re.compile(r"\d(?:[.,\u066b\uff0e]\d| ?[°º˚NSEW%])")  # Most posts have none.
 _LINK = re.compile(
     r"(?<![\w./-])(?:https?(?::|%3A)|geo:|(?:[a-z0-9-]{1,30}\.){1,4}[a-z]{2,6}[/?])[^\s<>]+", re.I
 )
@@ -64,7 +64,7 @@ class Written(NamedTuple):
 
 def positions_in(text: str) -> list[Written]:
     """In the order in which they are written."""
-    if not _MAY_HAVE_ONE.search(text):
+    if not ("+" in text or "%2" in text or _FRACTION.search(text)):
         return []
     found, start = [], 0
     for span in _links(text):

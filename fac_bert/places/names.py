@@ -29,7 +29,8 @@ DWELLINGS = listed(
 )
 REGION_WORDS = listed(
     """province, provincia, region, county, district, state, department, departement,
-    departamento, prefecture, governorate, oblast, valley, coast"""
+    departamento, prefecture, governorate, oblast, valley, coast, sheng, 省, 県, область, области,
+    області"""
 )
 # "The village of Corven" and "downtown Corven" are Corven.
 TOWN_WORDS = listed(
@@ -80,8 +81,13 @@ def words_of(name: str) -> list[str]:
 def key_of(words: list[str]) -> str:
     """The same for "#PortAuPrince" and "Port-au-Prince", and for "St. Marc" and "Saint-Marc"."""
     if len(words) > 1:
-        words = [_ABBREVIATIONS.get(words[0], words[0]), *words[1:]]
+        words = [opening_of(words[0]), *words[1:]]
     return "".join(words)
+
+
+def opening_of(word: str) -> str:
+    """What a key starts with, if its name has more words than this one."""
+    return _ABBREVIATIONS.get(word, word)
 
 
 def sound_of(key: str) -> str:

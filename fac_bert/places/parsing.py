@@ -1,108 +1,115 @@
 """A place as a post writes it, taken apart: "12 Mill Street Corven" is an address and a town."""
 
-from collections.abc import Collection, Container, Iterator
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from fac_bert.places import regions
+from fac_bert.places.degrees import ANNOUNCEMENTS, LATITUDES, LONGITUDES
 from fac_bert.places.names import (
     DWELLINGS,
     PLAIN_STREET_ENDINGS,
-    STREET_ENDINGS,
-    STREET_OPENINGS,
-    TOWN_WORDS,
+    REGION_WORDS,
     has_digit,
     has_street,
     is_address,
     key_of,
-    parts_of,
-    placed_words,
-    words_of,
 )
-from fac_bert.vocabulary import listed
+from fac_bert.places.spotting import FILLERS, JOINING_WORDS, Spot, spots_in
+from fac_bert.places.words import Lexicon, Word
 
-MAX_NAME_WORDS = 4
-_UNFINISHED = (STREET_OPENINGS - STREET_ENDINGS) | listed(
-    "de, du, des, del, la, le, of, da, do, san"
-)
-_JOINING_WORDS = listed("in, at, near, en, a, nan, sa")
+MAX_DISTRICT_DIGITS = 3  # More are a postcode.
+_CLAUSE = re.compile(r"[^,;/|()\n،，、]+")  # noqa: RUF001
+_OF_COORDINATES = LATITUDES | LONGITUDES | ANNOUNCEMENTS | {"n", "s", "e", "w"}
 
 
 class Part(NamedTuple):
     text: str
+    start: int  # In the name.
     key: str
     is_address: bool = False
-    within: str | None = None  # The key of the country or province that is written after it.
+    is_region: bool = False  # It says so: "Teska County".
+    is_loose: bool = False  # It is a piece of a longer name, and may be a town's only by chance.
+    has_ending: bool = False
 
 
-def candidate_keys(name: str) -> Iterator[str]:
-    """Every key that `parse` may ask about."""
-    for text in parts_of(name):
-        words = words_of(text)
-        yield from (key_of(words), key_of(_bare(words)))
-        for count in range(1, min(len(words), MAX_NAME_WORDS + 1)):
-            yield from (key_of(words[:count]), key_of(words[-count:]))
+class Parser:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self.parts = cache(self._parts)
+        self.places = cache(self._places)
+        self._clause = cache(self._parts_of_clause)
+
+    def _parts(self, name: str) -> Sequence[Part]:
+        """All of a name: its streets and unknown places too."""
+        parts = [
+            part._replace(start=part.start + clause.start()) if clause.start() else part
+            for clause in _CLAUSE.finditer(name)
+            for part in self._clause(clause[0])
+        ]
+        # In "12, Mill Street" the number is no place of its own.
+        kept = [part for part in parts if not (part.is_address and self._is_only_number(part.text))]
+        return kept or parts
+
+    def _places(self, address: str) -> Sequence[Part]:
+        """Only the towns, provinces and countries in it."""
+        found = []
+        for clause in _CLAUSE.finditer(address):
+            words = self._lexicon.words(clause[0])
+            for spot in spots_in([letters for _, _, letters in words], self._lexicon):
+                found.append(_spotted(clause[0], words, spot, clause.start()))
+        return [part for part in found if part.key not in _OF_COORDINATES]
+
+    def _parts_of_clause(self, text: str) -> Sequence[Part]:
+        words = self._lexicon.words(text)
+        letters = [letters for _, _, letters in words]
+        if all(word in _OF_COORDINATES or word.isdecimal() for word in letters):
+            return []
+        spots = spots_in(letters, self._lexicon)
+        parts = [_spotted(text, words, spot) for spot in spots]
+        firm = [spot for spot in spots if spot.is_firm]
+        edges = [0, *(edge for spot in firm for edge in spot[:2]), len(words)]
+        for first, after in zip(edges[::2], edges[1::2], strict=True):
+            if not (firm and all(w in FILLERS or w.isdecimal() for w in letters[first:after])):
+                parts += _unspotted(text, words[first:after], is_cut=after < len(words))
+        # Some towns number their streets: "Delmas 33".
+        is_numbered = letters[-1].isdecimal() and len(letters[-1]) <= MAX_DISTRICT_DIGITS
+        if is_numbered and [spot[:2] for spot in firm] == [(0, len(words) - 1)]:
+            parts.append(_part(text, words))
+        return sorted(parts, key=lambda part: part.start)
+
+    def _is_only_number(self, text: str) -> bool:
+        return all(has_digit(w) or w in DWELLINGS for _, _, w in self._lexicon.words(text))
 
 
-def parse(name: str, towns: Collection[str], named_alone: Container[str]) -> list[Part]:
-    """`towns` are the gazetteer's keys, and `named_alone` those of the file's own names."""
-    parts = [part for text in parts_of(name) for part in _split(text, towns, named_alone)]
-    # In "12, Mill Street" the number is no place of its own.
-    parts = [p for p in parts if not (p.is_address and _is_only_number(p.text))] or parts
-    return [
-        part._replace(within=next((p.key for p in parts[at + 1 :] if _is_wide(p.key)), None))
-        for at, part in enumerate(parts)
-    ]
+def _spotted(text: str, words: Sequence[Word], spot: Spot, shift: int = 0) -> Part:
+    start, (_, end, last) = words[spot.first][0], words[spot.after - 1]
+    has_ending = not spot.key.endswith(last.replace("'", ""))
+    return Part(
+        text[start:end], start + shift, spot.key, False, False, not spot.is_firm, has_ending
+    )
 
 
-def _split(text: str, towns: Collection[str], named_alone: Container[str]) -> list[Part]:
-    words = words_of(text)
-    key = key_of(words)
-    if (key in towns and not _is_surely_address(words)) or _is_wide(key):
-        return [Part(text, key)]
-    if not is_address(words) and key_of(_bare(words)) in towns:
-        return [Part(text, key_of(_bare(words)))]
-    placed = placed_words(text)
-    for at in range(max(1, len(placed) - MAX_NAME_WORDS), len(placed)):
-        head, tail = ([word for _, _, word in side] for side in (placed[:at], placed[at:]))
-        head, last = head[:-1] if head[-1] in _JOINING_WORDS and at > 1 else head, key_of(tail)
-        if is_address(tail) or tail[0] in STREET_ENDINGS | _JOINING_WORDS:
-            continue
-        # Each side must be whole: "Rue Paris" is a street, and "New Mexico" is not in Mexico.
-        if _is_whole_address(head):
-            follows_street = head[-1] in PLAIN_STREET_ENDINGS and bool(set(tail) - TOWN_WORDS)
-            is_parted = follows_street or last in towns or last in named_alone or _is_wide(last)
-        else:
-            is_known = key_of(head) in towns or key_of(head) in named_alone
-            is_parted = is_known and not is_address(head) and _is_wide(last)
-        if is_parted:
-            before, after = text[: placed[len(head) - 1][1]], text[placed[at][0] :]
-            return [*_split(before, towns, named_alone), Part(after, last)]
-    # Some towns number their streets: "Delmas 33".
-    is_numbered = len(placed) > 1 and placed[-1][2].isdecimal() and not is_address(words[:-1])
-    if is_numbered and key_of(words[:-1]) in towns and DWELLINGS.isdisjoint(words):
-        return [Part(text[: placed[-2][1]], key_of(words[:-1])), Part(text, key, is_address=True)]
-    return [Part(text, key, is_address(words))]
+def _unspotted(text: str, words: Sequence[Word], *, is_cut: bool) -> Iterator[Part]:
+    """A street, a place that no gazetteer has, or both: "Mill Street in Corven"."""
+    words = words[:-1] if is_cut and words[-1][2] in JOINING_WORDS else words
+    letters = [letters for _, _, letters in words]
+    ends = [at + 1 for at, word in enumerate(letters) if at and word in PLAIN_STREET_ENDINGS]
+    if ends and ends[-1] < len(words):
+        tail = ends[-1] + (letters[ends[-1]] in JOINING_WORDS)
+        rest = letters[tail:]
+        if set(rest) - FILLERS and not (is_address(rest) or has_street(["", *rest])):
+            yield from (_part(text, words[: ends[-1]]), _part(text, words[tail:]))
+            return
+    yield _part(text, words)
 
 
-def _is_whole_address(words: list[str]) -> bool:
-    is_numbered = len(words) > 1 and has_digit(words[0]) != has_digit(words[-1])
-    return (has_street(words) or is_numbered) and words[-1] not in _UNFINISHED
-
-
-def _is_surely_address(words: list[str]) -> bool:
-    """Federal Way and Port St Lucie are towns, but no one who writes Church Street means one."""
-    is_street = words[-1] in PLAIN_STREET_ENDINGS or words[0] in STREET_OPENINGS
-    return is_address(words) and (is_street or any(map(has_digit, words)))
-
-
-def _is_only_number(text: str) -> bool:
-    return all(has_digit(word) or word in DWELLINGS for word in words_of(text))
-
-
-def _is_wide(key: str) -> bool:
-    return key in regions.countries() or key in regions.provinces()
-
-
-def _bare(words: list[str]) -> list[str]:
-    kept = [at for at, word in enumerate(words) if word not in TOWN_WORDS]
-    return words[kept[0] : kept[-1] + 1] if kept else words
+def _part(text: str, words: Sequence[Word]) -> Part:
+    start, written = words[0][0], text[words[0][0] : words[-1][1]]
+    letters = [piece for _, _, word in words for piece in word.split("'")]
+    if is_address(letters):
+        return Part(written, start, key_of(letters), is_address=True)
+    if REGION_WORDS.isdisjoint(letters):
+        return Part(written, start, key_of(letters))
+    return Part(written, start, regions.province_key(" ".join(letters)), is_region=True)

@@ -1,51 +1,28 @@
-"""The places that each line names: one `Place` for all spellings, on the map if it is a town."""
+"""The places that each post names, with the town where it is now before any other."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from fac_bert.places import namesakes, regions
-from fac_bert.places.area import Area
-from fac_bert.places.gazetteer import Gazetteer, Match, Town, name_for
-from fac_bert.places.names import (
-    REGION_WORDS,
-    is_common_noun,
-    key_of,
-    without_number,
-    words_of,
-)
-from fac_bert.places.namesakes import Anchor
-from fac_bert.places.parsing import Part, candidate_keys, parse
+from fac_bert.places import regions, slogans
+from fac_bert.places.centre import Sighting, area_of
+from fac_bert.places.choosing import Chooser, Question
+from fac_bert.places.gazetteer import Gazetteer
+from fac_bert.places.leaving import Cue
+from fac_bert.places.listing import Entry, Kind, Place, list_places
+from fac_bert.places.names import is_common_noun, words_of
+from fac_bert.places.ranking import ranked
+from fac_bert.places.reading import Mention, Named, Reader
+from fac_bert.places.shapes import Area
+from fac_bert.places.towns import Town
 from fac_bert.platforms.positions import Position
 
-MIN_COUNTRY_SHARE = 0.2  # Of the evidence, for a country to be one of the event's.
-MIN_CAPITAL_POPULATION = 15_000  # A smaller town that is named like a province isn't what is meant.
-MIN_KEY_CHARACTERS, MIN_MISSPELLED_CHARACTERS = 3, 6
+__all__ = ["Mention", "Place", "Placing", "place_posts"]
+
+MAX_SIGHTINGS = 3000  # Of calls and of other posts. More wouldn't move the area.
 AIRPORT_CODE_LETTERS = 3  # GeoNames has these codes among a town's other names.
-MAX_OWN_POSITIONS = 30
-# A name that no gazetteer has is the event's region, if it keeps standing beside different places.
-MIN_REGION_COMPANIONS, MIN_REGION_SHARE = 3, 0.25
-
-Kind = Literal["town", "unplaced", "street", "region", "country"]
-
-
-class Place(NamedTuple):
-    name: str
-    kind: Kind
-    town: Town | None = None
-    is_listed: bool = True  # In a gazetteer, so that its name gives away nothing of a post.
-    has_namesakes: bool = False  # Why it is unplaced.
-
-
-class Mention(NamedTuple):
-    """What one post says of where it is."""
-
-    text: str
-    names: Sequence[str]  # The model's places, as written.
-    addresses: Sequence[str]  # Its whole addresses, in which a town may stand that `names` lacks.
-    position: Position | None
-    is_call: bool
+POSITION_CELLS_PER_DEGREE = 5
 
 
 class Placing(NamedTuple):
@@ -62,183 +39,124 @@ def place_posts(
     countries: Sequence[str] = (),
     area: Area | None = None,
 ) -> Placing:
-    """Towns are looked for only in `countries`, if given."""
-    named = [mention.names for mention in mentions]
-    positions = [mention.position for mention in mentions if mention.position]
-    names = Counter(name for own in named for name in set(own))
-    if not names:
-        return Placing([[] for _ in named], [False] * len(named), area, {}, set())
-    matches = gazetteer.matches({key for name in names for key in candidate_keys(name)})
-    alone = {key_of(words_of(name)) for name in names}
-    parts = {name: parse(name, matches.keys(), alone) for name in names}
-    counts: Counter[Part] = Counter()
-    for name, count in names.items():
-        counts.update(dict.fromkeys(parts[name], count))
-    places = _Placer(counts, matches, gazetteer, countries, positions).places()
-    parts = {name: [p for p in own if _is_name(p, places[p])] for name, own in parts.items()}
-    lines = [list(dict.fromkeys(places[p] for name in own for p in parts[name])) for own in named]
-    wide = _unlisted_regions(lines)
-    return Placing(
-        [[p._replace(kind="region") if p in wide else p for p in own] for own in lines],
-        [False] * len(named),
-        area,
-        {},
-        {part.text for part in counts if part.is_address},
+    """Towns are looked for only in `countries`, if given. Without an `area`, one is worked out."""
+    named = list(map(Reader(gazetteer).read, mentions))
+    texts = [mention.text for mention in mentions]
+    storms = slogans.storm_names(texts)
+    counts = Counter(
+        (each.part.key, each.within)
+        for own in named
+        for each in own
+        if _is_whole_name(each) and (each.within or each.part.key not in storms)
     )
+    positions = [mention.position for mention in mentions if mention.position]
+    chooser = Chooser(counts, positions, gazetteer, countries, area)
+    tags = slogans.riding_tags(texts)
+    if area is None:
+        sightings = _Placer(chooser, storms, tags).sightings(mentions, named)
+        chooser.look_in(area := area_of(list(sightings), gazetteer))
+    entries = list(map(_Placer(chooser, storms, tags).entries, mentions, named))
+    places, spellings = list_places(entries, chooser)
+
+    def is_outside(mention: Mention, own: Sequence[Entry]) -> bool:
+        if area and mention.position:
+            return not area.contains(mention.position)
+        return next((chooser.is_outside(entry.town) for entry in own if entry.town), False)
+
+    addresses = {each.part.text for own in named for each in own if each.part.is_address}
+    return Placing(places, list(map(is_outside, mentions, entries)), area, spellings, addresses)
 
 
-@dataclass
 class _Placer:
-    counts: Counter[Part]
-    matches: dict[str, list[Match]]
-    gazetteer: Gazetteer
-    countries: Sequence[str]
-    positions: Sequence[Position]
+    def __init__(self, chooser: Chooser, storms: Collection[str], tags: Collection[str]) -> None:
+        self.chooser, self.storms, self.riding_tags = chooser, storms, tags
+        self._entry = lru_cache(maxsize=2**16)(self._entry_of)
 
-    def places(self) -> dict[Part, Place]:
-        by_key: Counter[str] = Counter()
-        spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for part, count in self.counts.items():
-            name = without_number(part.text) if part.is_address else part.text
-            spellings[self._group(part)][name] += count
-            by_key[part.key] += count * (not part.is_address)
-        by_key = +by_key
-        towns = {key: found for key in by_key if (found := self._candidates(key))}
-        self.anchors = namesakes.find_anchors(towns, by_key, self._fixed_anchors(by_key))
-        self.homes = self._homes(self.anchors)
-        unknown = [k for k in by_key if k not in towns and len(k) >= MIN_MISSPELLED_CHARACTERS]
-        self.misspelled = self.gazetteer.sounding_like(unknown, self.homes[0]) if self.homes else {}
-        known: dict[tuple[str, str | None], Place] = {}
-        for part in self.counts:
-            if (group := (self._group(part), part.within)) not in known:
-                known[group] = self._place(part, _best_spelling(spellings[group[0]]))
-        places = {part: known[self._group(part), part.within] for part in self.counts}
-        # GeoNames calls Petit-Goâve Tigwav. A reader looks for the name that the posts use.
-        usual = {places[part].town: part for part, _ in reversed(self.counts.most_common())}
-        names = {town: name_for(town, p.key, p.text) for town, p in usual.items() if town}
-        return {part: p._replace(name=names[p.town]) if p.town else p for part, p in places.items()}
+    def sightings(
+        self, mentions: Sequence[Mention], named: Sequence[Sequence[Named]]
+    ) -> Iterator[Sighting]:
+        posts = [(m, own) for m, own in zip(mentions, named, strict=True) if own or m.position]
+        for is_firsthand in (True, False):
+            kind = [(m, own) for m, own in posts if bool(m.is_call or m.position) == is_firsthand]
+            for mention, own in kind[:: 1 + len(kind) // MAX_SIGHTINGS]:
+                if mention.position:
+                    yield Sighting(mention.position, None, is_firsthand)
+                elif town := next((e.town for e in self.entries(mention, own) if e.town), None):
+                    yield Sighting(town.position, town.name, is_firsthand)
 
-    def _homes(self, anchors: Sequence[Anchor]) -> Sequence[str]:
-        """The event's countries, the likeliest first."""
-        shares = namesakes.country_shares(anchors)
-        return self.countries or [code for code in shares if shares[code] >= MIN_COUNTRY_SHARE]
-
-    def _group(self, part: Part) -> str:
-        if part.is_address:
-            return f"street {key_of(words_of(without_number(part.text)))}"
-        return f"{part.key} {REGION_WORDS.isdisjoint(words_of(part.text))}"
-
-    def _candidates(self, key: str) -> list[Match]:
-        if key in regions.countries() or len(key) < MIN_KEY_CHARACTERS:
+    def entries(self, mention: Mention, named: Sequence[Named]) -> list[Entry]:
+        if not named:
             return []
-        found = self.matches.get(key, [])
-        if provinces := regions.provinces().get(key):
-            # "Esmeraldas" is a province and its capital, but "Texas" is no village in Australia.
-            found = [m for m in found if _may_be_capital(m.town, provinces)]
-        return [m for m in found if m.town.country in self.countries or not self.countries]
+        is_province = self.chooser.is_province
+        provinces = frozenset([n.part.key for n in named if not n.tag and is_province(n.part.key)])
+        cell = mention.position and _cell(mention.position)
+        found = [
+            (each, entry)
+            for each in named
+            if (entry := self._entry(each, provinces, mention.is_call, cell))
+        ]
+        towns = [(each, entry.town) for each, entry in found if entry.town]
+        if len(towns) < 2:
+            return [entry for _, entry in found]
+        # The towns change places among themselves.
+        placed = [entry for _, entry in found if entry.town]
+        order = (placed[at] for at in ranked(towns, mention, provinces, self.chooser.is_outside))
+        entries = (next(order, None) if entry.town else entry for _, entry in found)
+        return [entry for entry in entries if entry]
 
-    def _fixed_anchors(self, counts: Counter[str]) -> list[Anchor]:
-        anchors = [Anchor("", 3.0, code) for code in self.gazetteer.own_countries]
-        for key, count in counts.most_common():
-            weight = namesakes.weight_of(count)
-            if code := regions.countries().get(key):
-                anchors += [Anchor(key, weight, code)] * code.isalpha()
-            elif provinces := regions.provinces().get(key):
-                share = weight / len(provinces) / (1 + (len(key) < MIN_KEY_CHARACTERS))
-                anchors += [Anchor(key, share, c, None, code) for c, code in provinces.items()]
-        sampled = self.positions[:: 1 + len(self.positions) // MAX_OWN_POSITIONS]
-        return anchors[: namesakes.MAX_ANCHORS] + [Anchor("", 1.0, None, p) for p in sampled]
-
-    def _place(self, part: Part, name: str) -> Place:
+    def _entry_of(
+        self, named: Named, provinces: frozenset[str], is_call: bool, cell: Position | None
+    ) -> Entry | None:
+        part, town = named.part, None
         if part.is_address:
-            return Place(name, "street", is_listed=False)
-        if code := regions.countries().get(part.key):
-            return Place(regions.country_name(code), "country")
-        is_region = not REGION_WORDS.isdisjoint(words_of(part.text))
-        found = self._candidates(part.key) if part.key in self.matches or not is_region else []
-        if len(part.key) == AIRPORT_CODE_LETTERS and name.isascii() and not name.isupper():
-            found = [match for match in found if match.is_own_name]  # "sin" is not Singapore.
-        provinces = regions.provinces().get(key_of(_without_region_words(part.text)), {})
-        # "Victoria" mustn't make Australia the event's country, and so itself a state.
-        others = self._homes([anchor for anchor in self.anchors if anchor.key != part.key])
-        homes = set(provinces).intersection(others or self.homes)
-        inside = list(_within(found, part.within))
-        # The post says "Paris, Texas". With no such town, another Paris is no answer.
-        if inside or self._is_binding(part.within):
-            found = inside
-        elif homes:
-            found = [match for match in found if match.town.country in homes]
-        elif not (found or provinces):
-            found = self.misspelled.get(part.key, [])
-        elif any(match.is_own_name and match.town.country in others for match in found):
-            # In Belize, "San Pedro" is its own town, and not short for Honduras's San Pedro Sula.
-            found = [m for m in found if m.is_own_name or m.town.country in others]
-        if found:
-            is_own = any(match.town.country in self.gazetteer.own_countries for match in found)
-            is_sure = bool(inside or self.countries or is_own) and part.key in self.matches
-            if town := namesakes.choose(part.key, found, self.anchors, is_vouched_for=is_sure):
-                return Place(town.name, "town", town)
-        if is_region or homes or (provinces and not self.homes):
-            return Place(name, "region", is_listed=bool(provinces))
-        return Place(name, "unplaced", is_listed=False, has_namesakes=bool(found))
+            return Entry(part.text, part.key, "street")
+        if not (part.is_region or named.tag in self.riding_tags):
+            is_whereabouts = named.cue is not Cue.NONE or named.is_in_address
+            is_code = len(part.key) == AIRPORT_CODE_LETTERS and part.key.isascii()
+            question = Question(
+                part.key,
+                is_loose=part.is_loose,
+                is_in_call=is_call,
+                is_whereabouts=is_whereabouts and not named.tag,
+                may_be_code=not is_code or (part.text.isupper() and not part.is_loose),
+                within=named.within,
+                is_bound=named.is_bound,
+                provinces=provinces - {part.key},
+                position=cell,
+            )
+            town = self.chooser.town(question)
+        is_storm = part.key in self.storms and not (town and named.says_where(town))
+        if is_storm or not _is_listed(named, town):
+            return None
+        return Entry(part.text, part.key, "town" if town else self._kind(named), town)
 
-    def _is_binding(self, key: str | None) -> bool:
-        """In a list of towns, the second may well be named like some other country's province."""
-        countries = set(regions.provinces().get(key or "", ()))
-        return key in regions.countries() or not countries.isdisjoint(self.homes)
+    def _kind(self, named: Named) -> Kind:
+        key = named.part.key
+        if key in regions.countries():
+            return "country"
+        is_wide = named.part.is_region or named.tag in self.riding_tags
+        return "region" if is_wide or self.chooser.is_province(key) else "unplaced"
 
 
-def _is_name(part: Part, place: Place) -> bool:
-    """A common noun is one only with a capital, and if it fits a town: Temple, in Texas."""
-    if part.is_address or not is_common_noun(words_of(part.text)):
-        return True
-    return place.town is not None and not part.text.islower()
+def _is_whole_name(named: Named) -> bool:
+    return not (named.part.is_address or named.part.is_loose)
 
 
-def _without_region_words(name: str) -> list[str]:
-    return [word for word in words_of(name) if word not in (*REGION_WORDS, "of", "de", "the")]
+def _is_listed(named: Named, town: Town | None) -> bool:
+    """A common noun is a name only with a capital, and if it fits a town: Temple, in Texas."""
+    part = named.part
+    if _is_common_noun(part.text):
+        return town is not None and not part.text.islower()
+    return town is not None or (named.is_name and not part.is_loose)
 
 
-def _may_be_capital(town: Town, provinces: dict[str, str]) -> bool:
-    if town.country == "US" and "US" in provinces:
-        return town.province in (provinces["US"], "DC") and town.population >= 500_000
-    return town.country not in provinces or town.population >= MIN_CAPITAL_POPULATION
+@lru_cache(maxsize=2**16)
+def _is_common_noun(text: str) -> bool:
+    return is_common_noun(words_of(text))
 
 
-def _within(matches: Iterable[Match], key: str | None) -> Iterable[Match]:
-    """Those that may be in the country or province of that key."""
-    provinces = regions.provinces().get(key or "", {})
-    for match in matches:
-        country = match.town.country
-        # Only in the US are GeoNames' codes for provinces those of ISO.
-        is_in_province = country in provinces and (
-            country != "US" or match.town.province == provinces[country]
-        )
-        if is_in_province or country == regions.countries().get(key or ""):
-            yield match
-
-
-def _best_spelling(spellings: Counter[str]) -> str:
-    """The commonest of those that are written with care."""
-    return max(spellings, key=lambda s: (not (s.islower() or s.isupper()), " " in s, spellings[s]))
-
-
-def _unlisted_regions(lines: Sequence[Sequence[Place]]) -> set[Place]:
-    counts: Counter[Place] = Counter()
-    accompanied: Counter[Place] = Counter()
-    companions: defaultdict[Place, set[Place]] = defaultdict(set)
-    for own in lines:
-        local = [place for place in own if place.kind in ("town", "unplaced")]
-        for place in local:
-            counts[place] += 1
-            accompanied[place] += len(local) > 1
-            companions[place].update(local[: MIN_REGION_COMPANIONS + 1])
-    least = MIN_REGION_SHARE * sum(map(bool, lines))
-    return {
-        place
-        for place, count in counts.items()
-        if place.kind == "unplaced"
-        and count >= least
-        and 2 * accompanied[place] > count
-        and len(companions[place]) > MIN_REGION_COMPANIONS
-    }
+def _cell(position: Position) -> Position:
+    """Near enough to choose a town by, and the same for many posts."""
+    return Position(
+        *(round(d * POSITION_CELLS_PER_DEGREE) / POSITION_CELLS_PER_DEGREE for d in position)
+    )

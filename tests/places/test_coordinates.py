@@ -1,10 +1,14 @@
 import time
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fac_bert.event.marks import seed_of
+from fac_bert.event.sameness import Signs, facts_of, pair_up
 from fac_bert.places.coordinates import positions_in, short_links_in
+from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.positions import position_finder
 
 KERALA, HAITI, BRAZIL = (9.3183, 76.6111), (18.54, -72.335), (-29.9177, -51.1839)
@@ -14,7 +18,7 @@ SPELLINGS = {
     "9.3183 76.6111": KERALA,
     "9.3183 / 76.6111": KERALA,
     "9.3183°, 76.6111°": KERALA,
-    "٩٫٣١٨٣، ٧٦٫٦١١١": KERALA,
+    "٩٫٣١٨٣، ٧٦٫٦١١١": KERALA,  # noqa: RUF001
     "9.318, 76.611": (9.318, 76.611),
     "Lat: 9.3183 Long: 76.6111": KERALA,
     "Long: 76.6111, Lat: 9.3183": KERALA,
@@ -171,3 +175,12 @@ def test_what_a_phone_writes_is_read_back_whatever_follows(north, east, layout, 
 )
 def test_one_column_may_hold_both_numbers(column, cell, expected):
     assert position_finder(["text", column])({"text": "help", column: cell}) == expected
+
+
+def test_a_column_of_both_numbers_keeps_what_older_marks_and_results_know_a_post_by():
+    row = {"text": "help", "author": "ana", "gps": "9.3183, 76.6111"}
+    post = Post(text="help", fields=row, text_column="text", source="a.csv", row=2, author="ana")
+    placed = replace(post, position=position_finder(list(row))(row))
+    assert (seed_of(placed), placed.spelled_out()) == (seed_of(post), post.spelled_out())
+    old, new = ({0: Signs(1, facts_of(each))} for each in (post, placed))
+    assert pair_up(new, old, set(), words_suffice=True) == {0: 0}
