@@ -43,7 +43,7 @@ _JAPANESE_LOT = re.compile(
 )
 _IS_JAPANESE = re.compile(rf"[\u3040-\u30ff県町]|丁目|番|{_LETTER}\d+-\d+-\d")
 _COUNTED = re.compile("[人名歳岁時时日月年個个件階]")
-_BINDING = "东西南北中新老上下前后"
+BINDING_CHARACTERS = "东西南北中新老上下前后"
 
 
 def read_han(text: str) -> Address:
@@ -116,7 +116,9 @@ def _japanese(address: Address, text: str) -> Address:
 def _name(kind: str, written: str, is_whole: bool, shortest: int = 2) -> Name:
     """Unless something marks its start, a town's name may run into it."""
     lengths = range(shortest, min(len(written), MAX_NAME_CHARACTERS + 1))
-    ends = [written[-n:] for n in lengths if not is_whole and written[-n - 1] not in _BINDING]
+    ends = [
+        written[-n:] for n in lengths if not is_whole and written[-n - 1] not in BINDING_CHARACTERS
+    ]
     return Name(kind, (*ends, written))
 
 

@@ -63,7 +63,7 @@ def with_letter(tokens: list[Token], at: int) -> tuple[str, int]:
     if not letter.is_letter or letter.is_taken or letter.gap is not Gap.SPACE:
         return number, at + 1
     if after is None or after.is_parted:
-        is_own = Role.DIRECTION not in letter.roles or letter.text == "e"
+        is_own = Role.DIRECTION not in letter.roles or (letter.text == "e" and not after)
     elif after.shape is Shape.WORD:  # "A" and "e" are words too.
         is_own = letter.text in "bcdfgh" and Role.BLOCK not in after.roles
     else:

@@ -16,6 +16,8 @@ HOMES = (Role.HOME_AFTER, Role.HOME_BEFORE, Role.FAMILY_HOME)
 BUILDINGS = (*HOMES, Role.VENUE_AFTER, Role.VENUE_BEFORE)
 SETTLEMENTS = (Role.SETTLEMENT_AFTER, Role.SETTLEMENT_BEFORE)
 QUARTERS = (*SETTLEMENTS, Role.QUARTER_AFTER, Role.QUARTER_BEFORE)
+# In these a number before the name is a part of it, and "No 3/15" is flat 15 of number 3.
+TURKISH_KINDS = ("sokak", "cadde", "bulvar", "yolu", "cikmaz")
 
 _AFTER = (
     *(Role.STREET_AFTER, Role.STREET_ENDING, Role.QUARTER_AFTER, Role.SETTLEMENT_AFTER),
@@ -128,10 +130,11 @@ class Names:
         """ "12 Old School House Lane": all that is between the number and the kind is the name."""
         tokens, start = self.tokens, number + 1
         end = self.words_from(start)
-        kinds = (at for at in range(start + 1, end) if Role.STREET_AFTER in tokens[at].roles)
-        if (marker := next(kinds, None)) is None:
+        kinds = [at for at in range(start + 1, end) if Role.STREET_AFTER in tokens[at].roles]
+        if not kinds:
             return
-        while marker + 1 < end and self._goes_on(marker):
+        marker = kinds[0]
+        while marker + 1 in kinds and self._goes_on(marker):
             marker += 1
         first, is_one_word = tokens[start], marker == start + 1
         if first.is_parted and not (number == 0 or tokens[number].is_parted):
@@ -199,7 +202,9 @@ class Names:
             is_named = role in BUILDINGS and not tokens[start - 1].is_parted
             return self.words_until(start - 1) if is_named else start - 1
         is_short = len(tokens[start - 1].text) <= 2 or tokens[start].gap is Gap.DOT
-        has_numbers = role in (Role.STREET_ENDING, Role.QUARTER_AFTER)
+        is_turkish = role is Role.QUARTER_AFTER or tokens[marker].roles[role] in TURKISH_KINDS
+        may_be_ranked = role is Role.STREET_ENDING or Role.COUNTED in tokens[start].roles
+        has_numbers = is_turkish or (may_be_ranked and tokens[start].gap is Gap.DOT)
         follows_street = start > 1 and Role.STREET_ENDING in tokens[start - 2].roles
         is_house = follows_street and tokens[start].gap is not Gap.DOT
         return start - 1 if is_short and has_numbers and not is_house else start
@@ -238,7 +243,13 @@ class Names:
             return
         if role in _OPENINGS and not self._opens(marker):
             return
-        end = start
+        is_ranked = self.is_word(marker - 1) and tokens[marker - 1].shape is Shape.ORDINAL
+        if is_ranked and role is Role.STREET_BEFORE and not tokens[marker].is_parted:
+            # "2ª Travessa Lima" is read as "Travessa 2ª Lima" is.
+            kind, rank = tokens[marker], tokens[marker - 1]
+            kind.gap, rank.gap = rank.gap, kind.gap
+            tokens[marker - 1 : marker + 1] = kind, rank
+            marker, start = marker - 1, marker
         if self.is_number(start):
             is_date = any(t.roles.keys() & _IN_DATES for t in tokens[start + 1 : start + 2])
             end = self._name_end(start + 1) if is_date else start + 1

@@ -4,14 +4,21 @@ import re
 from typing import NamedTuple
 
 from fac_bert.places.address_labels import Label, Labels, is_count, take_labels, with_letter
-from fac_bert.places.address_names import BUILDINGS, QUARTERS, SETTLEMENTS, STREETS, Found, Names
+from fac_bert.places.address_names import (
+    BUILDINGS,
+    QUARTERS,
+    SETTLEMENTS,
+    STREETS,
+    TURKISH_KINDS,
+    Found,
+    Names,
+)
 from fac_bert.places.address_parts import Address, Name, named
 from fac_bert.places.address_tokens import Gap, Shape, Token, normal, tokens_of
 from fac_bert.places.address_vocabulary import Role
 
 _LETTERED_POSTCODE = re.compile(r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b")
 _POSTCODE = re.compile(r"(\d{5})-\d{4}|(\d{4,5}-\d{3}|\d{5,6}|(?!19|20)\d{4})")
-_TURKISH_KINDS = ("sokak", "cadde", "bulvar", "yolu", "cikmaz")  # Their "3/15" is flat 15 of no. 3.
 _KERALA_HOUSE = re.compile(r".{5}(?:il|al|ath|tt|ttu|ra|mbu)$")
 
 
@@ -19,6 +26,8 @@ class _House(NamedTuple):
     number: str = ""
     street: Found | None = None
     is_doubtful: bool = False
+    floor: str = ""
+    flat: str = ""
 
 
 def read_address(text: str) -> Address:
@@ -34,9 +43,9 @@ def read_address(text: str) -> Address:
     stated = labels.of(Role.NUMBER, Role.HOUSE)
     is_settled = _numbers_its_houses(names, labels)
     house = _house(names, labels, stated, is_settled)
-    flat = labels.first(Role.FLAT) or next((label.value for label in stated), "")
+    flat = labels.first(Role.FLAT) or next((label.value for label in stated), house.flat)
     number, street = house.number, house.street
-    if street and street.name.kind in _TURKISH_KINDS and "/" in number:
+    if street and street.name.kind in TURKISH_KINDS and "/" in number:
         number, _, own_flat = number.partition("/")
         flat = flat or own_flat
     buildings = [one for one in names.of(BUILDINGS) if not _is_landmark(tokens, one)]
@@ -47,7 +56,7 @@ def read_address(text: str) -> Address:
         number=number,
         block=labels.first(Role.BLOCK),
         flat=flat or _flat_after(names, buildings),
-        floor=labels.first(Role.FLOOR),
+        floor=labels.first(Role.FLOOR) or house.floor,
         postcode=postcode,
         rest=tuple(t.text for t in tokens if not t.is_taken and t.text[0].isalpha()),
         direction=streets[0].direction if streets else "",
@@ -87,10 +96,12 @@ def _beside(names: Names, street: Found, is_stated: bool) -> _House | None:
     """The house whose bare number stands before or after the street."""
     tokens = names.tokens
     before = _number_before(names, street)
-    if street.role is Role.STREET_BEFORE and is_stated:
+    if street.role in (Role.STREET_BEFORE, Role.STREET_ENDING) and is_stated:
         before = None
     has_after = street.role is not Role.NUMBERED_STREET and _is_number_after(names, street)
     is_first = before is not None and (before == 0 or tokens[before].is_parted)
+    if street.role is Role.STREET_ENDING and has_after:
+        is_first = is_first and tokens[street.end].is_parted
     if before is not None and (is_first or not has_after or street.role is Role.STREET_AFTER):
         tokens[before].is_taken = True
         return _House(tokens[before].text, street)
@@ -101,15 +112,30 @@ def _beside(names: Names, street: Found, is_stated: bool) -> _House | None:
         token.is_taken = True
     # "Dhanmondi Road 27" is a road, and "Main St 5 and Elm" is anyone's guess.
     is_crossed = any(Role.CROSSING in token.roles for token in tokens[end : end + 1])
-    is_english = street.role is Role.STREET_AFTER
-    return _House(number, street, is_english and (is_crossed or street.name.kind == "road"))
+    is_road = street.role is Role.STREET_AFTER and (is_crossed or street.name.kind == "road")
+    is_landmark = any(Role.BESIDE_AFTER in token.roles for token in tokens[end : end + 1])
+    return _House(number, street, is_road or is_landmark, *_floor_and_flat(names, end))
+
+
+def _floor_and_flat(names: Names, at: int) -> tuple[str, str]:
+    """Where nothing labels them after the number: Spain's "12, 3º B" and Finland's "12 B 5"."""
+    tokens = names.tokens
+    if names.is_word(at) and tokens[at].shape is Shape.ORDINAL:
+        return tokens[at].text, "".join(t.text for t in tokens[at + 1 : at + 2] if t.is_letter)
+    is_next = names.is_number(at) and tokens[at].gap in (Gap.NONE, Gap.SPACE)
+    is_flat = is_next and len(tokens[at].text) <= 3 and not is_count(tokens, at)
+    return "", tokens[at].text if is_flat and tokens[at - 1].text[-1].isalpha() else ""
 
 
 def _number_before(names: Names, street: Found) -> int | None:
     tokens, at = names.tokens, street.start - 1
     if street.role is Role.NUMBERED_STREET and names.is_word(at):  # "5528 Old Highway 6"
         at -= bool(tokens[at].roles.keys() & {Role.DIRECTION, Role.BINDING, Role.STATE})
-    if street.role is Role.STREET_ENDING or not names.is_number(at):
+    if (
+        street.name.kind in TURKISH_KINDS
+        or not names.is_number(at)
+        or (street.role is not Role.STREET_AFTER and is_count(tokens, at))
+    ):
         return None
     is_first = at == 0 or tokens[at].is_parted or not names.is_word(at - 1)
     if tokens[at + 1].is_parted and not is_first:  # "Foret 33, rue Lamarre"
@@ -169,7 +195,7 @@ def _in_kindless_street(names: Names, labels: Labels, stated: list[Label]) -> _H
             is_sure = is_whole or _is_american(tokens[end:]) or bool(labels.of(Role.FLAT))
             if _is_long(token) and not is_sure:
                 continue
-            is_sure = is_sure or len(number) in (2, 3)
+            is_sure = is_sure or len(number) in (2, 3) or ("/" in number and bool(labels.found))
         for taken in tokens[at:end]:
             taken.is_taken = True
         if label:

@@ -193,12 +193,18 @@ def _add_tens(units: Token, before: list[Token]) -> None:
             del before[-count:]
 
 
+def _is_romance_street(following: list[Token]) -> bool:
+    """ "3a Calle" is the third street, where "3a rue Hugo" is a house."""
+    return any(one.text in ("calle", "avenida", "privada", "travessa") for one in following[:1])
+
+
 def _absorbs(last: Token, token: Token, following: list[Token]) -> bool:
     """Whether `token` has been made a part of `last`."""
     is_attached = token.gap is Gap.NONE or token.gap is Gap.HYPHEN
     if last.shape is Shape.NUMBER and token.shape is Shape.WORD:
         is_french = token.text == "e" and any(Role.FLOOR in one.roles for one in following[:1])
-        is_ending = token.text in _ORDINAL_ENDINGS or is_french
+        is_feminine = token.text == "a" and len(last.text) == 1 and _is_romance_street(following)
+        is_ending = token.text in _ORDINAL_ENDINGS or is_french or is_feminine
         if (is_attached and is_ending) or Role.ORDINAL_SIGN in token.roles:
             last.shape = Shape.ORDINAL
             return True

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import StrEnum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -117,22 +117,25 @@ def _vocabulary() -> _Vocabulary:
     words, stems, endings = (
         defaultdict[str, Meaning](lambda: Meaning({}, {}, set())) for _ in range(3)
     )
-    text = files(__package__).joinpath("address_words.toml").read_text(encoding="utf-8")
+    text = files("fac_bert.places").joinpath("address_words.toml").read_text(encoding="utf-8")
     for language, lists in tomllib.loads(text).items():
         for name, entries in lists.items():
             role = Role(name)
-            for entry in entries.split(","):
-                spellings = [" ".join(map(spelled, one.split())) for one in entry.split("/")]
-                for spelling in spellings:
-                    is_ending = role in (Role.GLUED, Role.GLUED_BEFORE_NUMBER)
-                    table = endings if is_ending else stems if spelling.endswith("*") else words
-                    meaning, roles = table[word := spelling.rstrip("*?")], None
-                    if spelling.endswith("?"):
-                        roles = meaning.by_language.setdefault(language, {})
-                    elif role in _SURE_OF_LANGUAGE:
-                        meaning.languages.add(language)
-                    if not word.isdecimal():
-                        roles = meaning.roles if roles is None else roles
-                        roles.setdefault(role, spellings[0].rstrip("*?"))
+            is_ending = role in (Role.GLUED, Role.GLUED_BEFORE_NUMBER)
+            for spelling, first in _spellings(entries):
+                table = endings if is_ending else stems if spelling.endswith("*") else words
+                meaning = table[spelling.rstrip("*?")]
+                if spelling.endswith("?"):
+                    meaning.by_language.setdefault(language, {}).setdefault(role, first)
+                else:
+                    meaning.roles.setdefault(role, first)
+                    meaning.languages.update([language] if role in _SURE_OF_LANGUAGE else [])
     openings = frozenset(phrase.split()[0] for phrase in words if " " in phrase)
     return _Vocabulary(dict(words), dict(stems), dict(endings), openings)
+
+
+def _spellings(entries: str) -> Iterator[tuple[str, str]]:
+    """Each with the first of its entry."""
+    for entry in entries.split(","):
+        spellings = [" ".join(map(spelled, one.split())) for one in entry.split("/")]
+        yield from ((one, spellings[0].rstrip("*?")) for one in spellings if not one.isdecimal())

@@ -44,7 +44,8 @@ ONE_HOUSE = [
     "3 rue du 8 Mai 1945 | 3 r. du 8 mai 1945, Corven",
     "Delmas 33, Rue Teska #12 | delma 33 ri teska nimewo 12 | 12 Rue Teska",
     "Delmas 33 #12 | Delma 33 no 12",
-    "Hauptstr. 5 | Hauptstraße 5, 53474 Corven | Hilfe Hauptstrasse Nr. 5 | Haupt Str. 5",
+    "Hauptstr. 5 | Hauptstraße 5, 53474 Corven | "
+    "Hilfe Hauptstrasse Nr. 5 | Haupt Str. 5 | 5 Hauptstraße",
     "Mühlenweg 7a | Muehlenweg 7 a | muhlenweg 7A",
     "Mannerheimintie 12 | mannerheimintie 12, Helsinki",
     "Via della Pace, 14/A | via Pace 14a",
@@ -82,6 +83,9 @@ TWO_HOUSES = [
     "Ardıç Sok. No:14/3 | Ardıç Sok. No:14 Daire 4",
     "Gazi Cad. Ardıç Sok. No 9 | Gazi Cad. Lale Sok. No 9 | Gazi Cad. No 9",
     "12 rue Victor Hugo | 12 rue Victor Basch | 12 bis rue Victor Hugo | 12 impasse Victor Hugo",
+    "Calle Mayor 12, 3º B | Calle Mayor 12, 4º B | Calle Mayor 12, 3º A",
+    "Annankatu 12 B 5 | Annankatu 12 B 6",
+    "2ª Travessa Lima 12 | 3ª Travessa Lima 12 | Travessa Lima 12",
     "Delmas 33, Rue Teska #12 | Delmas 75, Rue Teska #12",
     "Hauptstr. 5 | Alte Hauptstr. 5 | Hauptweg 5",
     "Jl. Melati No. 5 RT 03 | Jl. Melati No. 5 RT 04 | Jl. Melati II No. 5",
@@ -93,7 +97,9 @@ TWO_HOUSES = [
     "阳光花园3栋 | 月亮花园3栋",
     "本町2-14-3 | 本町2-14-4 | 本町3-14-3",
 ]
-NO_HOUSE = """Fenwick Row | Fenwick Row, Dunmere 77044 | 46th Street | Delmas 33 | Ward 5 | Highway 6
+NO_HOUSE = """
+    3a Calle Poniente | Mill Road ул. | Exit 42 Main Street | Gazi Cad. 112 yanı |
+    Fenwick Row | Fenwick Row, Dunmere 77044 | 46th Street | Delmas 33 | Ward 5 | Highway 6
     | Foret 33 | Foret 33, rue Teska | I-45 North Main St | US-59 Main St
     | FM 1854 & Mill Rd | County Road 45 | Route Nationale 1 | Main St & 5th Ave
     | 400 block of Mill Street | 100 Feet Road | Road No. 12 | Banjara Hills Road No 12
