@@ -26,7 +26,7 @@ PROVINCE_ODDS = 20  # For a town in a province that the post names, and against 
 FRINGE_TOWN = 5000  # To be placed just outside the area.
 TOWN = 15_000  # To be a province's capital, or to be found among other words inside the area.
 CITY = 100_000  # To be placed far outside the area,
-LARGE_CITY = 500_000  # and the same if the name may be a person's, or is a call's hashtag.
+LARGE_CITY = 500_000  # and the same if the name may be a person's.
 
 
 class Question(NamedTuple):
@@ -36,6 +36,7 @@ class Question(NamedTuple):
     is_loose: bool = False
     is_in_call: bool = False
     is_whereabouts: bool = False  # It is in an address, or after a word such as "in".
+    is_aside: bool = False  # It is a hashtag, or where someone comes from.
     may_be_code: bool = True  # GeoNames has airports' codes among a town's names: NYC, SIN.
     within: str | None = None
     is_bound: bool = False
@@ -184,8 +185,11 @@ class Chooser:
             match.is_own_name or town.population >= CITY
         )
 
-    def _least_outside(self, match: Match, question: Question) -> int:
+    def _least_outside(self, match: Match, question: Question) -> float:
         is_stated = question.is_whereabouts or not question.is_in_call
+        is_plain = is_stated or (match.is_own_name and not question.is_loose)
+        if question.is_in_call and (question.is_aside or not is_plain):
+            return math.inf  # A call that is listed as elsewhere may be passed over.
         if question.is_loose or not (is_stated and match.is_own_name):
             return LARGE_CITY
         if self._area and not self._given:

@@ -111,13 +111,14 @@ class _Placer:
         if part.is_address:
             return Entry(part.text, part.key, "street")
         if not (part.is_region or named.tag in self.riding_tags):
-            is_whereabouts = named.cue is not Cue.NONE or named.is_in_address
+            is_aside = bool(named.tag) or named.cue in (Cue.FROM, Cue.LEFT)
             is_code = len(part.key) == AIRPORT_CODE_LETTERS and part.key.isascii()
             question = Question(
                 part.key,
                 is_loose=part.is_loose,
                 is_in_call=is_call,
-                is_whereabouts=is_whereabouts and not named.tag,
+                is_whereabouts=named.cue is not Cue.NONE or named.is_in_address,
+                is_aside=is_aside,
                 may_be_code=not is_code or (part.text.isupper() and not part.is_loose),
                 within=named.within,
                 is_bound=named.is_bound,

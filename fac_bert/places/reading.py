@@ -11,7 +11,7 @@ from fac_bert.places.gazetteer import Gazetteer
 from fac_bert.places.leaving import Cue, cue_of
 from fac_bert.places.names import STREET_ENDINGS, plain
 from fac_bert.places.parsing import Parser, Part
-from fac_bert.places.spotting import MAX_NAME_WORDS
+from fac_bert.places.spotting import MAX_NAME_WORDS, TURKISH_KINDS
 from fac_bert.places.towns import Town
 from fac_bert.places.words import Lexicon
 from fac_bert.platforms.positions import Position
@@ -101,8 +101,9 @@ class Reader:
         if not following:
             return Named(part, is_name, is_in_address, cue, tag)
         gap, words = following.groups()
-        is_street, key, is_capital = self._following(words)
-        if is_street and gap == " " and any(start in s and end + 1 in s for s in addresses):
+        word, key, is_capital = self._following(words)
+        is_street = word in STREET_ENDINGS and any(start in s and end + 1 in s for s in addresses)
+        if gap == " " and (is_street or word.startswith(TURKISH_KINDS)):
             return None  # The model cut "Houston" off "Houston Street".
         if key is None or key == part.key or not (key in wide or is_capital):
             return Named(part, is_name, is_in_address, cue, tag, next_town=key)
@@ -113,16 +114,16 @@ class Reader:
         )
         return Named(part, is_name, is_in_address, cue, tag, key, is_bound)
 
-    def _following_words(self, text: str) -> tuple[bool, str | None, bool]:
-        """Whether they make it a street, what they name, and if that is wide and has a capital."""
+    def _following_words(self, text: str) -> tuple[str, str | None, bool]:
+        """The first of them, what they name, and whether that is wide and has a capital."""
         words = [letters for _, _, letters in self._lexicon.words(text)]
         keys = (
             self._lexicon.key(*words[:n]) for n in range(min(len(words), MAX_NAME_WORDS), 0, -1)
         )
         key = next(filter(None, keys), None)
         if key is None or not regions.is_wide(key):
-            return bool(words) and words[0] in STREET_ENDINGS, key, False
-        return False, key, text[:2].isupper() if len(key) == 2 else text[0].isupper()
+            return "".join(words[:1]), key, False
+        return "", key, text[:2].isupper() if len(key) == 2 else text[0].isupper()
 
 
 def _located(text: str, names: Sequence[str]) -> Iterator[tuple[int, str]]:

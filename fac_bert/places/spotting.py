@@ -35,7 +35,7 @@ _OPENINGS = STREET_OPENINGS - STREET_ENDINGS | listed("avenue, av, boulevard")
 _KINDS = (STREET_ENDINGS | COMMON_NOUNS | REGION_WORDS) - _SETTLEMENTS | listed(
     "bayou, creek, freeway, fwy, frwy, bay, inn, apt, apts, apartments, mah, mh, blv, bulv, 路, 街"
 )
-_TURKISH_KINDS = ("mahalle", "soka", "cadde", "bulvar", "apartman", "sites")  # With any ending.
+TURKISH_KINDS = ("mahalle", "soka", "cadde", "bulvar", "apartman", "sites")  # With any ending.
 _PARTICLES = listed("de, du, des, del, la, le, of, da, do")
 _UNFINISHED = (
     _OPENINGS
@@ -71,7 +71,7 @@ def spots_in(words: Sequence[str], lexicon: Lexicon) -> list[Spot]:
 
 
 def _is_kind(word: str) -> bool:
-    return word in _KINDS or word.startswith(_TURKISH_KINDS)
+    return word in _KINDS or word.startswith(TURKISH_KINDS)
 
 
 def _whole_key(words: Sequence[str], lexicon: Lexicon) -> str | None:
@@ -83,7 +83,7 @@ def _whole_key(words: Sequence[str], lexicon: Lexicon) -> str | None:
 def _is_surely_address(words: Sequence[str]) -> bool:
     """Federal Way and Port St Lucie are towns, but no one who writes Church Street means one."""
     is_street = words[-1] in PLAIN_STREET_ENDINGS or words[0] in STREET_OPENINGS
-    return is_street or words[-1].startswith(_TURKISH_KINDS) or any(map(has_digit, words))
+    return is_street or words[-1].startswith(TURKISH_KINDS) or any(map(has_digit, words))
 
 
 def _longest(words: Sequence[str], at: int, lexicon: Lexicon) -> Spot | None:
@@ -150,7 +150,7 @@ def _with_firmness(words: Sequence[str], spots: Sequence[Spot], lexicon: Lexicon
 def _is_parted(words: Sequence[str], spot: Spot, lexicon: Lexicon) -> bool:
     """Whether what stands before it is whole: "Rue Pavée Jacmel", but not "Gulf of Mexico"."""
     last = words[spot.first - 1]
-    is_street = last in STREET_ENDINGS or last.startswith(_TURKISH_KINDS)
+    is_street = last in STREET_ENDINGS or last.startswith(TURKISH_KINDS)
     if is_street or last in JOINING_WORDS or last in REGION_WORDS or has_digit(last):
         return True
     is_state = any(p.country == "US" for p in regions.provinces().get(spot.key, ()))

@@ -205,6 +205,7 @@ def test_a_name_is_found_with_an_ending_or_joined_to_another(text, expected):
         ("<Malatya> ekipleri gelsin: [Teska Sokak 4, <Antakya>]", ANTAKYA),
         ("[Teska <Aydın> <Malatya> Yonca Mahallesi]", (38.35, 38.32)),
         ("[<Malatya> Caddesi no 4]", None),
+        ("<Ankara> mahallesi, yardım", None),
         ("[Yonca Apartmanı] #<Malatya> #<Antakya> #<Elbistan>", None),
     ],
 )
@@ -268,6 +269,8 @@ def test_an_area_of_positions_gives_none_of_them_away():
         ("trapped in <Pasadena>", None, ((29.69, -95.21), False)),
         ("trapped in <Kingwood>", None, (None, False)),
         ("trapped in <Kingwood>, <TX>", None, (None, False)),
+        ("trapped, please share #<Chicago>", None, (None, False)),
+        ("trapped, waiting for a boat from <Chicago>", None, (None, False)),
         ("trapped #<Harvey>", None, (None, False)),
         ("<Eugene> is trapped", None, (None, False)),
         ("I am in <Chicago>, my aunt is stuck in <Houston>", None, (HOUSTON, False)),
