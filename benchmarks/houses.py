@@ -161,16 +161,19 @@ def is_wrong_house(found: Located | None, street: str, number: str, mapped: Mapp
     return not (is_there and named and {*own} & {*digits_of(named[0])})
 
 
-def helsinki(streets: StreetMap, mapped: Mapped, seed: int, is_shown: bool) -> dict[str, Any]:
-    draw = random.Random(seed)
-    houses = sorted(
+def plain_houses(mapped: Mapped) -> list[tuple[str, str]]:
+    return sorted(
         (street, number)
         for street, number in mapped.houses
         if re.fullmatch(r"\d+(-\d+| ?[A-Za-z])?", number) and not re.search(r"[\d,]", street)
     )
+
+
+def helsinki(streets: StreetMap, mapped: Mapped, seed: int, is_shown: bool) -> dict[str, Any]:
+    draw = random.Random(seed)
     counts = dict.fromkeys(("within_100_m", "as_house", "wrong_house", "not_placed"), 0)
     made_up = elsewhere = 0
-    for street, number in draw.sample(houses, DRAWN):
+    for street, number in draw.sample(plain_houses(mapped), DRAWN):
         text = typed_in_finland(street, number, mapped, draw)
         found = streets.locate(text, draw.choice([HELSINKI, None]))
         truth = draw.choice(mapped.houses[street, number])

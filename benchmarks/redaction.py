@@ -36,7 +36,7 @@ def rows_in(path: Path) -> list[Row]:
 
 
 def post_of(text: str, result: Row) -> ReportedPost:
-    spans = {
+    spans: dict[str, Any] = {
         name: result.get(name) or () for name in ("address_spans", "name_spans", "place_spans")
     }
     origin: dict[str, Any] = {"fields": {}, "text_column": "text", "source": "", "row": 0}
@@ -49,12 +49,12 @@ def post_of(text: str, result: Row) -> ReportedPost:
 def towns_among(names: Collection[str]) -> set[str]:
     """The towns, provinces and countries. "Hatay'da" is Hatay."""
     keys = {name: key_of([word.key for word in words_in(name)]) for name in names}
-    matches = Gazetteer().matches(set(keys.values()))
+    gazetteer = Gazetteer()
     return {
         name
         for name, key in keys.items()
-        if any(match.town.country in COUNTRIES for match in matches.get(key, ()))
-        or not regions.provinces().get(key, {}).keys().isdisjoint(COUNTRIES)
+        if any(match.town.country in COUNTRIES for match in gazetteer.named(key))
+        or any(province.country in COUNTRIES for province in regions.provinces().get(key, ()))
         or key in regions.countries()
     }
 

@@ -14,6 +14,7 @@ EXTRAS = {  # Each extra's modules, and the packages that they come in.
         "scipy": "scipy",
         "sklearn": "scikit-learn",
     },
+    "osm": {"osmium": "osmium"},
     "ray": {"ray": "'ray[data]'"},
 }
 

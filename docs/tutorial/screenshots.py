@@ -35,7 +35,14 @@ def report_pictures(page: Page, report: Path) -> None:
     lines = "li.post:has(.marking)"
     page.locator(lines).first.get_by_role("button", name="Taken").click()
     page.locator(lines).first.get_by_label("Note").fill("Boat 2 is on its way")
-    picture_of(page, "marks.png", lines, f":nth-match({lines}, 3)")
+    picture_of(page, "marks.png", lines, f":nth-match({lines}, 2)")
+    page.locator("#needs").get_by_role("button", name="Rescue").click()
+    page.locator("#choose-all").click()
+    page.evaluate("() => { window.print = () => {}; }")
+    page.get_by_role("button", name="Print crew sheet").click()
+    page.emulate_media(media="print")
+    picture_of(page, "sheet.png", "#sheet h2", ":nth-match(#sheet li, 2)")
+    page.emulate_media(media="screen")
 
 
 def app_pictures(page: Page, url: str) -> None:
@@ -54,7 +61,7 @@ def app_pictures(page: Page, url: str) -> None:
 
 def main(work: Path) -> None:
     os.environ["FAC_BERT_CORRECTIONS"] = str(work)  # Not with a model that its user has retrained.
-    write_report(EXPORT, out=work / "report.html", title=TITLE, country="BZ")
+    write_report(EXPORT, out=work / "report.html", title=TITLE, area="Belize")
     with running("builtin") as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from fac_bert.model.processing import Span
 from fac_bert.platforms.parsed import Post
@@ -35,7 +36,14 @@ class ReportedPost(Post):
     resolved: bool = False
     detail_spans: Mapping[str, Sequence[Span]] = field(default_factory=dict)  # Of the last four.
     is_new: bool = False  # Since the time or the results of --since.
+    is_repeat: bool = False  # It is new, but those results have its words.
+    score: float | None = None  # What a report ranks it by.
 
     @property
     def is_call(self) -> bool:
         return self.urgency is not None and self.urgency > CALL_URGENCY
+
+
+def by_time(post: ReportedPost) -> tuple[bool, datetime]:
+    """A key that sorts the earliest first, and those with no time last."""
+    return (False, post.time.replace(tzinfo=None)) if post.time else (True, datetime.min)

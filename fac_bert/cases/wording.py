@@ -52,6 +52,12 @@ def is_retweet(text: str) -> bool:
     return bool(_RETWEET.match(text))
 
 
+def retweeted(text: str) -> str | None:
+    """Whose words a retweet passes on, without the "@"."""
+    marks = _RETWEET.match(text)
+    return marks and re.findall(r"@(\w+(?:@[\w.-]+)?)", marks[0])[-1]
+
+
 def is_cut_off(text: str) -> bool:
     cut = _CUT_OFF.search(text) if "…" in text or "..." in text else None
     return cut is not None and (cut[1] == "…" or cut.start() >= MIN_DOTTED_CHARACTERS)

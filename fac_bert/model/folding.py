@@ -26,7 +26,7 @@ _MARKS = re.compile(
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _REPEATS = re.compile(r"(.)\1+")
 # Only whole layouts, since a house's number or a count may stand right beside one.
-_PHONE = re.compile(
+PHONE = re.compile(
     r"""(?=[\d(+])(?<!\d)(?<!\d[.,])
     (?!(?:\d{5}-\d{3} | [1-9]\d\d?0-\d{2,3}00)(?!-?\d))                     # a postcode, a range
     (?!(?<=〒)\d | (?<=\b[A-Z]{2}\ )\d{5}-\d{4}(?!\d))(?:                    # TX 77002-1234
@@ -77,8 +77,8 @@ def folded_text(text: str) -> str:
     A post that has nothing else keeps those, or it would count as empty.
     """
     plain = text if text.isascii() else text.translate(_WITHOUT_SYMBOLS)
-    if _PHONE.search(plain):  # Links go first: a gap inside one would leave its end to be read.
-        for pattern in (LEFT_OUT, _PHONE):
+    if PHONE.search(plain):  # Links go first: a gap inside one would leave its end to be read.
+        for pattern in (LEFT_OUT, PHONE):
             plain = pattern.sub(lambda found: GAP * len(found[0]), plain)
     if GAP in plain and not any(map(str.isalnum, LEFT_OUT.sub("", plain))):
         return text.translate(_WITH_SYMBOLS)

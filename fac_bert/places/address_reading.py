@@ -159,7 +159,8 @@ def _is_long(number: Token) -> bool:
 
 def _before_settlement(names: Names, labels: Labels) -> str:
     """The number of "42, Ram Nagar", "C-204 Ram Nagar" or "12 Delmas 33"."""
-    starts = [one.start for one in (*names.of(SETTLEMENTS), *labels.of(Role.AXIS))]
+    starts = [name.start for name in names.of(SETTLEMENTS)]
+    starts += [label.start for label in labels.of(Role.AXIS)]
     at = min(starts, default=0) - 1
     if at < 0 or (token := names.tokens[at]).is_taken or _is_long(token):
         return ""

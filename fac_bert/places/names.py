@@ -15,8 +15,8 @@ PLAIN_STREET_ENDINGS = listed(
 )
 STREET_ENDINGS = PLAIN_STREET_ENDINGS | listed(
     """av, court, terrace, crescent, close, way, place, pl, circle, cir, trail, highway, hwy,
-    parkway, pkwy, alley, square, sq, marg, gali, sokagi, sok, sk, cadde, cad, cd, strasse, str,
-    weg"""
+    parkway, pkwy, row, mews, alley, square, sq, marg, gali, sokagi, sok, sk, cadde, cad, cd,
+    strasse, str, weg"""
 )
 STREET_OPENINGS = listed(
     """rue, ruelle, riyel, ri, impasse, enpas, route, wout, avenue, chemin, boulevard, allee,

@@ -23,6 +23,7 @@ from fac_bert.vocabulary import listed
 MAX_NAME_WORDS = 4
 MIN_PARTED_POPULATION = 30_000
 MAX_STREET_WORDS = 3  # Between a house's number and "Street".
+POSTCODE_DIGITS = 5
 JOINING_WORDS = listed("in, at, near, en, a, em, nan, sa, di")
 _SETTLEMENTS = frozenset(DIVISIONS) - REGION_WORDS | listed(
     """city, town, village, ilce, ilcesi, ilcesinde, merkez, merkezde, koyu, koyunde, kasabasi,
@@ -113,6 +114,9 @@ def _is_place(words: Sequence[str], spot: Spot, found: Sequence[Spot], lexicon: 
         return True
     if before[-1] in _UNFINISHED or (len(before) == 1 and before[0] in _KINDS):
         return False  # "Rue de Paris", "Lake Houston"
+    is_after_house_number = first == 1 and words[0].isdecimal() and len(words[0]) < POSTCODE_DIGITS
+    if is_after_house_number and after < len(words) and not regions.is_wide(words[after]):
+        return False  # "88 Fenwick Row", whatever the word for its kind of street.
     ahead = words[after : after + MAX_STREET_WORDS]
     return not before[-1].isdecimal() or PLAIN_STREET_ENDINGS.isdisjoint(ahead)
 

@@ -34,12 +34,13 @@ def kinds_of(
     """The urgent classes, the others, the irrelevant one, and then what wasn't read."""
     members = defaultdict(list)
     for line in lines:
-        members[line.lead.label, line.lead.status].append(line)
+        for posts in line.copies:
+            members[posts[0].label, posts[0].status].append((posts, line.language))
 
     def kind(label: str | None, status: str, name: str) -> Kind:
         own = members[label, status]
-        times = [post.time for line in own for post in line.posts]
-        foreign = sum(len(line.posts) for line in own if line.language)
+        times = [post.time for posts, _ in own for post in posts]
+        foreign = sum(len(posts) for posts, language in own if language)
         bars = timeline.count(times) if timeline else []
         return Kind(label, status, name, label in urgent, len(times), len(own), foreign, bars)
 

@@ -1,42 +1,58 @@
-"""The lines of a report, each a post with its copies."""
+"""The lines of a report. Each is a case, or else a post with its copies."""
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from fac_bert.cases.case import Case
 from fac_bert.cases.folding import fold_copies
-from fac_bert.cases.posts import ReportedPost
+from fac_bert.cases.posts import ReportedPost, by_time
 from fac_bert.cases.wording import is_cut_off, is_retweet
 from fac_bert.corpora.language import foreign_languages
-from fac_bert.model.finders.needs import NEEDS
 from fac_bert.places.placer import Place
-from fac_bert.report.timeline import minute_of
 from fac_bert.report.urgency import most_urgent_first
 
 
 @dataclass
 class Line:
-    posts: list[ReportedPost]  # The first stands for them all.
+    copies: list[list[ReportedPost]]  # Its posts by what they say. The first stands for them all.
     language: str | None  # If the model wasn't trained on it.
-    urgency: float | None  # What it is ranked by.
-    is_new: bool  # A fresh copy of an old post is no news,
-    is_asked_again: bool  # but a call for help that is written again still waits for an answer.
-    checksum: int  # Orders lines that look alike once redacted. It never reaches the page.
-    places: list[Place] = field(default_factory=list)
+    checksum: int  # Tells apart lines that look alike once redacted. It never reaches the page.
+    places: Sequence[Place] = field(default_factory=list)
+    is_outside: bool = False  # Of the event's area.
+    case: Case | None = None
+
+    @cached_property
+    def posts(self) -> list[ReportedPost]:
+        return [post for own in self.copies for post in own]
 
     @property
     def lead(self) -> ReportedPost:
-        return self.posts[0]
+        return self.copies[0][0]
 
     @property
     def is_call(self) -> bool:
-        return any(post.is_call for post in self.posts)
+        return self.case is not None and not self.case.is_possible
 
     @property
     def needs(self) -> list[str]:
-        """Only a call for help has any: an offer of water is no need."""
-        asked = {need for post in self.posts if post.is_call for need in post.needs}
-        return [need for need in NEEDS if need in asked]
+        return self.case.needs if self.case else []
+
+    @cached_property
+    def urgency(self) -> float | None:
+        return max((post.score for post in self.posts if post.score is not None), default=None)
+
+    @cached_property
+    def is_new(self) -> bool:
+        """A fresh copy of an old post is no news."""
+        return all(post.is_new and not post.is_repeat for post in self.posts)
+
+    @property
+    def is_asked_again(self) -> bool:
+        """A call for help that is written again still waits for an answer."""
+        fresh = (post for post in self.posts if post.is_new and post.is_call)
+        return not self.is_new and any(not is_retweet(post.text) for post in fresh)
 
     @property
     def place_names(self) -> list[str]:
@@ -45,13 +61,7 @@ class Line:
         return list({n.lstrip("#").casefold(): n for p in whole for n in p.places}.values())
 
 
-def lines_of(
-    posts: Sequence[ReportedPost],
-    scores: Sequence[float | None],
-    languages: Sequence[str],
-    earlier_texts: frozenset[str],
-) -> list[Line]:
-    """`scores` has each post's urgency. `earlier_texts` are no news, whoever posts them again."""
+def folded_lines(posts: Sequence[ReportedPost], languages: Sequence[str]) -> list[Line]:
     order = sorted(range(len(posts)), key=lambda index: by_time(posts[index]))
     groups = fold_copies(
         [posts[index].text for index in order],
@@ -60,22 +70,37 @@ def lines_of(
         [posts[n].place_spans if posts[n].is_call else () for n in order],
     )
     groups = sorted(([order[at] for at in group] for group in groups), key=min)
-    foreign = foreign_languages([posts[group[0]].text for group in groups], languages)
-    lines = []
-    for group, language in zip(groups, foreign, strict=True):
-        own = [posts[index] for index in group]
-        urgency = max((score for n in group if (score := scores[n]) is not None), default=None)
-        is_new = all(post.is_new and post.text not in earlier_texts for post in own)
-        is_repeated = any(p.is_new and p.is_call and not is_retweet(p.text) for p in own)
-        checksum = zlib.crc32(f"{own[0].text}{own[0].position}".encode(errors="replace"))
-        lines.append(Line(own, language, urgency, is_new, is_repeated and not is_new, checksum))
-    return lines
+    leads = [posts[group[0]] for group in groups]
+    foreign = foreign_languages([lead.text for lead in leads], languages)
+    return [
+        Line([[posts[index] for index in group]], language, _checksum(lead))
+        for group, lead, language in zip(groups, leads, foreign, strict=True)
+    ]
 
 
-def by_time(post: ReportedPost) -> tuple[bool, int, int]:
-    """A key that sorts the earliest first, and those with no time last."""
-    return (False, minute_of(post.time), post.time.second) if post.time else (True, 0, 0)
+def with_cases(lines: Sequence[Line], cases: Sequence[Case]) -> list[Line]:
+    """A line for each case, and then what is left of the folded ones."""
+    homes = {post.number: line for line in lines for post in line.posts}
+    joined = []
+    for case in cases:
+        home, *_ = (homes.pop(post.number) for post in case.posts)
+        joined.append(
+            Line(case.copies, home.language, home.checksum, case.places, case.is_outside, case)
+        )
+    for line in lines:
+        if left := [post for post in line.posts if post.number in homes]:
+            joined.append(line if len(left) == len(line.posts) else replace(line, copies=[left]))
+    return joined
 
 
-def ranked(lines: Sequence[Line]) -> list[Line]:
-    return [lines[index] for index in most_urgent_first([line.urgency for line in lines])]
+def ranked(lines: Sequence[Line], *, cases_first: bool) -> list[Line]:
+    by_score = [lines[index] for index in most_urgent_first([line.urgency for line in lines])]
+    if not cases_first:
+        return by_score
+    calls = [(line.case.order(), line) for line in lines if line.case and line.is_call]
+    calls.sort(key=lambda pair: pair[0])
+    return [line for _, line in calls] + [line for line in by_score if not line.is_call]
+
+
+def _checksum(post: ReportedPost) -> int:
+    return zlib.crc32(f"{post.text}{post.position}".encode(errors="replace"))

@@ -6,11 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from fac_bert.cases.posts import ReportedPost
-from fac_bert.event.file.event import Event
-from fac_bert.event.marks import MARK, as_mark, digest, numbered, read_marks, seed_of
+from fac_bert.event.file.event import Decision, Event
+from fac_bert.event.marks import MARK, digest, numbered, read_marks, seed_of
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redaction import redact
 from fac_bert.report.timeline import minute_of
@@ -45,20 +44,22 @@ def complete_keys(lines: Sequence[Line], *, is_redacted: bool, is_event: bool) -
                 post.keys = [_redacted_key(post, key, is_event=is_event)]
 
 
-def take_in_marks(event: Event, paths: Sequence[Path], posts: Sequence[ReportedPost]) -> None:
-    if not paths:
-        return
+def marks_of(
+    event: Event | None, paths: Sequence[Path], posts: Sequence[ReportedPost]
+) -> list[Decision]:
+    """The event's, once it has taken in those of the files."""
+    if event and paths:
+        _take_in(event, paths, posts)
+    return [decision for decision in event.decisions() if decision.kind == MARK] if event else []
+
+
+def _take_in(event: Event, paths: Sequence[Path], posts: Sequence[ReportedPost]) -> None:
     numbers = {key: post.number for post in posts for key in (post.plain_key, *post.keys)}
     for path, marks in [(path, read_marks(path, numbers)) for path in paths]:
         added = event.decide(mark for mark in marks if mark.posts)
         logger.info("Added %d mark(s) of %s to %s.", added, path, event.path)
         if others := sum(not mark.posts for mark in marks):
             logger.warning("%d mark(s) of %s are on no post of this event.", others, path)
-
-
-def marks_of(event: Event, posts: Sequence[ReportedPost]) -> list[dict[str, Any]]:
-    keys = {post.number: post.keys for post in posts}
-    return [as_mark(decision, keys) for decision in event.decisions() if decision.kind == MARK]
 
 
 def _redacted_seed(post: ReportedPost) -> str:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from fac_bert.report.lines import Line
 
-READ_FIRST_LINES = 100  # About a quarter of an hour's reading. Calls for help are never left out.
+READ_FIRST_LINES = 100  # About a quarter of an hour's reading. Cases come on top of it.
 MIN_URGENCY = 0.05  # So that a small or quiet file doesn't fill "Read first" with chatter.
 UNSURE_LINES = 50  # A threshold alone would call half of a real stream unsure.
 MAX_UNSURE_CONFIDENCE = 0.7
+SHARED_WORDS = 10  # Two cases that say the same in so many were copied from one another.
 SAMPLED_LINES = 5  # Of each class.
 
 
@@ -29,10 +30,12 @@ def queues_of(
     queues = {"first": _read_first(lines, has_since)}
     if has_calls:
         queues["calls"] = [index for index, line in enumerate(lines) if line.is_call]
+        queues["possible"] = [n for n, line in enumerate(lines) if line.case and not line.is_call]
     if has_since:
         queues["new"] = [index for index, line in enumerate(lines) if line.is_new]
     return queues | {
         "unsure": [index for sure, index in doubts[:UNSURE_LINES] if sure < MAX_UNSURE_CONFIDENCE],
+        "outside": [index for index, line in enumerate(lines) if line.is_outside],
         "foreign": [index for index, line in enumerate(lines) if line.language],
         # Those with words come before the ones that are only a link.
         "unread": sorted(classes[None], key=lambda index: lines[index].lead.status == "empty"),
@@ -48,9 +51,20 @@ def _read_first(lines: Sequence[Line], has_since: bool) -> list[int]:
     among = [
         n for n, line in enumerate(lines) if line.is_new or line.is_asked_again or not has_since
     ]
+    # Whoever copied a plea is a case of their own, to which the first one points.
+    once: dict[str | int, int] = {}
+    for index in among:
+        once.setdefault(_copied_words(lines[index]) or index, index)
     return [
         index
-        for rank, index in enumerate(among)
+        for rank, index in enumerate(once.values())
         if lines[index].is_call
         or (rank < READ_FIRST_LINES and (lines[index].urgency or 0) >= MIN_URGENCY)
     ]
+
+
+def _copied_words(line: Line) -> str | None:
+    case, text = line.case, line.lead.text
+    is_bare = case and case.likely and len(case.copies) == 1 and not line.lead.position
+    # Once redacted, two households' pleas may look the same.
+    return f"{line.checksum} {text}" if is_bare and len(text.split()) >= SHARED_WORDS else None

@@ -3,23 +3,28 @@
 import logging
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from fac_bert.cases.case import Case
+from fac_bert.cases.records import write_cases
 from fac_bert.corpora.language import language_codes
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError
 from fac_bert.event.file.database import is_event
 from fac_bert.formats.disk.replacing import is_device, replacing
-from fac_bert.formats.writers import check_destination
+from fac_bert.formats.writers import check_destination, check_output
+from fac_bert.places.area import read_area
 from fac_bert.places.gazetteer import Gazetteer
+from fac_bert.places.osm import open_extract
 from fac_bert.places.regions import country_codes
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.report.contents import Contents, Settings, contents_of
 from fac_bert.report.geojson import geojson_of
-from fac_bert.report.marks import marks_of, take_in_marks
+from fac_bert.report.marks import marks_of
 from fac_bert.report.page.render import render_page
 from fac_bert.report.reading.results import results_of
 from fac_bert.report.reading.sources import Sourcing
@@ -34,7 +39,9 @@ def write_report(
     out: str | os.PathLike[str],
     since: str | os.PathLike[str] | datetime | None = None,
     country: str | Sequence[str] | None = None,
+    area: str | os.PathLike[str] | None = None,
     gazetteer: str | os.PathLike[str] | None = None,
+    cases: str | os.PathLike[str] | None = None,
     geojson: str | os.PathLike[str] | None = None,
     redact: bool = False,
     counts_only: bool = False,
@@ -55,19 +62,25 @@ def write_report(
 ) -> None:
     """The options are the command's flags, and `keep` is --results."""
     path = Path(out)
-    inputs = [*each_source(results), since, gazetteer, *marks]
+    inputs = [*each_source(results), since, gazetteer, area, *marks]
     _check_name(path, "a web page", (".html", ".htm"), inputs)
     if geojson is not None:
         _check_name(Path(geojson), "a GeoJSON file", (".geojson", ".json"), inputs)
     if keep is not None:
-        check_destination(Path(keep), [gazetteer, *marks])
+        check_destination(Path(keep), [gazetteer, area, *marks])
+    if cases is not None:
+        _check_cases(Path(cases), inputs, keep, counts_only=counts_only)
+    is_extract = os.fspath(gazetteer or "").lower().endswith(".pbf")
+    towns = Gazetteer(None if is_extract else gazetteer)
     settings = Settings(
         title=title,
         languages=language_codes(languages or "en"),
         urgent=urgent,
         priority_model=priority_model,
         countries=[] if country is None else country_codes(country),
-        gazetteer=Gazetteer(gazetteer),
+        area=None if area is None else read_area(os.fspath(area), towns),
+        gazetteer=towns,
+        streets=None,
         redacted=redact,
         counts_only=counts_only,
         is_event=any(map(is_event, each_source(results))),
@@ -83,6 +96,9 @@ def write_report(
     start = since.isoformat() if isinstance(since, datetime) else since and os.fspath(since)
     is_whole = not (redact or counts_only)
     with ExitStack() as stack:
+        if gazetteer and is_extract:
+            streets = stack.enter_context(closing(open_extract(Path(gazetteer))))
+            settings = replace(settings, streets=streets)
         sourcing = Sourcing(
             stack, results, options, prefix, start or None, Path(keep) if keep else None
         )
@@ -93,24 +109,46 @@ def write_report(
         read = results_of(gathered)
         if read.languages and not languages:
             settings = replace(settings, languages=language_codes(read.languages))
-        contents = contents_of(read, sourcing.compare(read.posts, is_whole=is_whole), settings)
-        if event and is_whole:
-            take_in_marks(event, list(map(Path, marks)), read.posts)
-            contents = replace(contents, marks=marks_of(event, read.posts))
+        if cases is not None and "urgency" not in read.answers:
+            raise FacBertError(
+                "--cases needs the result column `urgency`, which these results lack. "
+                "Classify the posts with the built-in model."
+            )
+        news = sourcing.compare(read.posts, is_whole=is_whole)
+        contents = contents_of(read, news, settings, partial(marks_of, event, [*map(Path, marks)]))
 
         _write(path, render_page(contents))
         if geojson is not None:
-            _write(Path(geojson), geojson_of(contents.dots, contents.unplaced, contents.lines))
+            _write(Path(geojson), geojson_of(contents))
+        if cases is not None:
+            write_cases(sorted(contents.cases, key=Case.order), Path(cases))
         # Last, so that a run that fails leaves its posts new for the next.
         sourcing.keep(gathered, read.posts)
         if event and not counts_only:
             event.note_report(read.posts[-1].number, is_whole=is_whole)
-    _tell(path, contents, wants_map=any(each is not None for each in (geojson, country, gazetteer)))
+    _tell(
+        path,
+        contents,
+        wants_map=any(each is not None for each in (geojson, country, area, gazetteer)),
+    )
 
 
 def _check_name(path: Path, kind: str, endings: Sequence[str], inputs: Sequence[object]) -> None:
     if path.suffix.lower() not in endings and not is_device(path):
         raise FacBertError(f"{path} is not the name of {kind}. End it in {endings[0]}.")
+    check_destination(path, inputs)
+
+
+def _check_cases(
+    path: Path, inputs: Sequence[object], keep: str | os.PathLike[str] | None, *, counts_only: bool
+) -> None:
+    if counts_only:
+        raise FacBertError(
+            "--cases quotes posts, and --counts-only has none. Use --redact with it."
+        )
+    if keep is not None and path.resolve() == Path(keep).resolve():
+        raise FacBertError(f"--cases and --results are both {path}. Give them two names.")
+    check_output(path, 0)
     check_destination(path, inputs)
 
 
@@ -127,13 +165,18 @@ def _tell(path: Path, contents: Contents, *, wants_map: bool) -> None:
         )
     if contents.redacted and not contents.counts_only:
         logger.warning(
-            "--redact removes contact details, coordinates and the addresses that it finds. It "
-            "leaves names in, and may miss an address. Outside the team, use --counts-only."
+            "--redact removes the names, addresses, coordinates and contact details that it finds, "
+            "and may miss some. Outside the team, use --counts-only."
         )
-    counts = [f"{contents.total.posts:,} posts", f"{len(contents.lines):,} without copies"]
+    counts = [
+        f"{contents.total.posts:,} posts",
+        f"{sum(k.lines for k in contents.kinds):,} without copies",
+    ]
     if contents.has_calls:
         calls = contents.total.calls[""]
-        counts.append(f"{calls:,} call{'s' * (calls != 1)} for help")
+        counts.append(f"{calls:,} case{'s' * (calls != 1)}")
+        if possible := len(contents.cases) - calls:
+            counts.append(f"{possible:,} possible call{'s' * (possible != 1)}")
     if contents.since:
         counts.append(f"{sum(line.is_new for line in contents.lines):,} new")
     logger.info("Wrote %s: %s.", path, ", ".join(counts))

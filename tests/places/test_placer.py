@@ -320,3 +320,9 @@ def test_any_spans_give_each_post_distinct_places_with_their_spellings(names, is
         assert len(set(own)) == len(own)
         for place in own:
             assert all(any(each in name for name in names) for each in placing.spellings[place])
+
+
+@pytest.mark.parametrize("street", ["88 Fenwick Row", "88 FENWICK RW", "3 Jacmel Wynd"])
+def test_a_street_that_is_named_after_a_town_is_not_that_town(street):
+    [places] = place_posts([post(f"Trapped at [<{street}>]")], WORLD).places
+    assert near(places) is None

@@ -136,3 +136,32 @@ def quake(count=150):
         offer = f"Our club in <{town}> has [collected {generator.randint(2, 400)} blankets]"
         add(offer, generator.triangular(0, 30, 14), 0.02, OFFERS)
     return sorted(rows, key=lambda row: row["created_at"])
+
+
+def whole(marked, urgency=0.9, *, by=None, at=None, **columns):
+    """A row of a model that reads whole calls: "«4 Elm St, <Corven>», ask for ⟦Ana⟧".
+
+    `at` is in minutes. `~These words~` show its `people`, `vulnerable`, `animals` or `resolved`.
+    """
+    spans, opened, plain = {"»": [], "⟧": [], "~": []}, [], ""
+    for character in marked:
+        position = len(re.sub(r"\{\w+\||[\[\]<>}]", "", plain))
+        if character in "«⟦" or (character == "~" and "~" not in dict(opened)):
+            opened.append((character, position))
+        elif character in spans:
+            spans[character].append([opened.pop()[1], position])
+        else:
+            plain += character
+    details = {"people": None, "vulnerable": [], "animals": False, "resolved": False}
+    told = {name: columns.pop(name) for name in details if name in columns}
+    time = None if at is None else str(START + timedelta(minutes=at))
+    row = answered(plain, urgency, author=by, created_at=time, **columns)
+    return row | {
+        "urgency_spans": row["rationale_spans"] if urgency > 0.5 else [],
+        "addresses": [row["text"][a:b] for a, b in spans["»"]],
+        "address_spans": spans["»"],
+        "names": [row["text"][a:b] for a, b in spans["⟧"]],
+        "name_spans": spans["⟧"],
+        **details | told,
+        "detail_spans": dict.fromkeys(told, spans["~"]),
+    }

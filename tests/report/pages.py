@@ -5,6 +5,7 @@ import re
 from html import unescape
 
 from fac_bert.report.page.cards import Card, Copy, Wording
+from fac_bert.report.page.case_cards import CaseCard
 
 
 def embedded(html):
@@ -16,7 +17,10 @@ def cards(html):
     def wording(fields):
         return Wording(*fields[:-1], [Copy(*copy) for copy in fields[-1]])
 
-    return [Card(*card[:-1], list(map(wording, card[-1]))) for card in embedded(html)["cards"]]
+    return [
+        Card(*card[:-2], card[-2] and CaseCard(*card[-2]), list(map(wording, card[-1])))
+        for card in embedded(html)["cards"]
+    ]
 
 
 def wordings(html):
@@ -41,7 +45,7 @@ def section(html, name):
 
 
 def table(html):
-    """For each place, its calls for rescue, medical, water, food and shelter, and all its calls."""
+    """For each place, its cases that need rescue, medical, water, food and shelter, and all."""
     rows = re.findall(r'<th scope="row">(.*?)</th>(.*?)</tr>', section(html, "places"), re.DOTALL)
     return {
         words(re.sub("<small.*", "", name)): [

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from html import unescape
 
 import pytest
 from playwright.sync_api import expect
@@ -78,7 +79,8 @@ def line(page, words):
 
 
 def expect_lines(page, *rows):
-    expect(page.locator("#list > .post > .text")).to_have_text([ROWS[n]["text"] for n in rows])
+    texts = [unescape(ROWS[n]["text"]) for n in rows]
+    expect(page.locator("#list > .post > .text")).to_have_text(texts)
 
 
 def press(scope, name):
@@ -103,7 +105,7 @@ def test_the_briefing_fits_on_a_screen_and_says_what_changed(visit, screen):
     page = visit("since", **screen)
     briefing = page.locator("#briefing")
     expect(briefing).to_be_in_viewport(ratio=1)
-    for words in ("6 calls for help", "Léogâne", "water 2→3", "Jacmel 1→2", "41 dead (new)"):
+    for words in ("6 cases", "Léogâne", "water 2→3", "Jacmel 1→2", "41 dead (new)"):
         expect(briefing).to_contain_text(words)
     expect_lines(page, 6, 10, 9, 8)
     expect(line(page, "Our camp").locator(".tag")).to_have_text(["New", "Water", "Jacmel"])
@@ -128,19 +130,21 @@ def test_a_call_shows_its_need_place_and_the_way_back_to_it(visit):
 
 def test_each_count_dot_and_toll_opens_its_posts(visit, screen):
     page = visit(**screen)
-    press(page, "Léogâne, all needs: 2 calls")
+    press(page, "Léogâne, all needs: 2 cases")
     expect_lines(page, 0, 1)
     expect(page.locator("#heading")).to_be_in_viewport()
-    press(page, "Jacmel, water: 1 call")
+    press(page, "Jacmel, water: 1 case")
     expect_lines(page, 6)
-    press(page, "No place named, water: 1 call")
+    press(page, "No place named, water: 1 case")
     expect_lines(page, 3)
-    page.locator("#chart").get_by_role("button", name="Jacmel: 2 calls").click()
+    press(page, "Clear filters")
+    page.locator("#chart").get_by_role("button", name="Jacmel (town): 2 cases").click()
     expect_lines(page, 2, 6)
     page.locator("#chart").get_by_role("button", name="18.4, -72.6").click()
     expect_lines(page, 10)
     press(page.locator("#map .names"), "Miami")
     expect_lines(page, 5)
+    press(page, "Clear filters")
     expect(page.locator("#tolls li").first).to_contain_text("Still posted 1 time after 41 appeared")
     press(page.locator("#tolls"), "28 dead")
     expect_lines(page, 9, 4)
@@ -215,7 +219,7 @@ def test_a_colleague_loads_marks_and_the_later_of_two_holds(visit, screen):
     load(second, marks)
     expect(second.locator("#message")).to_contain_text("changed 2 lines. On 1 line it was later")
     pressed = second.locator(".state[aria-pressed=true]")
-    expect(pressed).to_have_text(["Done", "Done", "Dismissed"])
+    expect(pressed).to_have_text(["Done", "Dismissed", "Done"])
     press(line(second, "nurse"), "Done")
     load(second, marks)
     expect(second.locator("#message")).to_contain_text("changed 0 lines")
@@ -240,7 +244,7 @@ def test_two_tabs_keep_each_others_marks(visit, reports):
     expect(line(other, "nurse").locator(".status")).to_contain_text("Taken")
     press(line(other, "school"), "Done")
     page.reload()
-    expect(page.locator(".state[aria-pressed=true]")).to_have_text(["Taken", "Done"])
+    expect(page.locator(".state[aria-pressed=true]")).to_have_text(["Done", "Taken"])
 
 
 def test_a_browser_that_refuses_storage_and_copying_still_works_and_says_so(new_page, reports):
@@ -267,13 +271,15 @@ def test_chosen_lines_become_chat_text_and_an_hxl_sheet(visit, screen):
     press(page, "Copy as text")
     expect(page.locator("#message")).to_have_text("Copied 2 lines.")
     first, second = page.evaluate("navigator.clipboard.readText()").split("\n\n")
-    assert first.splitlines()[:3] == [
-        "1. RESCUE | 12 Rue Teska, Léogâne | 14 Mar, 01:00 UTC",
+    name = line(page, "Two of us").locator(".case-id").inner_text()
+    assert first.splitlines()[:4] == [
+        f"{name}. RESCUE | 12 Rue Teska, Léogâne | 14 Mar, 01:00 UTC",
         "“Two of us trapped at 12 Rue Teska, Léogâne, come quickly”",
+        "The town only, not the house: Léogâne",
         "Source: user1, https://social.example/1",
     ]
     assert first.endswith("Note: +team 2")
-    assert second.splitlines()[1] == '“=HYPERLINK("x");=1+1 water 2. RESCUE | &lt;b&gt; "now"”'
+    assert second.splitlines()[1] == '“=HYPERLINK("x");=1+1 water 2. RESCUE | <b> "now"”'
 
     sheet = downloaded(page, "Save action list").read_text(encoding="utf-8-sig")
     _, tags, *rows = csv.reader(io.StringIO(sheet))
@@ -302,6 +308,7 @@ def test_the_keyboard_alone_finds_marks_and_hands_over(visit):
 
     use(page.locator(".dot").first, "ArrowRight", "Enter")
     expect_lines(page, 2, 6)
+    use(page.get_by_role("button", name="Clear filters"), "Enter")
     use(page.get_by_role("button", name="Léogâne, rescue"), "Enter")
     expect_lines(page, 0)
     use(page.get_by_role("checkbox"), "Space")

@@ -41,7 +41,10 @@ def shown(html):
     lines = cards(html)
     for wording in (wording for card in lines for wording in card.wordings):
         wording.posts[:] = [copy._replace(source=0, row=0) for copy in wording.posts]
-    return [card._replace(kind=embedded(html)["kinds"][card.kind]) for card in lines]
+    kinds = embedded(html)["kinds"]
+    for card in lines:
+        card.wordings[:] = [each._replace(kind=kinds[each.kind]) for each in card.wordings]
+    return [card._replace(kind=kinds[card.kind]) for card in lines]
 
 
 def rows_of(path):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import fac_bert
 from fac_bert.report.run import write_report
 from tests import toy
-from tests.report.invented import answered
+from tests.report.invented import answered, result
 
 FILES, FINDERS = toy.FIXTURES / "files_1", toy.FIXTURES / "format_4" / "finders"
 PLEA = "help we are {rescue|trapped}"
@@ -42,8 +42,8 @@ def expect_state(lines, state):
     ("first", "second"),
     [({}, {}), (AT, AT), (AT | {"author": "ana"}, AT | {"author": "bo"}), ({"id": 1}, {"id": 2})],
 )
-def test_a_second_senders_words_open_the_line_again(visit, first, second, redact):
-    first, second = answered(PLEA, **first), answered(PLEA, **second)
+def test_a_second_senders_words_open_a_line_of_copies_again(visit, first, second, redact):
+    first, second = (result("help we are [trapped]", **each) for each in (first, second))
     mark(visit([first], redact=redact), "Done")
     expect_state(visit([first], redact=redact), "done")
     lines = visit([second, first], redact=redact)

@@ -7,7 +7,7 @@ from itertools import chain
 import pytest
 
 from fac_bert.formats.writers import EXTENSIONS
-from fac_bert.report import contents
+from fac_bert.report import scoring
 from tests import toy
 from tests.report.invented import (
     DAMAGE,
@@ -32,7 +32,7 @@ def test_every_post_is_in_the_page_and_counted_once(report):
     html, _ = report(rows)
     assert len(copies(html)) == 403
     assert {text for text, *_ in wordings(html)} == {row["text"] for row in rows}
-    assert "<td>403</td>" in html
+    assert 'id="all-posts">403<' in html
     assert "3 posts with no readable time" in html
     assert queue(html, "unread") == ["ᓄᓇᕗᑦ", ""]
 
@@ -169,7 +169,7 @@ def test_the_priority_model_ranks_each_line_once(report, monkeypatch):
         asked.extend(texts)
         return [0.9 if "dam" in text else 0.2 for text in texts]
 
-    monkeypatch.setattr(contents, "priority_scores", scores)
+    monkeypatch.setattr(scoring, "priority_scores", scores)
     rows = [result("[need tarps]")] * 3 + [result("[dam cracked]", DAMAGE)]
     html, _ = report(rows, "--priority-model", "priorities")
     assert queue(html, "first") == ["dam cracked", "need tarps"]
@@ -204,7 +204,7 @@ def test_several_files_and_a_prefix_are_read(tmp_path, command):
 @pytest.mark.parametrize("change", [{"text": "sorry, we need tarps"}, {"rationale_spans": "[[4"}])
 def test_highlights_that_dont_fit_are_dropped_with_a_warning(report, change):
     html, errors = report([result("we [need tarps]") | change])
-    assert wordings(html)[0][1] == []
+    assert wordings(html)[0].spans == []
     assert "without highlights" in errors
 
 

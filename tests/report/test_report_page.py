@@ -28,6 +28,7 @@ ROWS = [
         for n in range(10, 30)
     ),
 ]
+SHOWN = ROWS[0]["text"].replace("&amp;", "&")
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +51,7 @@ def texts(page):
 
 def test_it_opens_on_read_first_with_whole_posts_that_are_never_markup(opened):
     expect(opened.locator("#heading")).to_have_text("Read first")
-    assert texts(opened).first.text_content() == ROWS[0]["text"]
+    assert texts(opened).first.text_content() == SHOWN
     assert texts(opened).first.locator("*").all_text_contents() == ["people trapped"]
     assert opened.locator("img").count() == 0
 
@@ -145,7 +146,7 @@ def test_a_phone_never_scrolls_sideways(new_page, address):
     expect(page.locator("#briefing")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Filters", exact=True).click()
     expect(page.get_by_label("Order")).to_be_visible()
-    for tab in page.locator("[data-queue]").all():
+    for tab in page.locator("[data-queue]:visible").all():
         tab.click()
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
@@ -153,7 +154,7 @@ def test_a_phone_never_scrolls_sideways(new_page, address):
 def test_without_javascript_it_is_a_briefing(new_page, address):
     page = new_page(java_script_enabled=False)
     page.goto(address)
-    assert page.locator(".text:visible").first.text_content() == ROWS[0]["text"]
+    assert page.locator(".text:visible").first.text_content() == SHOWN
     headings = page.locator("h2:visible").all_inner_texts()
     assert headings[3:8] == [
         "Read first",

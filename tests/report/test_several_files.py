@@ -80,12 +80,12 @@ def at(hour, marked, urgency=0.9, **columns):
 EARLIER = [
     at(8, "{rescue|trapped} in the mill at <Jacmel>", 0.99),
     at(9, "no {water|water} at the school in <Jacmel>", 0.7),
-    at(10, "the clinic needs {medical|insulin} today", 0.8),
+    at(10, "the clinic needs {medical|insulin} today", 0.8, author="clinic"),
 ]
 LATER = [
     at(12, "RT @desk: {rescue|trapped} in the mill at <Jacmel>", 0.99),
     at(13, "the camp in <Jacmel> has no {water|water}", 0.75),
-    at(14, "the clinic needs {medical|insulin} today", 0.8),
+    at(14, "the clinic needs {medical|insulin} today", 0.8, author="clinic"),
     at(15, "lovely evening after all that", 0.01),
 ]
 
@@ -96,7 +96,7 @@ def test_since_fills_read_first_with_what_is_new_and_says_what_grew(report, save
     html, _ = report([*reversed(LATER), *EARLIER], "--since", since)
     assert queue(html, "new") == [LATER[1]["text"], LATER[3]["text"]]
     assert queue(html, "first") == [LATER[2]["text"], LATER[1]["text"]]
-    assert [card.news for card in cards(html)] == ["", "again", "new", "", "new"]
+    assert [card.news for card in cards(html)] == ["", "again", "", "new", "new"]
     assert "Grown: water 1→2 Jacmel 2→3" in words(section(html, "briefing"))
     assert len(queue(html, "calls")) == 4
 

@@ -2,27 +2,8 @@
 
 import pytest
 
-from fac_bert.report.sharing.addresses import AddressFinder
-from fac_bert.report.sharing.redaction import Redaction
 from tests.report.invented import answered, flood, result, unread
 from tests.report.pages import cards, copies, queue, table, words
-
-
-@pytest.mark.parametrize(
-    ("text", "found", "expected"),
-    [
-        ("trapped at 12 Kowalska, Corven", ["12 Kowalska"], "trapped at [address], Corven"),
-        ("at 12b, MILL  street apt 4 now", ["Mill Street"], "at [address] now"),
-        ("Mill Street, 3 people trapped", ["Mill Street"], "[address], 3 people trapped"),
-        ("Calle Teska 14 sin agua", ["Calle Teska"], "[address] sin agua"),
-        ("Ana Lee at 4 Elm St is trapped", [], "Ana Lee at [address] is trapped"),
-        ("nou nan 12 Rue Pavée, Jacmel", [], "nou nan [address], Jacmel"),
-        ("Rua das Flores 7 sem água", [], "[address] sem água"),
-        ("3 dead on the Corven road, 2 hurt", [], "3 dead on the Corven road, 2 hurt"),
-    ],
-)
-def test_an_address_goes_with_its_numbers(text, found, expected):
-    assert Redaction(text, AddressFinder(found)(text)).text == expected
 
 
 def test_a_house_number_goes_only_from_its_own_post(report):
@@ -63,18 +44,17 @@ def test_the_full_report_has_what_the_others_must_lack(shared):
 
 def test_redaction_covers_every_file_keeps_the_town_and_says_what_may_remain(shared):
     html, everything, errors = shared("--redact")
-    assert [each for each in PRIVATE if each in everything] == []
-    assert "Ana Lee is trapped at [address], Jacmel with two" in queue(html, "calls")[0]
+    assert [each for each in [*PRIVATE, "Rosalba", "Ana Lee"] if each in everything] == []
+    assert "[name] is trapped at [address], Jacmel with two" in queue(html, "calls")[0]
     assert '<span class="place">[address], Jacmel</span>' in html
     assert set(table(html)) == {
         "Jacmel",
         "Address removed",
-        "Villa Rosalba",
         "No place named",
-        "All calls",
+        "All cases",
     }
-    assert "Names remain, and so may an address" in html
-    assert "may miss an address" in errors
+    assert "written in an unusual way may remain" in html
+    assert "may miss some" in errors
 
 
 def test_counts_only_has_the_table_and_map_of_towns_and_no_post(shared):
@@ -85,15 +65,15 @@ def test_counts_only_has_the_table_and_map_of_towns_and_no_post(shared):
         "Other places": 3,
         "Jacmel": 1,
         "No place named": 1,
-        "All calls": 5,
+        "All cases": 5,
     }
-    assert "Jacmel: 1 call for help" in words(html)
+    assert "Jacmel (town): 1 case" in words(html)
 
 
 def test_counts_only_of_results_with_no_places_has_no_word_of_any_post(report):
     html, _ = report(flood(), "--counts-only", name="Corven.jsonl")
     assert not [found for found in ("Corven", "trapped", "river_desk", "<script") if found in html]
-    assert "<td>400</td>" in html
+    assert 'id="all-posts">400<' in html
     assert "Posts per hour" in html
 
 

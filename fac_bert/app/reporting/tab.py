@@ -79,7 +79,7 @@ class ReportTab:
             list(SHARING),
             value=WHOLE,
             label="In the report",
-            info="Removing details leaves names in, and may miss an address. "
+            info="Removing details may miss a name or an address. "
             "Outside your team, share counts only.",
         )
         countries = sorted((country_name(c.alpha_2), c.alpha_2) for c in pycountry.countries)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fac_bert.cli import flags
+from fac_bert.cli.interpreter import tuned_for_blocks
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -29,16 +30,32 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="mark what is new since then, or since an event's last report",
     )
     add("--marks", action="append", metavar="FILE", help="add a page's saved marks to the event")
+    add("--cases", type=Path, metavar="FILE", help="also write the cases, the most urgent first")
     add = parser.add_argument_group("the map").add_argument
+    add(
+        "--area",
+        metavar="NAME|S,W,N,E|FILE.geojson",
+        help="where the event is (default: worked out from the posts)",
+    )
     add("--country", metavar="ISO", help="look for towns only here, as in HT or MZ,ZW")
-    add("--gazetteer", type=Path, metavar="FILE", help="GeoNames' file of a country, for villages")
-    add("--geojson", type=Path, metavar="FILE", help="also write the map's dots, for QGIS or uMap")
+    add(
+        "--gazetteer",
+        type=Path,
+        metavar="FILE",
+        help="an OpenStreetMap extract (.osm.pbf) for houses and streets, "
+        "or GeoNames' file of a country for villages",
+    )
+    add(
+        "--geojson",
+        type=Path,
+        metavar="FILE",
+        help="also write the cases as points, for QGIS or uMap",
+    )
     add = parser.add_argument_group("sharing").add_argument
     add(
         "--redact",
         action="store_true",
-        help="remove contact details, authors, links, coordinates and house addresses; "
-        "names and towns stay in",
+        help="remove names, addresses, contact details, authors, links and coordinates; towns stay",
     )
     add("--counts-only", action="store_true", help="a page with no post in it")
     add = parser.add_argument_group("what to read first").add_argument
@@ -66,4 +83,5 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(**options: Any) -> None:
     from fac_bert.report.run import write_report
 
-    write_report(**options)
+    with tuned_for_blocks():
+        write_report(**options)

@@ -5,14 +5,13 @@ import logging
 import os
 import sqlite3
 from importlib.resources import files
-from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
 
 from fac_bert import __version__
-from fac_bert.errors import FacBertError, cause, reading
+from fac_bert.errors import FacBertError, cause, reading, require_extra
 from fac_bert.formats.disk import partial
 from fac_bert.formats.disk.replacing import replacing, writing
 from fac_bert.places.osm.indexing import write_index
@@ -53,8 +52,7 @@ def _is_whole(index: Path, made_from: str) -> bool:
 
 
 def _make(extract: Path, index: Path, made_from: str) -> None:
-    if not find_spec("osmium"):
-        raise FacBertError("this command needs the osm extra. Run `pip install osmium`.")
+    require_extra("osm")
     from fac_bert.places.osm.reading import read_extract
 
     logger.info("Indexing %s in %s. That is done once.", extract, index.parent)

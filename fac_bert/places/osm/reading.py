@@ -69,7 +69,7 @@ def read_extract(path: Path, scratch: Path) -> Iterator[Feature]:
 
 
 def _features(file: osmium.io.File, storage: str) -> Iterator[Feature]:
-    locations = osmium.index.create_map(storage)
+    locations: Any = osmium.index.create_map(storage)
     wanted = osmium.filter.KeyFilter("name", "highway", "addr:housenumber")
     outlined: dict[int, list[Tags]] = defaultdict(list)  # Relations, by their first outer way.
     item: Any

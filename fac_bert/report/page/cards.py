@@ -2,21 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import regex
 
+from fac_bert.cases.entities import as_typed, spans_as_typed
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.wording import added_words, is_retweet
-from fac_bert.model.processing import LEFT_OUT, Span
+from fac_bert.model.processing import LEFT_OUT, Span, merged
+from fac_bert.places.names import words_of
 from fac_bert.report.contents import Contents
 from fac_bert.report.lines import Line
+from fac_bert.report.page.case_cards import MAX_FACTS, CaseCard, case_card
 from fac_bert.report.tallies import Tally
-from fac_bert.report.timeline import minute_of
+from fac_bert.report.timeline import EPOCH, minute_of
 
 MAX_ADDED_WORDS = 12
-PLACEHOLDERS = ("link", "handle", "phone", "email", "address", "position")
+PLACEHOLDERS = ("link", "handle", "phone", "email", "address", "position", "name")
 
 _UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
@@ -32,13 +36,14 @@ class Copy(NamedTuple):
     author: str | None
     link: str | None
     is_new: int
-    is_retweet: int
+    plea: int  # The same for posts that are one plea. 0 for one that asks nothing, as a retweet.
     plain_key: str
 
 
 class Wording(NamedTuple):
     text: str
-    spans: Sequence[Span]
+    kind: int  # The index of its class, or of why it has none, in the table of counts.
+    spans: Sequence[Span]  # What made it a call, or else what decided its label.
     need_spans: Sequence[Span]
     place_spans: Sequence[Span]
     is_right_to_left: int
@@ -46,7 +51,7 @@ class Wording(NamedTuple):
 
 
 class Card(NamedTuple):
-    kind: int  # The index of its class, or of why it has none, in the table of counts.
+    kind: int  # Of its first wording.
     confidence: int | None  # In percent, like the next.
     urgency: int | None
     language: str | None
@@ -58,6 +63,9 @@ class Card(NamedTuple):
     places: list[int]  # The indices of the rows, dots and tolls that count it.
     dots: list[int]
     claims: list[int]
+    spellings: list[int]  # The indices of its places among those that a search knows.
+    is_outside: int
+    case: CaseCard | None
     wordings: list[Wording]
 
 
@@ -68,23 +76,29 @@ def cards_of(contents: Contents, rows: Sequence[Tally]) -> list[Card]:
         _by_line(each.lines for each in counted)
         for counted in (rows, contents.dots, contents.claims)
     )
+    spellings = {place: index for index, place in enumerate(contents.spellings)}
+    now = _last_time(contents)
     cards = []
     for index, line in enumerate(contents.lines):
-        wordings = _wordings(line)
+        by_text = _wordings(line, kinds)
+        wordings, indices = list(by_text.values()), {text: at for at, text in enumerate(by_text)}
         cards.append(
             Card(
                 kinds[line.lead.label, line.lead.status],
                 _percent(line.lead.confidence),
                 _percent(line.urgency),
                 line.language,
-                _added(wordings, contents.redacted),
+                _added(line, contents.redacted),
                 int(line.is_call),
                 "new" if line.is_new else "again" if line.is_asked_again else "",
                 line.needs,
-                "; ".join(name.lstrip("#") for name in line.place_names),
+                _where(line),
                 places[index],
                 dots[index],
                 claims[index],
+                [spellings[place] for place in line.places if place in spellings],
+                int(line.is_outside),
+                case_card(line.case, indices, now) if line.case else None,
                 wordings,
             )
         )
@@ -99,32 +113,57 @@ def _by_line(members: Iterable[Sequence[int]]) -> defaultdict[int, list[int]]:
     return holders
 
 
-def _wordings(line: Line) -> list[Wording]:
+def _last_time(contents: Contents) -> datetime | None:
+    """Of the bulk of the posts, since a stray one from another year is no clock."""
+    if not (timeline := contents.timeline):
+        return None
+    return EPOCH + timedelta(minutes=min(timeline.last, timeline.edges[-1]), seconds=59)
+
+
+def _where(line: Line) -> str:
+    """A case's address and town, or else the places that the line names."""
+    if not (line.case and (addresses := line.case.values("address"))):
+        return as_typed("; ".join(name.lstrip("#") for name in line.place_names))
+    town = line.case.town.name if line.case.town else ""
+    is_said = "".join(words_of(town)) in "".join(words_of(" ".join(addresses)))
+    return "; ".join(addresses[:MAX_FACTS]) + f", {town}" * (not is_said)
+
+
+def _wordings(line: Line, kinds: Mapping[tuple[str | None, str], int]) -> dict[str, Wording]:
     wordings: dict[str, Wording] = {}
+    pleas = {0: 0}  # Numbered within the line.
     for post in line.posts:
         if post.text not in wordings:
             wordings[post.text] = Wording(
-                _UNWRITABLE.sub("\ufffd", post.text),
-                post.spans,
-                post.need_spans if post.is_call else (),
-                post.place_spans,
+                _UNWRITABLE.sub("\ufffd", as_typed(post.text)),
+                kinds[post.label, post.status],
+                spans_as_typed(post.text, post.urgency_spans or post.spans),
+                spans_as_typed(post.text, post.need_spans if line.case else ()),
+                spans_as_typed(post.text, merged([*post.place_spans, *post.address_spans])),
                 int(_is_right_to_left(post.text)),
                 [],
             )
-        wordings[post.text].posts.append(copy_of(post))
-    return list(wordings.values())
+        plea = pleas.setdefault(_plea(post, line), len(pleas))
+        wordings[post.text].posts.append(copy_of(post, plea))
+    return wordings
 
 
-def copy_of(post: ReportedPost) -> Copy:
+def _plea(post: ReportedPost, line: Line) -> int:
+    if line.case:
+        return line.case.pleas.get(post.number, 0)
+    return 0 if is_retweet(post.text) else post.number
+
+
+def copy_of(post: ReportedPost, plea: int = 0) -> Copy:
     minute = minute_of(post.time) if post.time else None
     plain_key = "" if post.plain_key in post.keys else post.plain_key
     details = (minute, post.file, post.row, post.id, post.author, post.link)
-    return Copy(" ".join(post.keys), *details, +post.is_new, +is_retweet(post.text), plain_key)
+    return Copy(" ".join(post.keys), *details, +post.is_new, plea, plain_key)
 
 
-def _added(wordings: Sequence[Wording], is_redacted: bool) -> str:
-    others = [wording.text for wording in wordings[1:]]
-    added = added_words(wordings[0].text, others) if others else []
+def _added(line: Line, is_redacted: bool) -> str:
+    lead, *others = dict.fromkeys(post.text for post in line.copies[0])
+    added = added_words(lead, others) if others else []
     added = [word for word in added if not (is_redacted and word in PLACEHOLDERS)]
     return ", ".join(added[:MAX_ADDED_WORDS]) + ", …" * (len(added) > MAX_ADDED_WORDS)
 

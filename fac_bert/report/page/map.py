@@ -1,21 +1,20 @@
 """The map's geometry, in the units of its SVG. The page's script only moves the view."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from fac_bert.places.gazetteer import EARTH_KM, kilometres
-from fac_bert.places.outlines import rings
+from fac_bert.places.gazetteer import kilometres
 from fac_bert.platforms.positions import Position
+from fac_bert.report.contents import Contents
+from fac_bert.report.page import ground
+from fac_bert.report.page.projection import HEIGHT, WIDTH, framing
 from fac_bert.report.tallies import Tally
 
-WIDTH, HEIGHT = 400, 300
-KM_PER_DEGREE = math.radians(EARTH_KM)
 MIN_WIDTH_KM = 100  # The outlines are too coarse for a closer first view.
-MARGIN = 1.35  # Room for the names around the outermost dots.
+MIN_STREETS_WIDTH_KM = 0.6
 EVENT_KM, STRAY_STRETCH = 400, 2.5  # A dot this far from the rest is left outside the first view.
 BULK_SHARE = 0.8
 MAX_DOTS, MAX_NAMED, MAX_CENTRES = 1500, 150, 40
@@ -23,12 +22,12 @@ MIN_RADIUS, MAX_RADIUS = 4.0, 15.0
 LETTER_WIDTH, LINE_HEIGHT = 6.6, 12
 SIDES = ("right", "left", "above", "below")
 ZOOMS = range(9)  # Each doubles the scale.
-LAND_SHARE = 1.5  # How many views' widths to each side the outlines are drawn in full detail.
 
 
 class Dot(NamedTuple):
     number: int  # Its index among the dots.
     tally: Tally
+    label: str  # A town's name, or the id of the one case at this spot.
     x: float
     y: float
     radius: float
@@ -54,52 +53,51 @@ class Dot(NamedTuple):
 class Map(NamedTuple):
     dots: list[Dot]  # The most calls first.
     left_off: int
-    land: str  # An SVG path.
+    land: str  # An SVG path, like the next.
+    area: str
+    streets: ground.Streets | None
     km_per_unit: float
     scale_km: float
 
 
-@dataclass(frozen=True)
-class _Projection:
-    """Equirectangular, which is true enough across one event."""
-
-    centre: Position
-    km_per_unit: float
-
-    @property
-    def units(self) -> np.ndarray:
-        """For a degree of longitude, and one of latitude."""
-        return _km_per_degree(self.centre) / self.km_per_unit
-
-    def __call__(self, points: np.ndarray) -> np.ndarray:
-        offsets = points - (self.centre.longitude, self.centre.latitude)
-        offsets[:, 0] -= 360 * round(offsets[:, 0].mean() / 360)
-        return offsets * self.units + (WIDTH / 2, HEIGHT / 2)
-
-
-def map_of(tallies: Sequence[Tally]) -> Map | None:
+def map_of(contents: Contents) -> Map | None:
+    tallies = contents.dots
     drawn = [(tally, tally.position) for tally in tallies[:MAX_DOTS] if tally.position]
     if not drawn:
         return None
-    project = _framing(_event(drawn))
+    # With streets to show, the first view is of the cases that are on them.
+    pinned = [(t, at) for t, at in drawn if t.precision != "town" and t.calls[""]]
+    if contents.streets and pinned:
+        project = framing(_event(pinned), MIN_STREETS_WIDTH_KM)
+    else:
+        project = framing(_event(drawn), MIN_WIDTH_KM)
     most = max(tally.calls[""] for tally, _ in drawn) or 1
     dots = []
     for index, (tally, position) in enumerate(drawn):
         x, y = project(np.array([position[::-1]], float))[0].round(3).tolist()
         # A dot's area is its number of calls.
         radius = max(MIN_RADIUS, MAX_RADIUS * math.sqrt(tally.calls[""] / max(most, 8)))
-        dots.append(
-            Dot(index, tally, x, y, round(radius, 1) if tally.calls[""] else MIN_RADIUS - 1)
-        )
+        radius = round(radius, 1) if tally.calls[""] else MIN_RADIUS - 1
+        dots.append(Dot(index, tally, _label(tally, contents), x, y, radius))
     scale = project.km_per_unit * WIDTH / 4
     power = 10 ** math.floor(math.log10(scale))
     round_scale = max(step * power for step in (1, 2, 5) if step * power <= scale)
-    land = "".join(_land(project, dots))
-    return Map(_named(dots), len(tallies) - len(dots), land, project.km_per_unit, round_scale)
+    around = [position for _, position in pinned or drawn]
+    return Map(
+        _named(dots),
+        len(tallies) - len(dots),
+        "".join(ground.land(project, [(dot.x, dot.y) for dot in dots])),
+        ground.outline(project, contents.area.rings if contents.area else ()),
+        ground.streets_around(project, contents.streets, around) if contents.streets else None,
+        project.km_per_unit,
+        round_scale,
+    )
 
 
-def _km_per_degree(centre: Position) -> np.ndarray:
-    return KM_PER_DEGREE * np.array([max(0.1, math.cos(math.radians(centre.latitude))), -1])
+def _label(tally: Tally, contents: Contents) -> str:
+    case = contents.lines[tally.lines[0]].case
+    is_one_case = case and tally.calls[""] == 1
+    return tally.name if tally.place else case.ids[0] if case and is_one_case else ""
 
 
 def _event(drawn: Sequence[tuple[Tally, Position]]) -> list[Position]:
@@ -117,39 +115,10 @@ def _event(drawn: Sequence[tuple[Tally, Position]]) -> list[Position]:
     return [p for km, _, p in distances if km <= max(MIN_WIDTH_KM, STRAY_STRETCH * bulk)]
 
 
-def _framing(positions: Sequence[Position]) -> _Projection:
-    latitudes = [position.latitude for position in positions]
-    origin = positions[0].longitude
-    longitudes = [
-        (position.longitude - origin + 180) % 360 - 180 + origin for position in positions
-    ]
-    centre = Position(*((max(each) + min(each)) / 2 for each in (latitudes, longitudes)))
-    wide, high = np.abs(np.array([np.ptp(longitudes), np.ptp(latitudes)]) * _km_per_degree(centre))
-    fitting = MARGIN * max(wide / WIDTH, high / HEIGHT)
-    return _Projection(centre, max(float(fitting), MIN_WIDTH_KM / WIDTH))
-
-
-def _land(project: _Projection, dots: Sequence[Dot]) -> Iterator[str]:
-    """The land that zooming out can show, the coarser the further it is from the first view."""
-    middle = np.array([WIDTH / 2, HEIGHT / 2])
-    furthest = max(max(abs(dot.x - middle[0]), abs(dot.y - middle[1]) * 2) for dot in dots)
-    reach = max(2 * LAND_SHARE * WIDTH, 3 * furthest)
-    for ring in map(project, rings()):
-        if (ring.min(0) > middle + reach).any() or (ring.max(0) < middle - reach).any():
-            continue
-        ring = ring.clip(middle - reach, middle + reach)
-        away = np.abs(ring - middle).max(1, keepdims=True)
-        grain = np.where(away < LAND_SHARE * WIDTH, 0.5, 2 ** np.ceil(np.log2(away / 100 + 1)))
-        ring = (ring / grain).round() * grain
-        ring = ring[np.r_[True, np.diff(ring, axis=0).any(1)]]
-        if len(ring) > 3:
-            yield "M" + " ".join(f"{x:g},{y:g}" for x, y in ring.tolist()) + "z"
-
-
 def _named(dots: Sequence[Dot]) -> list[Dot]:
-    """Each town's name shows from the first zoom at which it covers no name and no larger dot."""
+    """Each dot's label shows from the first zoom at which it covers no name and no larger dot."""
     named = list(dots)
-    towns = [dot.number for dot in dots if dot.tally.place][:MAX_NAMED]
+    towns = [dot.number for dot in dots if dot.label][:MAX_NAMED]
     for zoom in ZOOMS:
         taken = [_name_box(named[n], zoom) for n in towns if named[n].named_from is not None]
         called = [_dot_box(dots[n], zoom) for n in towns if dots[n].tally.calls[""]]
@@ -174,7 +143,7 @@ def _dot_box(dot: Dot, zoom: int) -> Box:
 
 def _name_box(dot: Dot, zoom: int) -> Box:
     right, down, anchor = dot.name_offset
-    width = LETTER_WIDTH * (len(dot.tally.name) + 3 * bool(dot.tally.calls[""]))
+    width = LETTER_WIDTH * (len(dot.label) + 3 * bool(dot.tally.place and dot.tally.calls[""]))
     left = dot.x * 2**zoom + right - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
     bottom = dot.y * 2**zoom + down + 2
     return left, bottom - LINE_HEIGHT, left + width, bottom

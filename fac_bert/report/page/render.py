@@ -14,18 +14,25 @@ from markupsafe import Markup, escape
 from fac_bert import __version__
 from fac_bert.event.marks import digest
 from fac_bert.model.finders.needs import NEEDS
+from fac_bert.places import osm
 from fac_bert.report.contents import Contents
+from fac_bert.report.geojson import notices
 from fac_bert.report.page import summary
 from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of
-from fac_bert.report.page.map import HEIGHT, WIDTH, map_of
+from fac_bert.report.page.case_cards import DOUBTS, EXACTNESS
+from fac_bert.report.page.map import map_of
+from fac_bert.report.page.projection import HEIGHT, WIDTH
 from fac_bert.report.queues import queues_of
 from fac_bert.report.timeline import MAX_BARS, STEPS, spelled
 from fac_bert.report.tolls.claims import leading
 from fac_bert.templates import html_template
 
-STYLES = ("base", "briefing", "posts", "overview", "media")
+STYLES = ("base", "briefing", "posts", "cases", "overview", "media")
 # They share one scope, and each uses only those before it until the page has started.
-SCRIPTS = ("data", "marks", "filters", "line", "list", "handover", "timeline", "map", "start")
+SCRIPTS = (
+    *("data", "marks", "filters", "case", "line", "overview", "list"),
+    *("exports", "sheet", "handover", "timeline", "map", "start"),
+)
 
 
 def render_page(contents: Contents) -> str:
@@ -57,7 +64,10 @@ def render_page(contents: Contents) -> str:
         tolls=summary.tolls_of(contents.claims),
         leading_claims=leading(contents.claims),
         last_hour=summary.last_hour(contents),
-        map=map_of(contents.dots),
+        map=map_of(contents),
+        osm_credit=osm.CREDIT,
+        exactness=EXACTNESS,
+        possible=sum(case.is_possible for case in contents.cases),
         map_size=(WIDTH, HEIGHT),
         new_lines=sum(line.is_new for line in contents.lines),
         new_posts=sum(post.is_new for post in posts),
@@ -92,7 +102,11 @@ def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict
         "queues": queues,
         "kinds": [[kind.name, kind.is_urgent] for kind in contents.kinds],
         "places": [tally.name for tally in places.listed],
-        "dots": [[tally.name, tally.position, tally.place is None] for tally in contents.dots],
+        "dots": [[tally.name, tally.position, tally.precision] for tally in contents.dots],
+        "spellings": [" ".join(sorted({p.name, *own})) for p, own in contents.spellings.items()],
+        "likely": _likely(contents),
+        "exactness": EXACTNESS,
+        "notices": notices(contents),
         "claims": [f"{claim.figure.people:,} {claim.figure.kind}" for claim in contents.claims],
         "sources": contents.sources,
         "timeline": timeline and [timeline.edges.start, timeline.edges[-1], timeline.edges.step],
@@ -111,6 +125,15 @@ def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict
         "by_kind": by_kind,
         "data": Markup(_as_json(data)),
     }
+
+
+def _likely(contents: Contents) -> list[tuple[str, list[int]]]:
+    """For each group of likely doubles, why, and the indices of their cards."""
+    cards = {line.case: index for index, line in enumerate(contents.lines)}
+    return [
+        (DOUBTS[reason], sorted(cards[contents.cases[member]] for member in members))
+        for reason, members in contents.likely
+    ]
 
 
 def _lead_keys(cards: Sequence[Card]) -> list[Any]:

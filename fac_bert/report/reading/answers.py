@@ -22,8 +22,6 @@ REMEDY = "Give the file as `fac-bert classify --out` wrote it."
 SPAN_COLUMNS = ("place_spans", "urgency_spans", "address_spans", "name_spans")
 # A spreadsheet saves a truth value in its own language.
 TRUE_WORDS = listed("true, yes, 1, 1.0, verdadero, verdadeiro, vrai, wahr, vero, waar, doğru")
-    "true, yes, 1, 1.0, verdadero, verdadeiro, vrai, wahr, vero, waar, doğru, истина"
-)
 POST_FIELDS = [field.name for field in fields(Post)]
 
 

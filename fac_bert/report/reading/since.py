@@ -1,9 +1,11 @@
-"""`--since`: which posts are new since a time, the last report or earlier results."""
+"""`--since`: which posts are new since a time, the last report or earlier results.
+
+Each way sets the posts' `is_new`, and returns what follows the word "since" on the page.
+"""
 
 import logging
 from collections.abc import Sequence
 from datetime import time
-from typing import NamedTuple
 
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.errors import FacBertError
@@ -18,25 +20,17 @@ LAST = "last"
 ANY_YEAR = 2000
 
 
-class Since(NamedTuple):
-    """Each function that makes one also sets the posts' `is_new`."""
-
-    name: str  # What follows the word "since" on the page.
-    earlier_texts: frozenset[str] = frozenset()  # A new export may have dropped these.
-
-
-def since_last_report(posts: Sequence[ReportedPost], reported: int) -> Since:
+def since_last_report(posts: Sequence[ReportedPost], reported: int) -> str:
     for post in posts:
         post.is_new = post.number > reported
-    return Since("the last report" if reported else "the event began")
+    return "the last report" if reported else "the event began"
 
 
-def since_results(posts: Sequence[ReportedPost], earlier: EarlierResults) -> Since:
+def since_results(posts: Sequence[ReportedPost], earlier: EarlierResults) -> str:
     words = earlier.event.all_words()
     for post, is_new in zip(posts, earlier.lacks(posts), strict=True):
-        post.is_new = is_new
-    texts = (post.text for post in posts if post.is_new and words_of(post.text) in words)
-    return Since("the earlier results", frozenset(texts))
+        post.is_new, post.is_repeat = is_new, is_new and words_of(post.text) in words
+    return "the earlier results"
 
 
 def start_of(text: str, order: str | None, year: int = ANY_YEAR) -> Time:
@@ -55,7 +49,7 @@ def start_of(text: str, order: str | None, year: int = ANY_YEAR) -> Time:
     )
 
 
-def since_time(posts: Sequence[ReportedPost], text: str, order: str | None) -> Since:
+def since_time(posts: Sequence[ReportedPost], text: str, order: str | None) -> str:
     """A post is new if it may be: one that has only a date is of any time on that day."""
     times = [post.time for post in posts if post.time]
     if not times:
@@ -81,4 +75,4 @@ def since_time(posts: Sequence[ReportedPost], text: str, order: str | None) -> S
     for post in posts:
         when = post.when and (post.when if post.file in with_clocks else Time(post.when.at, "day"))
         post.is_new = not when or when.end.replace(tzinfo=None) >= start.replace(tzinfo=None)
-    return Since(spelled(minute_of(start)) + " UTC" * has_zones)
+    return spelled(minute_of(start)) + " UTC" * has_zones

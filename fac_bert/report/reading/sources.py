@@ -60,7 +60,7 @@ class Sourcing:
     def gather(self, model: ModelSource | None) -> Gathered:
         return gather_event(self.event, model) if self.event else gather_files(self._files, model)
 
-    def compare(self, posts: Sequence[ReportedPost], *, is_whole: bool) -> news.Since | None:
+    def compare(self, posts: Sequence[ReportedPost], *, is_whole: bool) -> str | None:
         if self._compared:
             return news.since_results(posts, self._compared)
         if self.event and self._since == news.LAST:

@@ -1,39 +1,60 @@
-"""Lines without their personal details. All that a shared report shows is made from these."""
+"""Lines and cases without their personal details. A shared report is made from these alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 
+from fac_bert.cases.case import Case
+from fac_bert.cases.facts import IMPERSONAL
+from fac_bert.cases.locating import town_spot
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.wording import is_cut_off
-from fac_bert.model.processing import Span
 from fac_bert.places.names import key_of, words_of
-from fac_bert.places.placer import Place
+from fac_bert.places.placer import Place, Placing
 from fac_bert.report.lines import Line
-from fac_bert.report.sharing.addresses import AddressFinder
-from fac_bert.report.sharing.redaction import Redaction
+from fac_bert.report.sharing.redactor import Redactor
 
 REMOVED = Place("Address removed", "street")
 UNLISTED = Place("Other places", "unplaced")
 
 
-def redacted_lines(lines: Sequence[Line], addresses: Iterable[str]) -> list[Line]:
-    find_addresses = AddressFinder(addresses)
+class Sharing:
+    def __init__(
+        self, posts: Sequence[ReportedPost], placing: Placing, *, counts_only: bool
+    ) -> None:
+        kept = {n for place, names in placing.spellings.items() if place.is_listed for n in names}
+        self._counts_only = counts_only  # Then no text is shown, and none need be redacted.
+        self._redactor = Redactor(() if counts_only else posts, placing.addresses, kept)
+        self.text = self._redactor.text
 
-    @cache
-    def redaction_of(text: str, *places: Span) -> Redaction:
-        return Redaction(text, find_addresses(text, places))
+    def shared(self, lines: Sequence[Line], cases: Sequence[Case]) -> tuple[list[Line], list[Case]]:
+        """`lines` are the folded ones, which have all posts."""
+        lines = list(map(self._line, lines))
+        posts = {post.number: post for line in lines for post in line.posts}
+        return lines, [self._case(case, posts) for case in cases]
 
-    def redacted(post: ReportedPost, lead: ReportedPost) -> ReportedPost:
+    def _line(self, line: Line) -> Line:
+        posts = [self._post(post, line.lead) for post in line.posts]
+        places = self._places(line.places, posts)
+        for post in posts:
+            post.places = [place.name for place in places]
+        return replace(line, copies=[posts], places=places)
+
+    def _post(self, post: ReportedPost, lead: ReportedPost) -> ReportedPost:
+        if self._counts_only:
+            return replace(post, position=None)
         # Half of an address or of a number can't be recognised, so a cut copy has the whole text.
         worded = lead if is_cut_off(post.text) else post
-        redaction = redaction_of(worded.text, *worded.place_spans)
+        redaction = self._redactor(worded)
         return replace(
             post,
             text=redaction.text,
             spans=redaction.moved(worded.spans),
+            urgency_spans=redaction.moved(worded.urgency_spans),
             need_spans=redaction.moved(worded.need_spans),
             place_spans=redaction.moved(worded.place_spans),
+            address_spans=(),
+            name_spans=(),
+            detail_spans={},
             places=(),
             id=None,
             author=None,
@@ -43,25 +64,33 @@ def redacted_lines(lines: Sequence[Line], addresses: Iterable[str]) -> list[Line
             position=None,
         )
 
-    shared = []
-    for line in lines:
-        posts = [redacted(post, line.lead) for post in line.posts]
-        places = _places_left(line.places, {post.text for post in posts})
-        posts[0] = replace(posts[0], places=[place.name for place in places])
-        shared.append(replace(line, posts=posts, places=places))
-    return shared
+    def _case(self, case: Case, shared: Mapping[int, ReportedPost]) -> Case:
+        return replace(
+            case,
+            copies=[[shared[post.number] for post in own] for own in case.copies],
+            facts=[
+                fact._replace(
+                    post=shared[fact.post.number], spans=self._redactor(fact.post).moved(fact.spans)
+                )
+                for fact in case.facts
+                if fact.kind in IMPERSONAL and not self._counts_only
+            ],
+            places=self._places(case.places, [shared[post.number] for post in case.posts]),
+            spot=town_spot(case.town),
+        )
+
+    def _places(self, places: Sequence[Place], posts: Sequence[ReportedPost]) -> list[Place]:
+        if self._counts_only:
+            return _listed_places(places)
+        return _places_left(places, {post.text for post in posts})
 
 
-def with_listed_places(lines: Sequence[Line]) -> list[Line]:
+def _listed_places(places: Sequence[Place]) -> list[Place]:
     """A name that no gazetteer has is a piece of a post, and may be someone's home."""
-
-    def listed(places: list[Place]) -> list[Place]:
-        has_town = any(place.town for place in places)
-        hidden = [place for place in places if not place.is_listed or place == REMOVED]
-        kept = [place for place in places if place not in hidden]
-        return kept + [UNLISTED] * (any(p.kind != "region" for p in hidden) and not has_town)
-
-    return [replace(line, places=listed(line.places)) for line in lines]
+    has_town = any(place.town for place in places)
+    hidden = [place for place in places if not place.is_listed]
+    kept = [place for place in places if place not in hidden]
+    return kept + [UNLISTED] * (any(p.kind != "region" for p in hidden) and not has_town)
 
 
 def _places_left(places: Sequence[Place], texts: Iterable[str]) -> list[Place]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fac_bert.cases.posts import ReportedPost
-from fac_bert.report.lines import Line, by_time
+from fac_bert.cases.posts import ReportedPost, by_time
+from fac_bert.report.lines import Line
 from fac_bert.report.timeline import HOUR, minute_of
 from fac_bert.report.tolls.figures import Figure, figures_in
 
@@ -42,13 +42,15 @@ def claims_of(lines: Sequence[Line]) -> list[Claim]:
     """By kind, and then in the order in which they spread."""
     holders = defaultdict(list)
     for index, line in enumerate(lines):
-        for figure in figures_in(line.lead.text):
-            holders[figure].append(index)
+        for copies in line.copies:
+            for figure in figures_in(copies[0].text):
+                holders[figure].append((index, copies))
     claims = []
     for figure, own in holders.items():
-        posts = sorted((post for index in own for post in lines[index].posts), key=by_time)
-        is_new = all(lines[index].is_new for index in own)
-        claims.append(Claim(figure, own, posts, _spreader(posts), is_new))
+        posts = sorted((post for _, copies in own for post in copies), key=by_time)
+        is_new = all(post.is_new and not post.is_repeat for post in posts)
+        indices = list(dict.fromkeys(index for index, _ in own))
+        claims.append(Claim(figure, indices, posts, _spreader(posts), is_new))
     claims.sort(key=lambda c: (KINDS.index(c.figure.kind), by_time(c.spreader), c.figure.people))
     for kind in KINDS:
         _find_old([claim for claim in claims if claim.figure.kind == kind and claim.spreader.time])

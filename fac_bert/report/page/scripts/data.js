@@ -2,22 +2,30 @@
 "use strict";
 // The report's data, and what every other script uses. A post only ever becomes a text node.
 
+/** @type {(id: string) => HTMLElement} */
 const byId = (id) => document.getElementById(id);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const data = JSON.parse(byId("data").textContent);
 
-// The arrays are the tuples of cards.py.
-const copyFrom = ([keys, minute, source, row, id, author, link, isNew, isRetweet, plainKey]) => (
-  { keys: keys.split(" "), minute, source, row, id, author, link, isNew, isRetweet, plainKey }
+// The arrays are the tuples of cards.py and case_cards.py.
+const copyFrom = ([keys, minute, source, row, id, author, link, isNew, plea, plainKey]) => (
+  { keys: keys.split(" "), minute, source, row, id, author, link, isNew, plea, plainKey }
 );
-const wordingFrom = ([text, spans, needSpans, placeSpans, isRightToLeft, posts]) => (
-  { text, spans, needSpans, placeSpans, isRightToLeft, posts: posts.map(copyFrom), searched: null }
+const wordingFrom = ([text, kind, spans, needSpans, placeSpans, isRightToLeft, posts]) => (
+  { text, kind, spans, needSpans, placeSpans, isRightToLeft, posts: posts.map(copyFrom), searched: null }
 );
-const cards = data.cards.map((tuple) => {
-  const [kind, confidence, urgency, language, added, isCall, news, needs, where, places, dots, claims] = tuple;
+const factFrom = ([kind, value, wording, spans]) => ({ kind, value, wording, spans });
+const caseFrom = ([ids, isPossible, reason, facts, evidence, likely, town, position, precision, spot, people, isRescued]) => (
+  { ids, isPossible, reason, facts: facts.map(factFrom), evidence, likely, town, position, precision, spot, people, isRescued }
+);
+const cards = data.cards.map((tuple, rank) => {
+  const [kind, confidence, urgency, language, added, isCall, news, needs, where, places, dots, claims, spellings, isOutside, own] = tuple;
   const wordings = tuple.at(-1).map(wordingFrom);
   const posts = wordings.flatMap((wording) => wording.posts);
-  return { kind, confidence, urgency, language, added, isCall, news, needs, where, places, dots, claims, wordings, posts };
+  return {
+    rank, kind, confidence, urgency, language, added, isCall, news, needs, where, places, dots, claims, spellings, isOutside,
+    case: own && caseFrom(own), wordings, posts,
+  };
 });
 
 const number = (count) => count.toLocaleString("en");
@@ -88,7 +96,8 @@ function rove(items, onChoose) {
     item.setAttribute("role", "button");
     item.addEventListener("click", (event) => onChoose(at, event));
     item.addEventListener("keydown", (event) => {
-      const next = items[at + { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key]];
+      const seen = items.filter((each) => !each.closest(".unseen"));
+      const next = seen[seen.indexOf(item) + { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key]];
       if (next) {
         [item.tabIndex, next.tabIndex] = [-1, 0];
         next.focus();

@@ -3,7 +3,7 @@
 
 const NO_FILTERS = {
   words: "", need: "", mark: "", kind: null, from: null, until: null,
-  place: null, dot: null, claim: null, card: null,
+  place: null, dot: null, claim: null, cards: null,
 };
 const FIRST_VIEW = { queue: "first", order: "", ...NO_FILTERS, zooms: [] };
 let view = { ...FIRST_VIEW, ...recall(`view ${data.report}`) };
@@ -41,34 +41,42 @@ function searchTests(words) {
   });
 }
 
-function passes(card) {
-  const { need, mark, kind, place, dot, claim } = view;
-  return (!need || (need === "any" ? card.isCall : card.needs.includes(need)))
+function passes(card, { need, mark, place, dot, claim }) {
+  return (!need || (card.isCall && need === "any") || card.needs.includes(need))
     && (!mark || stateOf(card) === mark)
-    && (kind === null || card.kind === kind)
     && (place === null || card.places.includes(place))
     && (dot === null || card.dots.includes(dot))
-    && (claim === null || card.claims.includes(claim))
-    && (view.card === null || card === cards[view.card]);
+    && (claim === null || card.claims.includes(claim));
 }
 
-const isInTime = ({ minute }) => (view.from === null && view.until === null)
-  || (minute !== null && minute >= (view.from ?? minute) && minute < (view.until ?? Infinity));
+const isInTime = ({ minute }, { from, until }) => (from === null && until === null)
+  || (minute !== null && minute >= (from ?? minute) && minute < (until ?? Infinity));
+
+// A search also finds a place by any of its spellings, and a phone number without its spaces.
+const knownOf = (card) => card.known ??= plain([
+  ...card.spellings.map((index) => data.spellings[index]),
+  ...valuesOf(card, "phone").map((phone) => phone.replace(/\D/g, "")),
+].join(" "));
 
 // What the filters leave of a line. A copy that matches stands in for a first post that doesn't.
-function matchOf(card, tests) {
-  if (!passes(card)) return null;
+function matchOf(card, filters, tests) {
+  if (!passes(card, filters)) return null;
   const mark = tests.length ? markOf(card) : null;
   const noted = mark ? plain(`${mark.note} ${mark.by}`) : "";
-  const match = { card, wording: null, post: null, posts: 0, first: Infinity, last: -Infinity };
+  const isNamed = tests.length && card.case?.ids.includes(view.words.trim().toUpperCase());
+  const unmet = isNamed ? [] : tests.filter((test) => !test(noted) && !test(knownOf(card)));
+  const match = { card, wording: null, post: null, posts: 0, kinds: [], minutes: [], first: Infinity, last: -Infinity };
   for (const wording of card.wordings) {
-    const left = tests.filter((test) => !test(wording.searched ??= plain(wording.text)) && !test(noted));
+    if (filters.kind !== null && wording.kind !== filters.kind) continue;
+    const left = unmet.filter((test) => !test(wording.searched ??= plain(wording.text)));
     for (const post of wording.posts) {
-      if (!isInTime(post)) continue;
+      if (!isInTime(post, filters)) continue;
       if (!left.every((test) => test(post.searched ??= plain(post.author ?? "")) || isIdOf(post))) continue;
       match.wording ??= wording;
       match.post ??= post;
       match.posts += 1;
+      match.kinds.push(wording.kind);
+      if (post.minute !== null) match.minutes.push(post.minute);
       match.first = Math.min(match.first, post.minute ?? Infinity);
       match.last = Math.max(match.last, post.minute ?? -Infinity);
     }
@@ -79,6 +87,13 @@ function matchOf(card, tests) {
 // Only a whole id counts, or every search for a number would find hundreds.
 const isIdOf = (post) => post.id === view.words.trim();
 
+// The one filter of every part of the page. `lifted` has those of its fields that a part ignores.
+function matchesAmong(some, lifted = {}) {
+  const [filters, tests, picked] = [{ ...view, ...lifted }, searchTests(view.words), new Set(view.cards)];
+  return some.filter((card) => !view.cards || picked.has(card.rank))
+    .map((card) => matchOf(card, filters, tests)).filter(Boolean);
+}
+
 const ORDERS = {
   copies: (match) => -match.posts,
   newest: (match) => -match.last,
@@ -87,9 +102,7 @@ const ORDERS = {
 };
 
 function findMatches() {
-  const among = data.queues[view.queue]?.map((index) => cards[index]) ?? cards;
-  const tests = searchTests(view.words);
-  const found = among.map((card) => matchOf(card, tests)).filter(Boolean);
+  const found = matchesAmong(data.queues[view.queue]?.map((index) => cards[index]) ?? cards);
   const key = ORDERS[view.order];
   return key ? found.sort((a, b) => key(a) - key(b) || 0) : found;
 }
@@ -97,12 +110,13 @@ function findMatches() {
 function filtersInWords() {
   const { words, need, mark, kind, place, dot, claim, from, until } = view;
   return [
-    need && (need === "any" ? "calls for help" : `need ${need}`),
+    need && (need === "any" ? "cases" : `need ${need}`),
     place !== null && data.places[place],
     dot !== null && data.dots[dot][0],
     claim !== null && `claim of ${data.claims[claim]}`,
     kind !== null && data.kinds[kind][0],
     mark,
+    view.cards && `${counted(view.cards.length, "line")} picked`,
     words.trim() && `with “${words.trim()}”`,
     from !== null && `from ${spelled(from)}`,
     until !== null && `until ${spelled(until)}`,

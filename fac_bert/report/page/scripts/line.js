@@ -1,5 +1,5 @@
 // @ts-nocheck
-// One line of the list: a post, its copies and its mark.
+// One line of the list: a case or a post, its other posts, and its mark.
 
 const COPIES_AT_ONCE = 50;
 const chosen = new Map(); // For each chosen card, the match that was on screen.
@@ -39,12 +39,14 @@ const factsOf = (post) => [
 function tagsOf(card) {
   const [name, isUrgent] = data.kinds[card.kind];
   const language = card.language && card.language !== "und" && languageNames.of(card.language);
-  const showsUrgency = data.showsUrgency && card.urgency !== null && (card.isCall || view.queue === "first");
+  // A case has the reason for its rank instead.
+  const showsUrgency = data.showsUrgency && card.urgency !== null && !card.isCall && (card.case || view.queue === "first");
   return element("p", "tags",
+    card.isOutside && !card.case && element("span", "tag", "Outside the area"),
     card.news && element("span", "tag new", card.news === "new" ? "New" : "Asked again"),
     ...card.needs.map((need) => element("span", "tag asked", capitalised(need))),
     card.isCall && !card.needs.length && element("span", "tag asked", "Call for help"),
-    card.isCall && card.where && element("bdi", "tag where", card.where),
+    card.case && card.where && !valuesOf(card, "address").length && element("bdi", "tag where", card.where),
     showsUrgency && element("span", "", `urgency ${card.urgency}`),
     element("bdi", isUrgent ? "kind urgent" : "kind", name),
     card.confidence !== null && element("span", "", `${card.confidence}% sure`),
@@ -57,7 +59,7 @@ function copiesOf({ card, wording: shown, post: lead, posts }) {
   const total = card.posts.length;
   if (total === 1) return [];
   const list = element("ul", "wordings");
-  const more = button("link", "Show more copies", () => addCopies());
+  const more = button("link", "Show more posts", () => addCopies());
   let others;
   function addCopies() {
     others ??= card.wordings.flatMap((wording) => wording.posts.filter((post) => post !== lead)
@@ -110,7 +112,7 @@ function markControls(card, line) {
   function change(fields) {
     changeMark(card, fields);
     draw();
-    showProgress();
+    showOverview();
   }
   note.addEventListener("input", () => change({ note: note.value }));
   line.addEventListener("marks", draw);
@@ -132,7 +134,8 @@ function lineOf(match, rank) {
     && element("p", "added", "Copies add: ", element("bdi", "", card.added));
   const line = element("li", "post",
     element("label", "choose", box, element("span", "", number(rank))),
-    textOf(wording), tagsOf(card), element("p", "facts", ...factsOf(post), opener), added, copies,
+    card.case && caseHeading(card), textOf(wording), card.case && factsOfCase(card), tagsOf(card),
+    element("p", "facts", ...factsOf(post), opener), added, card.case && caseLinks(card), copies,
   );
   line.append(markControls(card, line));
   return line;

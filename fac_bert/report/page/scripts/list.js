@@ -1,10 +1,8 @@
 // @ts-nocheck
-// The list of lines, its controls, and the briefing's share of it.
+// The list of lines and its controls.
 
 const PAGE_LINES = 20;
 const MORE_LINES = 50;
-const TOP_LINES = 3;
-const TOP_CHARACTERS = 300;
 const TYPING_PAUSE_MS = 120;
 
 const form = byId("filters");
@@ -42,6 +40,7 @@ function show() {
   byId("list").replaceChildren();
   showMore(view.queue === "sample" ? matches.length : PAGE_LINES);
   showHeading();
+  showOverview();
   showTimeline();
   keepView();
 }
@@ -57,9 +56,9 @@ function changeView(change) {
   show();
 }
 
-// A count opens exactly the posts that it counts, and the list may be out of sight.
+// A count opens exactly the posts that it counts under the filter, and the list may be out of sight.
 function openPosts(filters) {
-  changeView({ ...NO_FILTERS, ...filters });
+  changeView(filters);
   goToList();
 }
 
@@ -67,24 +66,6 @@ function goToList() {
   byId("heading").focus({ preventScroll: true });
   const { top } = byId("heading").getBoundingClientRect();
   if (top < 0 || top > innerHeight * 0.6) byId("explorer").scrollIntoView();
-}
-
-// The briefing shows the most urgent lines that no one has yet.
-function showProgress() {
-  const { calls, first } = data.queues;
-  const states = (calls ?? first).map((index) => stateOf(cards[index]));
-  const counts = ["open", ...STATES].map((state) => [state, states.filter((each) => each === state).length]);
-  const queue = calls ? "calls" : "first";
-  byId("progress").replaceChildren(...counts.filter(([, count]) => count).map(([mark, count]) => (
-    button("link", `${number(count)} ${mark}`, () => openPosts({ queue, mark }))
-  )));
-  const order = calls ? new Set([...first.filter((index) => cards[index].isCall), ...calls]) : first;
-  const open = [...order].filter((index) => stateOf(cards[index]) === "open").slice(0, TOP_LINES);
-  byId("top").replaceChildren(...open.map((index) => {
-    const words = element("span", "", cards[index].wordings[0].text.slice(0, TOP_CHARACTERS));
-    words.dir = cards[index].wordings[0].isRightToLeft ? "rtl" : "ltr";
-    return element("li", "", button("", words, () => openPosts({ queue, card: index })));
-  }));
 }
 
 function readField({ name, value }) {
@@ -98,16 +79,16 @@ function startList() {
   form.addEventListener("input", ({ target }) => {
     // Whoever looks for a place wants every post about it, not those among the first hundred.
     if (view.queue === "first" && !["order", "mark"].includes(target.name)) view.queue = "all";
-    if (view.card !== null) view.queue = "all";
-    view = { ...view, card: null, [target.name]: readField(target) };
+    if (view.cards) view.queue = "all";
+    view = { ...view, cards: null, [target.name]: readField(target) };
     keepView();
     clearTimeout(typing);
     if (target === fields.words) typing = setTimeout(show, TYPING_PAUSE_MS);
     else show();
   });
   form.addEventListener("submit", (event) => event.preventDefault());
-  byId("clear").addEventListener("click", () => openPosts({ order: "" }));
-  byId("everywhere").addEventListener("click", () => { changeView({ queue: "all", card: null }); goToList(); });
+  byId("clear").addEventListener("click", () => openPosts({ ...NO_FILTERS, order: "" }));
+  byId("everywhere").addEventListener("click", () => { changeView({ queue: "all", cards: null }); goToList(); });
   byId("more").addEventListener("click", () => {
     showMore(MORE_LINES)[0].querySelector("input").focus({ preventScroll: true });
   });
@@ -115,15 +96,15 @@ function startList() {
     tab.addEventListener("click", () => changeView({ ...NO_FILTERS, order: "", queue: tab.dataset.queue }));
   }
   for (const count of all("[data-show]")) {
-    const opener = button("opens", null, () => openPosts(JSON.parse(count.dataset.show)));
+    const opener = button("opens", null, () => openPosts(JSON.parse(opener.dataset.show)));
+    opener.dataset.show = count.dataset.show;
     if (count.dataset.label) opener.ariaLabel = count.dataset.label;
     opener.append(...count.childNodes);
     count.replaceWith(opener);
   }
   // Paper has no "Show more".
-  const showEveryLine = () => showMore(matches.length);
+  const showEveryLine = () => document.body.classList.contains("crew") || showMore(matches.length);
   addEventListener("beforeprint", showEveryLine);
   matchMedia("print").addEventListener("change", (media) => media.matches && showEveryLine());
   changeView({});
-  showProgress();
 }

@@ -1,7 +1,7 @@
 // @ts-nocheck
 // Moving and zooming the map, which map.py has drawn. Dots and names keep their size.
 
-const MAP_ZOOMS = [-7, 10]; // Each doubles the scale.
+const MAP_ZOOMS = [-12, 13]; // Each doubles the scale.
 const DRAG_PIXELS = 4; // Less is a click.
 
 function startMap() {
@@ -19,12 +19,12 @@ function startMap() {
     chart.setAttribute("viewBox", [at.x - width * scale / 2, at.y - height * scale / 2, width * scale, height * scale]);
     chart.style.setProperty("--scale", scale);
     chart.classList.toggle("moved", at.zoom !== 0);
-    all("[data-zoom]").forEach((name, rank) => name.classList.toggle("unseen", rank > 0 && name.dataset.zoom > at.zoom));
+    for (const name of all("[data-zoom]")) name.classList.toggle("unseen", name.dataset.zoom > at.zoom);
     const kmPerUnit = chart.dataset.km * scale;
     const power = 10 ** Math.floor(Math.log10(kmPerUnit * width / 4));
     const km = [5, 2, 1].map((step) => step * power).find((each) => each <= kmPerUnit * width / 4);
     document.querySelector(".ruler path").setAttribute("d", `M8 13v5h${km / kmPerUnit}v-5`);
-    document.querySelector(".ruler text").textContent = `${number(km)} km`;
+    document.querySelector(".ruler text").textContent = km < 1 ? `${Math.round(km * 1000)} m` : `${number(km)} km`;
   }
 
   const placeOf = (dot) => {

@@ -5,8 +5,8 @@
 
 /**
  * @typedef {{keys: string[], state: string, note: string, by: string, at: number}} Mark
- * @typedef {{keys: string[], plainKey: string, author: ?string, isRetweet: number}} MarkedPost
- * @typedef {{posts: MarkedPost[]}} MarkedCard
+ * @typedef {{keys: string[], plainKey: string, author: ?string, plea: number}} MarkedPost
+ * @typedef {{posts: MarkedPost[], case: ?object}} MarkedCard
  */
 
 const STATES = ["taken", "done", "dismissed"];
@@ -69,9 +69,9 @@ const latestOf = (some) => some.reduce((a, b) => (b && b.at >= (a?.at ?? -Infini
 const markOn = (post) => latestOf([...post.keys, post.plainKey].map((key) => markByKey.get(key)));
 
 /**
- * A line is only as far along as each of its pleas: one that nobody has marked opens it again, and
- * `earlier` is then the mark that it had. A retweet is no plea, and someone whose call is taken may
- * well repeat it.
+ * A line is only as far along as each of its pleas: one that no mark covers opens it again, and
+ * `earlier` is then the mark that it had. But a crew that has a case keeps it, and someone whose
+ * post is taken may well repeat it. `status.py` does the same for cases.
  * @param {MarkedCard} card
  * @returns {?(Mark & {earlier?: Mark})}
  */
@@ -79,12 +79,18 @@ function markOf(card) {
   const own = markByKey.size ? card.posts.map(markOn) : [];
   const latest = latestOf(own);
   if (!latest?.state) return latest ?? null;
-  const helped = new Set(card.posts.filter((_, at) => own[at]?.state === "taken").map((post) => post.author));
-  const pleas = card.posts.flatMap((post, at) => (post.isRetweet ? [] : [{ post, mark: own[at] }]));
-  if (pleas.some(({ post, mark }) => !mark?.state && (mark || !post.author || !helped.has(post.author)))) {
+  /** @type {Map<number, Mark | undefined>} */
+  const byPlea = new Map();
+  card.posts.forEach(({ plea }, at) => plea && byPlea.set(plea, latestOf([byPlea.get(plea), own[at]])));
+  const taken = card.posts.filter((_, at) => own[at]?.state === "taken");
+  const helped = new Set(taken.map((post) => post.author));
+  /** @param {MarkedPost} post */
+  const isInHand = ({ author }) => (card.case ? taken.length > 0 : author && helped.has(author));
+  const waiting = card.posts.filter(({ plea }) => plea && !byPlea.get(plea)?.state);
+  if (waiting.some((post) => byPlea.get(post.plea) || !isInHand(post))) {
     return { ...latest, state: "", earlier: latest };
   }
-  return latestOf(pleas.map(({ mark }) => mark).filter((mark) => mark?.state === "taken")) ?? latest;
+  return latestOf((waiting.length ? own : [...byPlea.values()]).filter((mark) => mark?.state === "taken")) ?? latest;
 }
 
 /** @param {MarkedCard} card */

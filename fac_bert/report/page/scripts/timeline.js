@@ -3,7 +3,8 @@
 
 const DAY = 24 * 60;
 const SVG = "http://www.w3.org/2000/svg";
-let timed = null; // Each post's minute, and whether it is drawn red.
+let timed = null; // The minute of each post that the other filters leave, and whether it is drawn red.
+let timedUnder = null;
 let drawn = null;
 
 function svgElement(tag, attributes, ...children) {
@@ -52,7 +53,7 @@ function drawTimeline([start, end, step]) {
   chart.setAttribute("viewBox", `0 0 ${counts.length} 100`);
   chart.replaceChildren(svgElement("path", { d: path(counts) }), svgElement("path", { d: path(red), class: "urgent" }), ...bars);
   document.querySelector("#timeline h2").textContent = `Posts per ${data.steps[step]}`;
-  document.querySelector("#timeline .scale").textContent = `${number(peak)} at ${named(counts.indexOf(peak))}`;
+  document.querySelector("#timeline .scale").textContent = peak ? `${number(peak)} at ${named(counts.indexOf(peak))}` : "No posts";
   all("#timeline > svg + .axis span").forEach((span, at) => { span.textContent = named(at * counts.length); });
   byId("earlier").textContent = `‹ ${counted(earlier.length, "earlier post")}`;
   byId("later").textContent = `${counted(later.length, "later post")} ›`;
@@ -62,10 +63,15 @@ function drawTimeline([start, end, step]) {
 
 function showTimeline() {
   if (!data.timeline) return;
-  timed ??= cards.flatMap((card) => {
-    const isRed = Number(data.hasCalls ? card.isCall : data.kinds[card.kind][1]);
-    return card.posts.filter((post) => post.minute !== null).map((post) => [post.minute, isRed]);
-  });
+  const lifted = { from: null, until: null };
+  const under = JSON.stringify(Object.keys(NO_FILTERS).map((name) => (name in lifted ? null : view[name])));
+  if (under !== timedUnder) {
+    [timedUnder, drawn] = [under, null];
+    timed = matchesAmong(cards, lifted).flatMap(({ card, minutes }) => {
+      const isRed = Number(data.hasCalls ? card.isCall : data.kinds[card.kind][1]);
+      return minutes.map((minute) => [minute, isRed]);
+    });
+  }
   const zoom = view.zooms.at(-1) ?? data.timeline;
   if (String(zoom) !== String([drawn?.start, drawn?.end, drawn?.step])) drawTimeline(zoom);
   drawn.bars.forEach((bar, at) => {
@@ -81,7 +87,7 @@ function showTimeline() {
 }
 
 function chooseTime(from, until, zooms = view.zooms) {
-  changeView({ from, until, zooms, card: null, queue: view.queue === "first" ? "all" : view.queue });
+  changeView({ from, until, zooms, queue: view.queue === "first" ? "all" : view.queue });
 }
 
 // On the chosen time if that is narrower, and else around the peak.
@@ -98,9 +104,10 @@ function zoomIn() {
 }
 
 function zoomOut() {
-  const everything = barsFor(...spanOf(timed.map(([minute]) => minute)));
   if (view.zooms.length) changeView({ zooms: view.zooms.slice(0, -1) });
-  else if (drawn.earlier.length || drawn.later.length) changeView({ zooms: [everything] });
+  else if (drawn.earlier.length || drawn.later.length) {
+    changeView({ zooms: [barsFor(...spanOf(timed.map(([minute]) => minute)))] });
+  }
 }
 
 function startTimeline() {

@@ -1,0 +1,26 @@
+"""Posts as they were typed. Some platforms export "&" as "&amp;"."""
+
+import html
+import re
+from collections.abc import Iterable
+
+from fac_bert.model.processing import Span
+
+# Only whole ones, or the "&copy=1" of a link would become a sign.
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#0?3[49]|#x27);")
+
+
+def as_typed(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def spans_as_typed(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The same words in `as_typed(text)`, where each entity is one character."""
+    entities = [entity.span() for entity in _ENTITY.finditer(text)] if "&" in text else []
+
+    def moved(position: int) -> int:
+        return position - sum(
+            min(position, end) - start - 1 for start, end in entities if start < position
+        )
+
+    return [(moved(start), moved(end)) for start, end in spans] if entities else list(spans)

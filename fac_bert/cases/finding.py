@@ -1,0 +1,119 @@
+"""From posts to cases. Nothing is stored: they can always be worked out again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from fac_bert.cases.case import Case
+from fac_bert.cases.facts import facts_of
+from fac_bert.cases.joining import Household, join
+from fac_bert.cases.likely import Likely, likely_the_same
+from fac_bert.cases.locating import Locator
+from fac_bert.cases.messages import Content, Message, Said, messages_of
+from fac_bert.cases.posts import ReportedPost, by_time
+from fac_bert.cases.wording import is_retweet
+from fac_bert.places.area import Area
+from fac_bert.places.gazetteer import Gazetteer
+from fac_bert.places.osm import StreetMap
+
+
+class Found(NamedTuple):
+    cases: list[Case]
+    likely: list[Likely]
+
+
+def find_cases(
+    said: Sequence[Said], area: Area | None, gazetteer: Gazetteer, streets: StreetMap | None
+) -> Found:
+    country = _country(said)
+    households, common = join([m for each in said for m in messages_of(each, country)])
+    locate = Locator(gazetteer, streets, (place for each in said for place in each.places))
+    cases = [_case(household, area, locate, common) for household in households]
+    houses = [case.spot if case.spot.precision == "house" else None for case in cases]
+    likely = likely_the_same(households, houses)
+    for index, group in enumerate(likely):
+        for member in group.members:
+            cases[member].likely.append(index)
+    return Found(cases, likely)
+
+
+def _country(said: Iterable[Said]) -> str | None:
+    towns = (place.town for each in said if not each.is_outside for place in each.places)
+    counts = Counter(town.country for town in towns if town)
+    return max(counts, key=counts.__getitem__, default=None)
+
+
+def _case(
+    household: Household, area: Area | None, locate: Locator, common: Container[Hashable]
+) -> Case:
+    is_possible = not any(message.content.is_call for message in household.messages)
+    messages = sorted(household.messages, key=_fullest_first)
+    pleading = [m for m in messages if m.content.is_call or (is_possible and m.is_plea)]
+    copies: defaultdict[Content, list[ReportedPost]] = defaultdict(list)
+    for message in messages:
+        copies[message.content] += message.posts
+    town, spot = locate(messages, common)
+    is_outside = all(message.content.is_outside for message in pleading)
+    if area and spot.position:
+        is_outside = not area.contains(spot.position)
+    pleas = _pleas(pleading)
+    return Case(
+        copies=[_lead_first(own, content.post) for content, own in copies.items()],
+        pleas=pleas,
+        founders=sorted(min(p.number for p in m.posts) for m in messages if m.is_plea),
+        is_possible=is_possible,
+        facts=facts_of(messages),
+        evidence=sorted(household.evidence),
+        town=town,
+        places=[town] if town else list(dict.fromkeys(p for c in copies for p in c.places)),
+        spot=spot,
+        is_outside=is_outside,
+        reported_resolved=_is_reported_rescued(messages, pleas),
+    )
+
+
+def _fullest_first(message: Message) -> tuple[object, ...]:
+    content, post = message.content, message.content.post
+    told = (content.addresses, content.position, post.people, post.vulnerable, post.needs)
+    first = message.posts[0]
+    return (
+        not content.is_call,
+        not message.is_plea,
+        -sum(map(bool, told)),
+        by_time(first),
+        first.number,
+    )
+
+
+def _lead_first(posts: Sequence[ReportedPost], lead: ReportedPost) -> list[ReportedPost]:
+    return sorted(posts, key=lambda p: (p is not lead, p.text != lead.text, by_time(p), p.number))
+
+
+def _pleas(messages: Sequence[Message]) -> dict[int, int]:
+    """Words that are passed on are the same plea. A sender who writes them again still waits."""
+    pleas, firsts = {}, dict[Content, int]()
+    for message in sorted(messages, key=lambda m: (by_time(m.posts[0]), m.posts[0].number)):
+        first, has_asked = firsts.setdefault(message.content, message.posts[0].number), False
+        for post in message.posts:
+            is_own = not is_retweet(post.text)
+            pleas[post.number] = post.number if is_own and has_asked else first
+            has_asked |= is_own
+    return pleas
+
+
+def _is_reported_rescued(messages: Sequence[Message], pleas: dict[int, int]) -> bool:
+    """Whether the last word is that help has come. A copy of either kind of post is no new word."""
+    reports: dict[Content, ReportedPost] = {}
+    for message in sorted(messages, key=lambda message: by_time(message.posts[0])):
+        if message.content.post.resolved and not message.content.is_call:
+            reports.setdefault(message.content, message.posts[0])
+    calls = (post for message in messages if message.content.is_call for post in message.posts)
+    asked = [post for post in calls if pleas[post.number] == post.number]
+    return any(all(_is_after(report, plea) for plea in asked) for report in reports.values())
+
+
+def _is_after(post: ReportedPost, other: ReportedPost) -> bool:
+    """Where their times don't tell, the order in which they came does."""
+    if post.time and other.time and by_time(post) != by_time(other):
+        return by_time(post) > by_time(other)
+    return post.number > other.number

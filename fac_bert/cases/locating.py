@@ -1,0 +1,105 @@
+"""Where on the map a case is, and how exactly that is known."""
+
+from collections import Counter
+from collections.abc import Container, Hashable, Iterable, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from fac_bert.cases.joining import position_keys
+from fac_bert.cases.messages import Message
+from fac_bert.places.gazetteer import Gazetteer, kilometres
+from fac_bert.places.names import has_digit
+from fac_bert.places.osm import StreetMap
+from fac_bert.places.placer import Place
+from fac_bert.platforms.positions import Position
+
+KEPT_DECIMALS = 7  # As OpenStreetMap does.
+TOWN_DECIMALS = 2  # About a kilometre, which is enough to choose a town by.
+NEAR_TOWN_KM, NEAR_TOWNS = 10, 20
+MAX_LOOKUPS = 5  # Of one case's addresses.
+
+Precision = Literal["position", "house", "street", "town", "none"]
+
+
+class Spot(NamedTuple):
+    position: Position | None = None
+    precision: Precision = "none"
+    name: str = ""  # Of what is at that position.
+
+
+def town_spot(town: Place | None) -> Spot:
+    return Spot(town.town.position, "town", town.name) if town and town.town else Spot()
+
+
+def position_spot(position: Position, precision: Precision) -> Spot:
+    rounded = Position(*(round(degrees, KEPT_DECIMALS) for degrees in position))
+    return Spot(rounded, precision, "{}, {}".format(*rounded))
+
+
+class Locator:
+    """`places` are those that the posts name, so that a town has one spelling."""
+
+    def __init__(
+        self, gazetteer: Gazetteer, streets: StreetMap | None, places: Iterable[Place]
+    ) -> None:
+        self._gazetteer = gazetteer
+        self._towns = {place.town: place for place in places if place.town}
+        self._locate = cache(streets.locate) if streets else None
+        self._town_near = cache(self._likeliest_town)
+
+    def __call__(
+        self, messages: Sequence[Message], common_positions: Container[Hashable]
+    ) -> tuple[Place | None, Spot]:
+        """A case that names no town is in the one that its position is nearest to."""
+        town, given = _named_town(messages), _given_spot(messages, common_positions)
+        spot = given if given.position else town_spot(town)
+        if spot.precision != "position":
+            spot = self._on_the_map(messages, spot.position) or spot
+        if spot.position and not town:
+            town = self._town_near(Position(*(round(x, TOWN_DECIMALS) for x in spot.position)))
+        return town, spot
+
+    def _on_the_map(self, messages: Sequence[Message], near: Position | None) -> Spot | None:
+        if not self._locate:
+            return None
+        contents = list(dict.fromkeys(message.content for message in messages))[:MAX_LOOKUPS]
+        written = [c.post.text[start:end] for c in contents for start, end in c.addresses]
+        found = [each for text in written[:MAX_LOOKUPS] if (each := self._locate(text, near))]
+        best = min(found, key=lambda each: each.precision != "house", default=None)
+        if not (best and best.precision == "house"):
+            # The model may have missed the address, or its number. The map knows its streets.
+            whole = (self._locate(c.post.text, near) for c in contents if c.is_call)
+            houses = (each for each in whole if each and each.precision == "house")
+            best = next((each for each in houses if has_digit(each.name)), best)
+        return best and Spot(best.position, best.precision, best.name)
+
+    def _likeliest_town(self, position: Position) -> Place | None:
+        """A city reaches further than a village."""
+        town = max(
+            self._gazetteer.near(position, NEAR_TOWN_KM, NEAR_TOWNS),
+            key=lambda each: (1 + each.population) / (1 + kilometres(each.position, position)) ** 3,
+            default=None,
+        )
+        return town and self._towns.get(town, Place(town.name, "town", town))
+
+
+def _given_spot(messages: Sequence[Message], common_positions: Container[Hashable]) -> Spot:
+    """A position that many households give, or one with few digits, is no better than a town's."""
+    rough = Spot()
+    for message in sorted(messages, key=lambda message: not message.content.written_positions):
+        if position := message.content.position:
+            is_common = any(key in common_positions for key in position_keys(message))
+            if not (message.content.is_rough or is_common):
+                return position_spot(position, "position")
+            rough = rough if rough.position else position_spot(position, "town")
+    return rough
+
+
+def _named_town(messages: Sequence[Message]) -> Place | None:
+    """The one that most of its posts with an address name, or else most of its posts."""
+    contents = dict.fromkeys(message.content for message in messages)
+    for own in ([c for c in contents if c.addresses], contents):
+        firsts = (next((place for place in c.places if place.town), None) for c in own)
+        if towns := Counter(filter(None, firsts)):
+            return towns.most_common(1)[0][0]
+    return None

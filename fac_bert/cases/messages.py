@@ -1,0 +1,155 @@
+"""What a post and its copies say of who needs help and where: all that cases are made from."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from fac_bert.cases.phones import Phone, phones_in, senders_phone
+from fac_bert.cases.posts import ReportedPost, by_time
+from fac_bert.cases.wording import retweeted
+from fac_bert.model.processing import Span
+from fac_bert.places.addresses import Address, parse_address
+from fac_bert.places.coordinates import Written, positions_in, short_links_in
+from fac_bert.places.names import is_address, words_of
+from fac_bert.places.placer import Place
+from fac_bert.platforms.positions import Position
+from fac_bert.vocabulary import listed
+
+NEAR_CALL_URGENCY = 0.2  # With any place or person, it is worth a look.
+ROUGH_DECIMALS = 2  # About a kilometre.
+OWN_WORDS = 6  # With so many, a retweet is of the one post that has them, whatever handle it gives.
+NOBODY = listed(
+    "anonymous, anon, unknown, [deleted], deleted account, none, null, n/a, -, web, sms"
+)
+
+
+def is_local(place: Place) -> bool:
+    return place.kind not in ("region", "country")
+
+
+class Said(NamedTuple):
+    """A post with its copies, of which the first stands for them all."""
+
+    posts: Sequence[ReportedPost]
+    places: Sequence[Place] = ()
+    is_outside: bool = False  # Of the event's area.
+
+
+class Content:
+    """Read only when it is asked for, since most posts are in no case."""
+
+    def __init__(self, said: Said, country: str | None) -> None:
+        self.post, self.places, self.is_outside = said.posts[0], said.places, said.is_outside
+        self.is_call = any(post.is_call for post in said.posts)
+        self.country = country
+
+    @cached_property
+    def written_positions(self) -> list[Written]:
+        return positions_in(self.post.text)
+
+    @cached_property
+    def short_links(self) -> list[Span]:
+        return short_links_in(self.post.text)
+
+    @cached_property
+    def position(self) -> Position | None:
+        """One in the words wins, since a row's own may be of someone who only passes them on."""
+        return next((each.position for each in self.written_positions), self.post.position)
+
+    @cached_property
+    def is_rough(self) -> bool:
+        """Whether its position has too few digits to tell a house."""
+        if self.written_positions:
+            return not self.written_positions[0].is_exact
+        return all(x == round(x, ROUGH_DECIMALS) for x in self.position or ())
+
+    @cached_property
+    def addresses(self) -> dict[Span, Address]:
+        text, places = self.post.text, self.post.place_spans
+        spans = self.post.address_spans or [
+            span for span in places if is_address(words_of(text[slice(*span)]))
+        ]
+        return {
+            (start, end): parse_address(text[start:end])
+            for start, end in spans
+            if not any(a <= start and end <= b for _, (a, b), _ in self.written_positions)
+        }
+
+    @cached_property
+    def phones(self) -> list[Phone]:
+        taken = [each.span for each in self.written_positions]
+        return phones_in(self.post.text, self.country, taken)
+
+    @cached_property
+    def name_words(self) -> frozenset[str]:
+        return frozenset(w for a, b in self.post.name_spans for w in words_of(self.post.text[a:b]))
+
+    @property
+    def is_located(self) -> bool:
+        return bool(self.addresses or self.position or self.short_links)
+
+    @cached_property
+    def may_be_call(self) -> bool:
+        """Whether it has the parts of one, whatever the model made of them."""
+        post = self.post
+        if (post.urgency or 0) > NEAR_CALL_URGENCY and (
+            self.is_located or post.name_spans or any(is_local(place) for place in self.places)
+        ):
+            return True
+        return self.is_located and bool(post.name_spans or post.needs or self.phones)
+
+
+@dataclass(eq=False)
+class Message:
+    """Those copies of a post that are one sender's own, or retweets of that sender's."""
+
+    content: Content
+    sender: str | None
+    posts: list[ReportedPost]  # Earliest first.
+
+    @cached_property
+    def own_phones(self) -> list[Phone]:
+        senders = {
+            sender: None
+            for post in self.posts
+            if not retweeted(post.text)
+            for sender in (post.contact, post.author)
+            if sender and (sender is post.contact or sender[0] in "+0" or ":" in sender)
+        }  # An author that is only digits may be an account's number.
+        return [phone for s in senders if (phone := senders_phone(s, self.content.country))]
+
+    @property
+    def is_plea(self) -> bool:
+        return self.content.is_call or self.content.may_be_call
+
+
+def messages_of(said: Said, country: str | None) -> list[Message]:
+    """The same words from two senders, or from unknown ones, are two messages."""
+    content, posts = Content(said, country), sorted(said.posts, key=by_time)
+    by_sender: defaultdict[str | int, list[ReportedPost]] = defaultdict(list)
+    retweets = []
+    for post in posts:
+        if handle := retweeted(post.text):
+            retweets.append((handle.casefold(), post))
+        else:
+            by_sender[_sender(post) or post.number].append(post)
+    only = next(iter(by_sender)) if len(by_sender) == 1 else None
+    if isinstance(only, str) and len(content.post.text.split()) < OWN_WORDS:
+        only = None
+    for handle, post in retweets:
+        by_sender[handle if only is None else only].append(post)
+    return [
+        Message(content, sender if isinstance(sender, str) else None, sorted(own, key=by_time))
+        for sender, own in by_sender.items()
+    ]
+
+
+def _sender(post: ReportedPost) -> str | None:
+    author = (post.author or "").casefold().lstrip("@")
+    author = "" if author in NOBODY else author
+    # Two people may have one name. Their numbers tell them apart.
+    if phone := senders_phone(post.contact, None):
+        return phone.key
+    return author or None
