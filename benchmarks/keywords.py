@@ -4,13 +4,9 @@ The labels are poor. They only give the report about as much to do as a model's 
 """
 
 import re
-from pathlib import Path
 from typing import Any
 
-from fac_bert.corpora.files import read_file
-from fac_bert.formats.writers import write_table
 from fac_bert.model.finders.needs import NEEDS
-from fac_bert.platforms.columns import ReadOptions, table_from_rows
 
 CLASSES = {
     "requests_or_urgent_needs": r"need|help|ayuda|necesit",
@@ -52,9 +48,3 @@ def answers(text: str) -> dict[str, Any]:
         "places": "; ".join(place[1] for place in places),
         "place_spans": [list(place.span(1)) for place in places],
     }
-
-
-def classify(posts: Path, out: Path) -> None:
-    table = read_file(posts, ReadOptions())
-    rows = [row | answers(text) for row, text in zip(table.rows, table.texts(None), strict=True)]
-    write_table(table_from_rows(out.name, rows), out)

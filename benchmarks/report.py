@@ -1,42 +1,42 @@
-"""The report's time, size and time until it is usable in Chromium, and how they grow.
+"""The time and memory of an event's report, its size, and the time until it is usable in Chromium.
 
-    FAC_BERT_DATA=DIR python -m benchmarks.report [RESULTS]
+    FAC_BERT_DATA=DIR python -m benchmarks.report
 
-Without results, the Hagupit stream is labelled by `benchmarks/keywords.py`. The larger input
-repeats the posts with their rarer words respelled each time, so that it has that many times the
-distinct posts, lines and names of places.
+The event has the Hagupit stream, labelled by `benchmarks/keywords.py`, and one post in six from the
+Turkish earthquake, answered by the built-in model. Both are repeated with their rarer words
+respelled, so that a longer event has that many times the distinct posts, addresses and places.
 """
 
-import argparse
-import json
 import os
 import re
-import resource
 import shutil
 import string
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import sync_playwright
 
+import fac_bert
 from benchmarks import keywords
-from benchmarks.records import data_folder
+from benchmarks.builtin import rows_of
+from benchmarks.cost import command_cost
+from benchmarks.records import save_record
 from benchmarks.speed.machine import describe
-from fac_bert.corpora.sources import read_tables
-from fac_bert.formats.headers import is_id_column
-from fac_bert.formats.table import Table
-from fac_bert.formats.writers import write_table
-from fac_bert.platforms.columns import ReadOptions
-from fac_bert.report.run import write_report
+from fac_bert.event.answers import NAME_COLUMN, Model
+from fac_bert.event.file.event import open_event
+from fac_bert.event.jobs.files import post_files
+from fac_bert.formats.stream import stream_of
+from fac_bert.formats.table import Row
+from fac_bert.platforms.columns import ReadOptions, table_from_rows
 
+POSTS = 100_000
+TURKISH_ONE_IN = 6
 KEPT_WORDS = 100  # The commonest, which a longer stream would go on sharing.
-WARMING_POSTS = 300
 WORD = re.compile(r"[A-Za-z]{3,}")
 QUIET_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -44,50 +44,40 @@ QUIET_FLAGS = [
 ]
 
 
-def multiplied(table: Table, times: int) -> Table:
-    """Respelling keeps every length, so the spans still fit."""
-    column, texts = table.require("text", None), table.texts(None)
-    counts = Counter(word for text in texts for word in WORD.findall(text.lower()))
+def repeated(rows: Sequence[Row]) -> Iterator[Row]:
+    """Without end. Respelling keeps every length, so the spans still fit."""
+    counts = Counter(word for row in rows for word in WORD.findall(row["text"].lower()))
     kept = {word for word, _ in counts.most_common(KEPT_WORDS)}
-    rows, ids = list(table.rows), list(filter(is_id_column, table.columns))
-    for shift in range(1, times):
+    for shift in count():
         moved = string.ascii_lowercase[shift:] + string.ascii_lowercase[:shift]
         cipher = str.maketrans(string.ascii_letters, moved + moved.upper())
-        for row, text in zip(table.rows, texts, strict=True):
-            letters = list(text)
-            for word in WORD.finditer(text):
-                if word[0].lower() not in kept:
-                    letters[word.start() : word.end()] = word[0].translate(cipher)
-            new = "".join(letters)
-            changed = {
-                column: new,
-                "rationale_text": " … ".join(marked(new, row["rationale_spans"])),
+        for row in rows:
+            text = _respelled(row["text"], kept, cipher)
+            yield row | {
+                "text": text,
+                "rationale_text": " … ".join(text[a:b] for a, b in row["rationale_spans"]),
+                "places": [text[a:b] for a, b in row["place_spans"]],
             }
-            if row.get("place_spans"):
-                changed["places"] = "; ".join(marked(new, row["place_spans"]))
-            # With the same id, a post that has no rare word would be counted once.
-            rows.append(row | changed | {name: f"{row[name]}{shift}" for name in ids})
-    return replace(table, rows=rows, lines=())
 
 
-def marked(text: str, spans: Any) -> list[str]:
-    return [
-        text[start:end] for start, end in (json.loads(spans) if isinstance(spans, str) else spans)
+def _respelled(text: str, kept: set[str], cipher: dict[int, int]) -> str:
+    return WORD.sub(lambda w: w[0] if w[0].lower() in kept else w[0].translate(cipher), text)
+
+
+def make_event(path: Path, stream: Sequence[Row], turkish: Sequence[Row], posts: int) -> None:
+    share = posts // TURKISH_ONE_IN
+    rows = [*islice(repeated(stream), posts - share), *islice(repeated(turkish), share)]
+    own = [
+        {"id": 10**17 + n, "created_at": row.get("created_at"), "text": row["text"]}
+        for n, row in enumerate(rows)
     ]
-
-
-def timed_report(results: Path, out: Path) -> dict[str, Any]:
-    """The whole command, from the start of its process."""
-    command = [sys.executable, "-m", "fac_bert", "report", str(results), "--out", str(out)]
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    subprocess.run(command, check=True)
-    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return {
-        "seconds": round(seconds, 1),
-        "cpu_seconds": round(cpu_seconds, 1),
-        "megabytes": round(out.stat().st_size / 1e6, 1),
-    } | in_chromium(out)
+    [file] = post_files([stream_of(table_from_rows("posts", own))], ReadOptions())
+    with open_event(path, create=True) as event:
+        event.use(model := Model.at("builtin"))
+        list(file.intake(event).add_all(file.blocks()))
+        columns = model.columns(probabilities=False)
+        answers = [{k: row.get(k) for k in columns} | {NAME_COLUMN: model.name} for row in rows]
+        event.keep(range(1, posts + 1), answers)
 
 
 def in_chromium(report: Path) -> dict[str, Any]:
@@ -116,45 +106,18 @@ def in_chromium(report: Path) -> dict[str, Any]:
     }
 
 
-def growth(results: Path, posts: int | None, times: int, work: Path) -> dict[str, Any]:
-    """Processor time in one process, after a first run has loaded what any report needs once."""
-    (table,) = read_tables(results, ReadOptions(), usual_split="test")
-    table = replace(table, rows=table.rows[:posts], lines=())
-    sizes, seconds = [], []
-    for each in (replace(table, rows=table.rows[:WARMING_POSTS]), table, multiplied(table, times)):
-        write_table(each, path := work / f"grown{results.suffix}")
-        start = time.process_time()
-        write_report(path, out=work / "grown.html")
-        seconds.append(time.process_time() - start)
-        sizes.append(len(each.rows))
-    return {
-        "posts": sizes[1:],
-        "cpu_seconds": [round(each, 1) for each in seconds[1:]],
-        "ratio": round(seconds[2] / seconds[1], 1),
-    }
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, nargs="?", help="what classify wrote")
-    parser.add_argument("--times", type=int, default=10, choices=range(1, 27), metavar="N")
-    parser.add_argument("--grow", type=int, metavar="POSTS", help="repeat only the first so many")
-    parser.add_argument("--out", type=Path, default=Path("results/triage/report.json"))
-    flags = parser.parse_args()
+    stream = rows_of("streams", "hagupit_2014-12-03_04.csv.gz")
+    stream = [row | keywords.answers(row["text"]) for row in stream]
+    turkish = fac_bert.classify([row["text"] for row in rows_of("turkey", "posts.jsonl")]) or []
+    runs = []
     with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
-        results = flags.results or work / "results.csv"
-        if flags.results is None:
-            keywords.classify(data_folder() / "streams" / "hagupit_2014-12-03_04.csv.gz", results)
-        record = {
-            "labelled_by": "a model" if flags.results else "keywords",
-            "plain": timed_report(results, work / "report.html"),
-        }
-        print(record, flush=True)
-        record["growth"] = growth(results, flags.grow, flags.times, work)
-    flags.out.parent.mkdir(parents=True, exist_ok=True)
-    flags.out.write_text(json.dumps({"machine": describe()} | record, indent=2) + "\n")
-    print(json.dumps(record, indent=2))
+        for posts in (POSTS // 10, POSTS):
+            event, page = Path(folder, f"{posts}.sqlite"), Path(folder, "report.html")
+            make_event(event, stream, turkish, posts)
+            cost = command_cost("report", event, "--out", page)
+            runs.append(cost | {"megabytes": page.stat().st_size / 1e6} | in_chromium(page))
+    save_record("report", {"machine": describe(), "runs": runs})
 
 
 if __name__ == "__main__":

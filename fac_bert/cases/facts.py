@@ -10,7 +10,17 @@ from fac_bert.model.processing import Span
 from fac_bert.places.addresses import house_keys
 from fac_bert.places.names import words_of
 
-KINDS = ("address", "position", "link", "people", "vulnerable", "animals", "name", "phone")
+KINDS = (
+    "address",
+    "position",
+    "link",
+    "people",
+    "vulnerable",
+    "animals",
+    "name",
+    "phone",
+    "hotline",
+)
 RESCUED = "rescued"
 IMPERSONAL = ("people", "vulnerable", "animals", RESCUED)
 
@@ -24,10 +34,9 @@ class Fact(NamedTuple):
 
 def facts_of(messages: Sequence[Message]) -> list[Fact]:
     """Each once, in the order of `messages`. Two that disagree are both kept."""
-    has_call = any(message.content.is_call for message in messages)
     found: dict[Hashable, Fact] = {}
     for content in dict.fromkeys(message.content for message in messages):
-        for key, fact in _said(content, counts=content.is_call or not has_call):
+        for key, fact in _said(content, counts=content.is_call or content.may_be_call):
             known = found.setdefault((fact.kind, key), fact)
             if fact.kind == "address" and len(fact.value) > len(known.value):
                 found[fact.kind, key] = fact
@@ -58,11 +67,10 @@ def _said(content: Content, *, counts: bool) -> Iterator[tuple[Hashable, Fact]]:
     for span in post.name_spans:
         yield frozenset(words_of(post.text[slice(*span)])), quoted("name", span)
     for key, written, own, is_public in content.phones:
-        if own and not is_public:
-            yield key, Fact("phone", written, post, [own])
+        yield key, Fact("hotline" if is_public else "phone", written, post, [own] if own else [])
     if counts:
         yield from (detail("people", count) for count in [post.people] if count)
         yield from (detail("vulnerable", group) for group in post.vulnerable)
         yield from (detail("animals", "animals") for _ in range(post.animals))
-    if post.resolved and not content.is_call:
+    if content.is_news:
         yield detail(RESCUED, "help has come", "resolved")

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from fac_bert.cases.case import Case
 from fac_bert.cases.facts import facts_of
-from fac_bert.cases.joining import Household, join
+from fac_bert.cases.households import Household
+from fac_bert.cases.joining import join
 from fac_bert.cases.likely import Likely, likely_the_same
 from fac_bert.cases.locating import Locator
 from fac_bert.cases.messages import Content, Message, Said, messages_of
 from fac_bert.cases.posts import ReportedPost, by_time
-from fac_bert.cases.wording import is_retweet
+from fac_bert.cases.wording import is_retweet, wording_of
 from fac_bert.places.area import Area
 from fac_bert.places.gazetteer import Gazetteer
 from fac_bert.places.osm import StreetMap
+
+OPENING_WORDS = 5
 
 
 class Found(NamedTuple):
@@ -48,13 +51,13 @@ def _case(
 ) -> Case:
     is_possible = not any(message.content.is_call for message in household.messages)
     messages = sorted(household.messages, key=_fullest_first)
-    pleading = [m for m in messages if m.content.is_call or (is_possible and m.is_plea)]
+    pleading = [m for m in messages if m.is_plea and not m.content.is_news] or messages
     copies: defaultdict[Content, list[ReportedPost]] = defaultdict(list)
     for message in messages:
         copies[message.content] += message.posts
     town, spot = locate(messages, common)
     is_outside = all(message.content.is_outside for message in pleading)
-    if area and spot.position:
+    if area and spot.position and spot.precision != "town":
         is_outside = not area.contains(spot.position)
     pleas = _pleas(pleading)
     return Case(
@@ -91,9 +94,16 @@ def _lead_first(posts: Sequence[ReportedPost], lead: ReportedPost) -> list[Repor
 
 def _pleas(messages: Sequence[Message]) -> dict[int, int]:
     """Words that are passed on are the same plea. A sender who writes them again still waits."""
-    pleas, firsts = {}, dict[Content, int]()
-    for message in sorted(messages, key=lambda m: (by_time(m.posts[0]), m.posts[0].number)):
-        first, has_asked = firsts.setdefault(message.content, message.posts[0].number), False
+    pleas, firsts = {}, dict[Content | tuple[str, ...], int]()
+    by_age = sorted(messages, key=lambda m: (by_time(m.posts[0]), m.posts[0].number))
+    for message in by_age:
+        first, has_asked = message.posts[0].number, False
+        if len(messages) > 1:
+            # A retweet may be cut off, or lack its original's position, and so not be its copy.
+            opening = wording_of(message.content.post.text).words[:OPENING_WORDS]
+            known = firsts.setdefault(opening, first)
+            is_passed_on = all(is_retweet(post.text) for post in message.posts)
+            first = firsts.setdefault(message.content, known if is_passed_on else first)
         for post in message.posts:
             is_own = not is_retweet(post.text)
             pleas[post.number] = post.number if is_own and has_asked else first
@@ -103,13 +113,21 @@ def _pleas(messages: Sequence[Message]) -> dict[int, int]:
 
 def _is_reported_rescued(messages: Sequence[Message], pleas: dict[int, int]) -> bool:
     """Whether the last word is that help has come. A copy of either kind of post is no new word."""
+    others = [message for message in messages if not message.content.is_news]
     reports: dict[Content, ReportedPost] = {}
     for message in sorted(messages, key=lambda message: by_time(message.posts[0])):
-        if message.content.post.resolved and not message.content.is_call:
+        if message.content.is_news and not _is_of_others(message.content, others):
             reports.setdefault(message.content, message.posts[0])
-    calls = (post for message in messages if message.content.is_call for post in message.posts)
-    asked = [post for post in calls if pleas[post.number] == post.number]
+    asked = [post for m in others for post in m.posts if pleas.get(post.number) == post.number]
     return any(all(_is_after(report, plea) for plea in asked) for report in reports.values())
+
+
+def _is_of_others(news: Content, messages: Sequence[Message]) -> bool:
+    """Whether it is about other people of the same building."""
+    names = {word for message in messages for word in message.content.name_words}
+    flats = {a.flat for message in messages for a in message.content.addresses.values()}
+    is_other_flat = flats and any(a.flat and a.flat not in flats for a in news.addresses.values())
+    return bool(is_other_flat or (names and news.name_words and names.isdisjoint(news.name_words)))
 
 
 def _is_after(post: ReportedPost, other: ReportedPost) -> bool:

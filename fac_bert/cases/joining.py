@@ -6,33 +6,19 @@ house's, and only those under one key are compared.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import timedelta
 from itertools import combinations
 from typing import NamedTuple
 
+from fac_bert.cases.households import Household, Households, agree
 from fac_bert.cases.messages import Message
-from fac_bert.cases.posts import by_time
-from fac_bert.cases.whereabouts import Whereabouts
+from fac_bert.cases.senders import follow_sender
 from fac_bert.places.addresses import house_keys
 
 MAX_ACCOUNTS = 60  # Of one house, that are compared. Of more, only those that are alike join.
 MAX_SHARERS = 6  # Of a number or a position. With more it is an office's, or a town's centre.
-MAX_SENDERS_PLEAS = 8  # Whoever sends more is passing on those of others.
 POSITION_DECIMALS = 5  # About a metre.
-# How long after a sender's last message the next one still goes on with it.
-PLEA_GAP, DETAIL_GAP, RESCUE_GAP = timedelta(hours=24), timedelta(minutes=15), timedelta(hours=72)
 
-HOUSE, POSITION, PHONE, SENDER = "house", "position", "phone", "sender"
-
-
-@dataclass(eq=False)
-class Household:
-    messages: list[Message]
-    whereabouts: Whereabouts
-    lists_houses: bool  # It is one post about several, which must not become a bridge between them.
-    has_plea: bool
-    evidence: set[str] = field(default_factory=set)  # The kinds that joined its messages.
+HOUSE, POSITION, PHONE = "house", "position", "phone"
 
 
 class Joined(NamedTuple):
@@ -41,20 +27,19 @@ class Joined(NamedTuple):
 
 
 def join(messages: Sequence[Message]) -> Joined:
-    joiner = _Joiner()
-    common = set[Hashable]()
+    households, common = Households(), set[Hashable]()
     for own in under_keys(messages, _house_keys).values():
-        joiner.join_house(own)
+        _join_house(households, own)
     for key, own in under_keys(messages, position_keys).items():
-        if len(joiner.households(own)) > MAX_SHARERS:
+        if _is_common_position(households, own):
             common.add(key)
         else:
-            joiner.join_if_private(own, POSITION)
+            _join_if_private(households, own, POSITION)
     for own in _under_phones(messages):
-        joiner.join_if_private(own, PHONE)
+        _join_if_private(households, own, PHONE)
     for own in under_keys(messages, sender_keys).values():
-        joiner.follow_sender(own)
-    return Joined(joiner.households(m for m in messages if m.is_plea), common)
+        follow_sender(households, own)
+    return Joined(households.of(m for m in messages if m.is_plea), common)
 
 
 def under_keys(
@@ -92,105 +77,58 @@ def _under_phones(messages: Sequence[Message]) -> Iterator[list[Message]]:
     for key, own in under_keys(messages, phone_keys).items():
         written = [(m, phone) for m in own for phone in m.content.phones if phone.key == key]
         if written and not any(phone.is_public or _advertises(m) for m, phone in written):
-            yield [m for m in own if m.is_plea or m.content.post.resolved]
+            yield own
 
 
 def _advertises(message: Message) -> bool:
     """A number in a post that calls for nothing is one to ring for help."""
-    return not (message.content.is_call or message.content.post.resolved or _house_keys(message))
+    return not (message.content.is_call or message.content.is_news or _house_keys(message))
 
 
-class _Joiner:
-    def __init__(self) -> None:
-        self._homes: dict[Message, Household] = {}
+def _join_house(households: Households, messages: Sequence[Message]) -> None:
+    """Two accounts join if they fit the same others. So one that fits two flats joins none."""
 
-    def households(self, messages: Iterable[Message]) -> list[Household]:
-        return list(dict.fromkeys(map(self._home, messages)))
+    def merge_alike(homes: Sequence[Household], key: Callable[[Household], Hashable]) -> None:
+        firsts: dict[Hashable, Message] = {}
+        for own, message in [(key(home), home.messages[0]) for home in homes]:
+            households.merge(firsts.setdefault(own, message), message, HOUSE)
 
-    def join_house(self, messages: Sequence[Message]) -> None:
-        """Two accounts join if they fit the same others. So one that fits two flats joins none."""
-        alike = self._merge_alike(self.households(messages), lambda each: each.whereabouts.stated)
-        accounts = [each for each in alike if not each.lists_houses]
-        if len(accounts) > MAX_ACCOUNTS:
-            return
-        fitting = {each: {each} for each in accounts}
-        for a, b in combinations(accounts, 2):
-            if not a.whereabouts.contradicts(b.whereabouts):
-                fitting[a].add(b)
-                fitting[b].add(a)
-        self._merge_alike(accounts, lambda each: frozenset(fitting[each]))
-
-    def join_if_private(self, messages: Sequence[Message], evidence: str) -> None:
-        """Not if they seem to be of several households, which then share a helper or a device."""
-        households = self.households(m for m in messages if m.is_plea or m.content.post.resolved)
-        if len(households) <= MAX_SHARERS and _agree(households):
-            for other in households[1:]:
-                self._merge(households[0], other, evidence)
-
-    def follow_sender(self, messages: Sequence[Message]) -> None:
-        pleading = [home for home in self.households(messages) if home.has_plea]
-        if len(pleading) > MAX_SENDERS_PLEAS or not _agree(pleading):
-            return
-        ordered = sorted(messages, key=lambda m: (by_time(m.posts[0]), m.posts[0].number))
-        last_plea: Message | None = None
-        for at, message in enumerate(ordered):
-            if message.is_plea:
-                if last_plea and _are_within(last_plea, message, PLEA_GAP):
-                    self._go_on(last_plea, message)
-                if at and _adds_detail(ordered[at - 1], message):
-                    self._go_on(message, ordered[at - 1])
-                last_plea = message
-            elif at and self._home(before := ordered[at - 1]).has_plea:
-                is_news = message.content.post.resolved and _are_within(before, message, RESCUE_GAP)
-                if is_news or _adds_detail(message, before):
-                    self._go_on(before, message)
-
-    def _go_on(self, first: Message, second: Message) -> None:
-        households = self.households([first, second])
-        if len(households) > 1 and _agree(households):
-            self._merge(households[0], households[1], SENDER)
-
-    def _home(self, message: Message) -> Household:
-        if message not in self._homes:
-            own = Whereabouts.of(message.content)
-            lists_houses = own.is_of_several_houses or len(message.content.written_positions) > 1
-            self._homes[message] = Household([message], own, lists_houses, message.is_plea)
-        return self._homes[message]
-
-    def _merge_alike(
-        self, households: Iterable[Household], key: Callable[[Household], Hashable]
-    ) -> list[Household]:
-        firsts: dict[Hashable, Household] = {}
-        for each in households:
-            if (first := firsts.setdefault(key(each), each)) is not each:
-                self._merge(first, each, HOUSE)
-        return list(firsts.values())
-
-    def _merge(self, kept: Household, other: Household, evidence: str) -> None:
-        kept.messages += other.messages
-        kept.whereabouts.add(other.whereabouts)
-        kept.has_plea |= other.has_plea
-        kept.evidence |= {evidence, *other.evidence}
-        self._homes.update(dict.fromkeys(other.messages, kept))
+    merge_alike(households.of(messages), lambda home: home.whereabouts.stated)
+    accounts = [home for home in households.of(messages) if not home.lists_houses]
+    if len(accounts) > MAX_ACCOUNTS:
+        return
+    fitting = {home: {home} for home in accounts}
+    for a, b in combinations(accounts, 2):
+        if not a.whereabouts.contradicts(b.whereabouts):
+            fitting[a].add(b)
+            fitting[b].add(a)
+    merge_alike(accounts, lambda home: frozenset(fitting[home]))
 
 
-def _agree(households: Sequence[Household]) -> bool:
-    return not any(
-        a.lists_houses or b.lists_houses or a.whereabouts.seems_other_than(b.whereabouts)
-        for a, b in combinations(households, 2)
+def _is_common_position(households: Households, messages: Sequence[Message]) -> bool:
+    """Many give it, or it came with the rows of different houses."""
+    sharers = households.of(_without_copies(messages, POSITION))
+    tagged = (m for m in messages if not m.content.written_positions)
+    houses = {frozenset(keys) for message in tagged if (keys := _house_keys(message))}
+    return len(sharers) > MAX_SHARERS or (
+        len(houses) <= MAX_ACCOUNTS and any(a.isdisjoint(b) for a, b in combinations(houses, 2))
     )
 
 
-def _adds_detail(message: Message, beside: Message) -> bool:
-    content = message.content
-    has_detail = content.is_located or content.places or content.name_words or content.phones
-    has_times = message.posts[0].time and beside.posts[0].time
-    # With no times to go by, only what says where to go is taken to belong to the plea.
-    is_wanted = has_detail if has_times else content.is_located
-    return bool(is_wanted) and _are_within(message, beside, DETAIL_GAP)
+def _join_if_private(households: Households, messages: Sequence[Message], evidence: str) -> None:
+    """Not if they seem to be of several households, which then share a helper or a device."""
+    messages = [message for message in messages if message.is_plea or message.content.is_news]
+    sharers = households.of(_without_copies(messages, evidence))
+    if len(sharers) <= MAX_SHARERS and agree(sharers):
+        for message in messages[1:]:
+            households.merge_if_agreed(messages[0], message, evidence)
 
 
-def _are_within(a: Message, b: Message, gap: timedelta) -> bool:
-    """Posts with no time may be."""
-    first, second = (by_time(message.posts[0]) for message in (a, b))
-    return first[0] or second[0] or abs(first[1] - second[1]) <= gap
+def _without_copies(messages: Sequence[Message], evidence: str) -> Iterable[Message]:
+    """However many copy a plea that writes its number or position, it is one household's."""
+
+    def is_written(message: Message) -> bool:
+        content = message.content
+        return bool(content.phones if evidence == PHONE else content.written_positions)
+
+    return {m.content if is_written(m) else m: m for m in messages}.values()

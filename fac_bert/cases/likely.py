@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from fac_bert.cases.joining import Household, phone_keys, sender_keys, under_keys
+from fac_bert.cases.households import Household
+from fac_bert.cases.joining import phone_keys, sender_keys, under_keys
 from fac_bert.cases.messages import Message
 from fac_bert.places.addresses import house_keys, near_keys
 
@@ -38,7 +39,7 @@ REASONS: dict[str, tuple[Callable[[Message], Iterable[Hashable]], int | None]] =
     "address": (_address_keys, 30),
     "position": (_cells, 10),
     "phone": (_private_phones, 4),
-    "sender": (sender_keys, 4),
+    "sender": (sender_keys, 10),
 }
 
 

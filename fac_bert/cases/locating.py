@@ -16,6 +16,7 @@ from fac_bert.platforms.positions import Position
 KEPT_DECIMALS = 7  # As OpenStreetMap does.
 TOWN_DECIMALS = 2  # About a kilometre, which is enough to choose a town by.
 NEAR_TOWN_KM, NEAR_TOWNS = 10, 20
+AWAY_KM = 50  # From the town of a post's address.
 MAX_LOOKUPS = 5  # Of one case's addresses.
 
 Precision = Literal["position", "house", "street", "town", "none"]
@@ -51,7 +52,8 @@ class Locator:
         self, messages: Sequence[Message], common_positions: Container[Hashable]
     ) -> tuple[Place | None, Spot]:
         """A case that names no town is in the one that its position is nearest to."""
-        town, given = _named_town(messages), _given_spot(messages, common_positions)
+        town = _named_town(messages)
+        given = _given_spot(_on_the_spot(messages, town_spot(town).position), common_positions)
         spot = given if given.position else town_spot(town)
         if spot.precision != "position":
             spot = self._on_the_map(messages, spot.position) or spot
@@ -81,6 +83,21 @@ class Locator:
             default=None,
         )
         return town and self._towns.get(town, Place(town.name, "town", town))
+
+
+def _on_the_spot(messages: Sequence[Message], town: Position | None) -> list[Message]:
+    """Without those whose row has the position of a helper, or of a relative far away."""
+    callers = {m.sender for m in messages if m.content.is_call}
+
+    def is_there(message: Message) -> bool:
+        content = message.content
+        if content.written_positions or not content.position:
+            return True
+        if town and content.addresses and kilometres(content.position, town) > AWAY_KM:
+            return False
+        return content.is_call or not callers or message.sender in callers - {None}
+
+    return list(filter(is_there, messages))
 
 
 def _given_spot(messages: Sequence[Message], common_positions: Container[Hashable]) -> Spot:

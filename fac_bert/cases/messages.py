@@ -1,5 +1,6 @@
 """What a post and its copies say of who needs help and where: all that cases are made from."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,18 +16,22 @@ from fac_bert.places.coordinates import Written, positions_in, short_links_in
 from fac_bert.places.names import is_address, words_of
 from fac_bert.places.placer import Place
 from fac_bert.platforms.positions import Position
-from fac_bert.vocabulary import listed
 
 NEAR_CALL_URGENCY = 0.2  # With any place or person, it is worth a look.
 ROUGH_DECIMALS = 2  # About a kilometre.
-OWN_WORDS = 6  # With so many, a retweet is of the one post that has them, whatever handle it gives.
-NOBODY = listed(
-    "anonymous, anon, unknown, [deleted], deleted account, none, null, n/a, -, web, sms"
+OWN_WORDS = 6  # With so many, a retweet is of the first post that has them, whatever its handle.
+_NOBODY = re.compile(
+    r"an[oó]n(?:[iy]m\w*)?(?: ?user)?|\[?deleted\]?(?: account)?|none|null|n/a|-|web|sms|guest"
+    r"|(?:unknown|private|withheld|restricted|hidden)(?: (?:number|user|sender))?"
 )
 
 
 def is_local(place: Place) -> bool:
     return place.kind not in ("region", "country")
+
+
+def is_rough(position: Position) -> bool:
+    return all(degrees == round(degrees, ROUGH_DECIMALS) for degrees in position)
 
 
 class Said(NamedTuple):
@@ -43,6 +48,7 @@ class Content:
     def __init__(self, said: Said, country: str | None) -> None:
         self.post, self.places, self.is_outside = said.posts[0], said.places, said.is_outside
         self.is_call = any(post.is_call for post in said.posts)
+        self.is_news = self.post.resolved and not self.is_call  # That help has come.
         self.country = country
 
     @cached_property
@@ -63,7 +69,7 @@ class Content:
         """Whether its position has too few digits to tell a house."""
         if self.written_positions:
             return not self.written_positions[0].is_exact
-        return all(x == round(x, ROUGH_DECIMALS) for x in self.position or ())
+        return not self.position or is_rough(self.position)
 
     @cached_property
     def addresses(self) -> dict[Span, Address]:
@@ -80,7 +86,7 @@ class Content:
     @cached_property
     def phones(self) -> list[Phone]:
         taken = [each.span for each in self.written_positions]
-        return phones_in(self.post.text, self.country, taken)
+        return phones_in(self.post.text, self.country, taken, list(self.addresses))
 
     @cached_property
     def name_words(self) -> frozenset[str]:
@@ -98,7 +104,9 @@ class Content:
             self.is_located or post.name_spans or any(is_local(place) for place in self.places)
         ):
             return True
-        return self.is_located and bool(post.name_spans or post.needs or self.phones)
+        return self.is_located and bool(
+            post.name_spans or post.needs or post.people or post.vulnerable or self.phones
+        )
 
 
 @dataclass(eq=False)
@@ -120,36 +128,46 @@ class Message:
         }  # An author that is only digits may be an account's number.
         return [phone for s in senders if (phone := senders_phone(s, self.content.country))]
 
-    @property
+    @cached_property
     def is_plea(self) -> bool:
-        return self.content.is_call or self.content.may_be_call
+        """A call, or a possible one."""
+        content = self.content
+        return (
+            content.is_call or content.may_be_call or (content.is_located and bool(self.own_phones))
+        )
 
 
 def messages_of(said: Said, country: str | None) -> list[Message]:
     """The same words from two senders, or from unknown ones, are two messages."""
     content, posts = Content(said, country), sorted(said.posts, key=by_time)
     by_sender: defaultdict[str | int, list[ReportedPost]] = defaultdict(list)
+    by_handle: dict[str, str | int] = {}
     retweets = []
     for post in posts:
         if handle := retweeted(post.text):
             retweets.append((handle.casefold(), post))
         else:
-            by_sender[_sender(post) or post.number].append(post)
-    only = next(iter(by_sender)) if len(by_sender) == 1 else None
-    if isinstance(only, str) and len(content.post.text.split()) < OWN_WORDS:
-        only = None
+            by_sender[sender := _sender(post) or post.number].append(post)
+            by_handle.setdefault(_author(post), sender)
+    earliest = next(iter(by_sender), None)
+    if isinstance(earliest, str) and len(content.post.text.split()) < OWN_WORDS:
+        earliest = None
     for handle, post in retweets:
-        by_sender[handle if only is None else only].append(post)
+        by_sender[by_handle.get(handle, earliest or handle)].append(post)
     return [
         Message(content, sender if isinstance(sender, str) else None, sorted(own, key=by_time))
         for sender, own in by_sender.items()
     ]
 
 
-def _sender(post: ReportedPost) -> str | None:
+def _author(post: ReportedPost) -> str:
     author = (post.author or "").casefold().lstrip("@")
-    author = "" if author in NOBODY else author
-    # Two people may have one name. Their numbers tell them apart.
+    return "" if _NOBODY.fullmatch(author) else author
+
+
+def _sender(post: ReportedPost) -> str | None:
+    """Two people may have one name, and one person may fill in forms for many."""
     if phone := senders_phone(post.contact, None):
         return phone.key
-    return author or None
+    author = _author(post)
+    return f"{author}\0{post.contact}" if author and post.contact else author or None

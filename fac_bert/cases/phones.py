@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import phonenumbers
-from phonenumbers import Leniency, PhoneNumberMatcher, PhoneNumberType
+from phonenumbers import Leniency, PhoneNumber, PhoneNumberMatcher, PhoneNumberType
 
 from fac_bert.model.folding import PHONE
 from fac_bert.model.processing import LEFT_OUT, SENTENCE_END, Span
@@ -31,6 +32,7 @@ PUBLIC_WORDS = listed(
 _PUBLIC_WITHOUT_SPACES = re.compile("热线|熱線|消防|救援队|指挥部|対策本部|ホットライン")
 _ENOUGH_DIGITS = re.compile(r"\d(?:[ .()*-]{0,2}\d){6}")
 _ONLY_A_NUMBER = re.compile(r"(?:[a-z]+:)?[\d +().-]{7,24}")  # As in "whatsapp:+1555…".
+_CLAUSE_END = re.compile(f"{SENTENCE_END.pattern}|[,;]")
 _DIGIT = re.compile(r"(?![0-9])\d")
 
 
@@ -41,27 +43,34 @@ class Phone(NamedTuple):
     is_public: bool
 
 
-def phones_in(text: str, country: str | None, taken: Sequence[Span] = ()) -> list[Phone]:
+def phones_in(
+    text: str, country: str | None, taken: Sequence[Span], addresses: Sequence[Span]
+) -> list[Phone]:
     """`country` is the event's. What is `taken`, such as a position, is no phone number."""
     if not _ENOUGH_DIGITS.search(text):
         return []
     bare = LEFT_OUT.sub(lambda link: "|" * len(link[0]), text[:MAX_CHARACTERS])
     bare = _DIGIT.sub(lambda digit: str(int(digit[0])), bare)
-    phones, used = [], list(taken)
+    phones, used, around = [], list(taken), bare
+    for start, end in addresses:  # "County Line Road" names no hotline.
+        around = around[:start] + "," * (end - start) + around[end:]
     for start, end in _candidates(bare, country):
         if not any(a < end and start < b for a, b in used):
             used.append((start, end))
-            phone = _phone(bare[start:end], country)
-            is_public = phone.is_public or _is_called_public(bare, start, end)
-            phones.append(Phone(phone.key, text[start:end], (start, end), is_public))
+            key, number = _parsed(bare[start:end], country)
+            is_free = number is not None and phonenumbers.number_type(number) in PUBLIC_TYPES
+            is_public = is_free or _is_called_public(around, start, end)
+            phones.append(Phone(key, text[start:end], (start, end), is_public))
     return phones
 
 
+@lru_cache(maxsize=2**16)
 def senders_phone(sender: str | None, country: str | None) -> Phone | None:
     """A sender is known by a name as often as by a number."""
     if not (sender and _ONLY_A_NUMBER.fullmatch(sender) and _ENOUGH_DIGITS.search(sender)):
         return None
-    return _phone(sender.rpartition(":")[2].strip(), country)
+    written = sender.rpartition(":")[2].strip()
+    return Phone(_parsed(written, country)[0], written, None, is_public=False)
 
 
 def _candidates(text: str, country: str | None) -> Iterator[Span]:
@@ -71,18 +80,18 @@ def _candidates(text: str, country: str | None) -> Iterator[Span]:
         yield from ((m.start, m.end) for m in PhoneNumberMatcher(rest, country, Leniency.VALID))
 
 
-def _phone(written: str, country: str | None) -> Phone:
+def _parsed(written: str, country: str | None) -> tuple[str, PhoneNumber | None]:
+    """Its key too."""
     try:
         number = phonenumbers.parse(written.replace("*", "-"), country)
     except phonenumbers.NumberParseException:
-        return Phone(re.sub(r"\D", "", written).lstrip("0")[-KEY_DIGITS:], written, None, False)
-    is_public = phonenumbers.number_type(number) in PUBLIC_TYPES
-    return Phone(str(number.national_number)[-KEY_DIGITS:], written, None, is_public)
+        return re.sub(r"\D", "", written).lstrip("0")[-KEY_DIGITS:], None
+    return str(number.national_number)[-KEY_DIGITS:], number
 
 
 def _is_called_public(text: str, start: int, end: int) -> bool:
-    before = SENTENCE_END.split(text[max(0, start - 60) : start].rstrip(" .:"))[-1] or ""
-    after = SENTENCE_END.split(text[end : end + 60])[0]
+    before = _CLAUSE_END.split(text[max(0, start - 60) : start].rstrip(" .:"))[-1]
+    after = _CLAUSE_END.split(text[end : end + 60])[0]
     words = [
         *re.findall(r"[^\s\d!-@]+", before)[-CONTEXT_WORDS:],
         *re.findall(r"[^\s\d!-@]+", after)[:CONTEXT_WORDS],

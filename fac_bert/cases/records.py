@@ -19,6 +19,7 @@ class Field(NamedTuple):
     kind: pa.DataType
 
 
+MAX_CELL_ITEMS = 500  # The ids of a much shared plea would overflow the cell of a workbook.
 _TEXT, _TEXTS, _TRUTH = pa.string(), pa.list_(pa.string()), pa.bool_()
 FIELDS = {
     "id": Field("#event+id", _TEXT),
@@ -35,6 +36,7 @@ FIELDS = {
     "latitude": Field("#geo+lat", pa.float64()),
     "longitude": Field("#geo+lon", pa.float64()),
     "precision": Field("#geo+precision", _TEXT),
+    "links": Field("#geo+url+list", _TEXTS),
     "first_at": Field("#date+start", _TEXT),
     "last_at": Field("#date+end", _TEXT),
     "reported_resolved": Field("#status+reported", _TRUTH),
@@ -65,6 +67,7 @@ def record_of(case: Case) -> Row:
         "latitude": position and position.latitude,
         "longitude": position and position.longitude,
         "precision": case.spot.precision,
+        "links": case.values("link"),
         "first_at": str(timed[0].when) if timed else None,
         "last_at": str(timed[-1].when) if timed else None,
         "reported_resolved": case.reported_resolved,
@@ -91,4 +94,6 @@ def write_cases(cases: Sequence[Case], path: Path) -> None:
 
 
 def _cell(value: Any) -> Any:
-    return ", ".join(value) if isinstance(value, list) else value
+    if not isinstance(value, list):
+        return value
+    return ", ".join(value[:MAX_CELL_ITEMS]) + ", …" * (len(value) > MAX_CELL_ITEMS)

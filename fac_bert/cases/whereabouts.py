@@ -12,6 +12,7 @@ from fac_bert.places.names import words_of
 from fac_bert.platforms.positions import Position
 
 APART_KM = 0.15  # A phone's fix is seldom further off.
+NEXT_DOOR_KM = 0.005  # Someone who goes from house to house sends a position from each.
 MAX_LISTED_HOUSES = 12  # Of one post, that are compared.
 MAX_GAP_CHARACTERS = 3  # Between an address and a place that is its town.
 
@@ -56,13 +57,20 @@ class Whereabouts:
             any(differ(a, b) for a, b in product(self.addresses.values(), other.addresses.values()))
             or any(a[0] not in b and b[0] not in a for a, b in product(self.towns, other.towns))
             or any(a.isdisjoint(b) for a, b in product(self.localities, other.localities))
-            or any(kilometres(a, b) > APART_KM for a, b in product(self.positions, other.positions))
+            or self._is_further_than(APART_KM, other)
         )
 
     def seems_other_than(self, other: "Whereabouts") -> bool:
         """For weaker evidence than a house, other people or places count against it too."""
         pairs = (self.names, other.names), (self.places, other.places)
-        return any(a and b and a.isdisjoint(b) for a, b in pairs) or self.contradicts(other)
+        return (
+            any(a and b and a.isdisjoint(b) for a, b in pairs)
+            or self._is_further_than(NEXT_DOOR_KM, other)
+            or self.contradicts(other)
+        )
+
+    def _is_further_than(self, km: float, other: "Whereabouts") -> bool:
+        return any(kilometres(a, b) > km for a, b in product(self.positions, other.positions))
 
 
 def _locality(content: Content) -> frozenset[str]:

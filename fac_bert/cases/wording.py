@@ -49,7 +49,8 @@ class Wording(NamedTuple):
 
 
 def is_retweet(text: str) -> bool:
-    return bool(_RETWEET.match(text))
+    """Also once it has been redacted."""
+    return bool(_RETWEET.match(text)) or text.startswith("RT [handle]")
 
 
 def retweeted(text: str) -> str | None:
@@ -95,8 +96,8 @@ def added_words(text: str, copies: Sequence[str]) -> list[str]:
 def _words_and_links(text: str) -> tuple[list[Word], list[str]]:
     """Unlike the model's words, these have the mentions: "@ana is trapped" names a person."""
     words = [
-        word._replace(reading=_sign(text, word) or word.reading.replace("\u2019", "'"))
-        for word in split_words(text)
+        word._replace(reading=_sign(text, word)) if word.is_punctuation else word
+        for word in split_words(text.replace("\u2019", "'"))
         if not word.is_punctuation or _sign(text, word)
     ]
     links, retweet = [], _RETWEET.match(text)
@@ -116,8 +117,6 @@ def _words_and_links(text: str) -> tuple[list[Word], list[str]]:
 
 def _sign(text: str, word: Word) -> str:
     """The punctuation that changes what is said: a question mark, or a number's minus."""
-    if not word.is_punctuation:
-        return ""
     if "?" in word.reading:
         return "?"
     return "-" if word.reading == "-" and text[word.end : word.end + 1].isdigit() else ""

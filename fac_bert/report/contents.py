@@ -107,7 +107,7 @@ def contents_of(
 
     shown: Callable[[str], str] = str
     if is_shared := settings.redacted or settings.counts_only:
-        sharing = Sharing(results.posts, placing, counts_only=settings.counts_only)
+        sharing = Sharing(results.posts, cases, placing, counts_only=settings.counts_only)
         lines, cases = sharing.shared(lines, cases)
         shown = sharing.text if settings.redacted else str
     marks: Sequence[Decision] = ()

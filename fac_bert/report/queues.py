@@ -30,7 +30,7 @@ def queues_of(
     queues = {"first": _read_first(lines, has_since)}
     if has_calls:
         queues["calls"] = [index for index, line in enumerate(lines) if line.is_call]
-        queues["possible"] = [n for n, line in enumerate(lines) if line.case and not line.is_call]
+        queues["possible"] = _possible(lines)
     if has_since:
         queues["new"] = [index for index, line in enumerate(lines) if line.is_new]
     return queues | {
@@ -45,6 +45,13 @@ def queues_of(
             for index in generator.sample(classes[label], min(SAMPLED_LINES, len(classes[label])))
         ],
     }
+
+
+def _possible(lines: Sequence[Line]) -> list[int]:
+    orders = {
+        n: line.case.order() for n, line in enumerate(lines) if line.case and not line.is_call
+    }
+    return sorted(orders, key=orders.__getitem__)
 
 
 def _read_first(lines: Sequence[Line], has_since: bool) -> list[int]:
@@ -64,7 +71,12 @@ def _read_first(lines: Sequence[Line], has_since: bool) -> list[int]:
 
 
 def _copied_words(line: Line) -> str | None:
-    case, text = line.case, line.lead.text
-    is_bare = case and case.likely and len(case.copies) == 1 and not line.lead.position
+    """Not of a sender with a number or a position of their own, who may have used a template."""
+    case, lead = line.case, line.lead
+    if not (case and case.likely) or len(case.copies) > 1 or lead.position or lead.contact:
+        return None
+    is_copy = len(lead.text.split()) >= SHARED_WORDS and all(
+        fact.spans for fact in case.facts if fact.kind == "phone"
+    )
     # Once redacted, two households' pleas may look the same.
-    return f"{line.checksum} {text}" if is_bare and len(text.split()) >= SHARED_WORDS else None
+    return f"{line.checksum} {lead.text}" if is_copy else None

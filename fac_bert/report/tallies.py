@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fac_bert.cases.locating import Precision, Spot, position_spot, town_spot
-from fac_bert.cases.messages import is_local
+from fac_bert.cases.messages import is_local, is_rough
 from fac_bert.places.placer import Place
 from fac_bert.platforms.positions import Position
 from fac_bert.report.lines import Line
@@ -89,8 +89,8 @@ def _spots(line: Line) -> list[Spot]:
     """A case has one at most. Another post is wherever it mentions."""
     if line.case:
         return [line.case.spot] if line.case.spot.position else []
-    if line.lead.position:
-        return [position_spot(line.lead.position, "position")]
+    if position := line.lead.position:
+        return [position_spot(position, "town" if is_rough(position) else "position")]
     return [town_spot(place) for place in line.places if place.town]
 
 

@@ -191,3 +191,42 @@ def test_an_entity_is_shown_as_its_sign_and_a_link_is_left_alone():
     text = "Oak &amp; Elm &lt;3 x.example/?a=1&copy=2"
     assert as_typed(text) == "Oak & Elm <3 x.example/?a=1&copy=2"
     assert spans_as_typed(text, [(0, 13), (18, 19)]) == [(0, 9), (11, 12)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["police not answering, call 202-555-0140", "trapped «12 County Line Rd» 202-555-0140"],
+)
+def test_a_callers_number_is_not_taken_for_a_hotline(cases, text):
+    assert cases([whole(text)])[0]["phones"] == ["202-555-0140"]
+
+
+def test_the_position_of_a_relative_or_a_helper_is_not_the_cases(cases):
+    far = whole("My mother is trapped at «4 Elm St, <Jacmel>»", lat=25.77427, lon=-80.19366)
+    helper = whole("I have a boat, heading to «6 Elm St»", 0.05, lat=18.23456, lon=-72.54321)
+    found = cases([far, whole("Trapped at «6 Elm St»"), helper])
+    assert [(case["town"], case["precision"]) for case in found] == [
+        ("Jacmel", "town"),
+        (None, "none"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("later", "is_rescued"),
+    [
+        ([whole("⟦Colm⟧ ~was rescued~ from «4 Elm St»", 0.02, at=60, resolved=True)], False),
+        ([whole("~All out~ at «4 Elm St flat 7»", 0.02, at=60, resolved=True)], False),
+        ([whole("⟦Eva⟧ ~was rescued~", 0.02, by="ana", at=60, resolved=True)], False),
+        ([RESCUED, whole("«4 Elm St» ⟦Bo⟧ upstairs, bedridden", 0.4, at=90)], False),
+        ([RESCUED, whole("RT @ana: Ana is trapped at «4 Elm St»", at=90)], True),
+    ],
+)
+def test_only_the_households_own_rescue_counts_and_until_it_pleads_again(cases, later, is_rescued):
+    plea = whole("⟦Ana⟧ is trapped at «4 Elm St»", by="ana", at=0, lat=18.23456, lon=-72.54321)
+    assert cases([plea, *later])[0]["reported_resolved"] == is_rescued
+
+
+def test_redaction_takes_a_place_that_no_gazetteer_has_from_every_post_of_a_case(cases):
+    found = cases([whole("⟦Ana Ruiz⟧ near <Lakou Teska>", 0.4)], redact=True)
+    assert found
+    assert "Teska" not in json.dumps(found)

@@ -159,3 +159,56 @@ def test_every_call_is_in_one_case_and_no_case_has_two_houses(groups, calls):
     houses = [{calls[n][0] for n in group} - {None} for group in found]
     assert all(len(own) <= 1 for own in houses)
     assert sum(map(len, houses)) == len({house for house, *_ in calls} - {None})
+
+
+def chat(*messages):
+    """One sender's, a minute apart. Those that end in "!" are calls."""
+    return [
+        whole(text, 0.9 if text.endswith("!") else 0.05, by="ana", at=n, resolved="~" in text)
+        for n, text in enumerate(messages)
+    ]
+
+
+def test_a_senders_second_address_is_a_second_household(groups):
+    rows = chat("we are trapped!", "«4 Elm St»", "my mother is trapped too!", "«9 Mill Road»")
+    assert groups(*rows) == [[0, 1], [2, 3]]
+
+
+def test_an_address_that_fits_no_plea_beside_it_is_a_possible_call(cases):
+    found = cases(chat("trapped at «4 Elm St»!", "and «9 Mill Road»"))
+    assert [(case["address"], case["possible"]) for case in found] == [
+        ("4 Elm St", False),
+        ("9 Mill Road", True),
+    ]
+
+
+def test_many_pleas_and_idle_words_do_not_break_a_senders_case(cases):
+    pleas = [f"help, {n} minutes now!" for n in range(10)]
+    [case] = cases(chat(*pleas, "hello?", "«4 Elm St»", "thank you", "~we are safe~"))
+    assert (len(case["post_ids"]), case["address"], case["reported_resolved"]) == (
+        12,
+        "4 Elm St",
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        [{"lat": 18.51234 + 0.0003 * n, "lon": -72.63456} for n in range(2)],
+        [{"full_name": name} for name in ("Ana Ruiz", "Colm Reedy")],
+    ],
+)
+def test_forms_that_one_person_fills_in_for_many_stay_apart(groups, columns):
+    rows = [whole(f"{n + 2} need water", by="eve", at=n, **own) for n, own in enumerate(columns)]
+    assert groups(*rows) == [[0], [1]]
+
+
+def test_a_plea_with_its_position_is_one_case_however_many_copy_it(cases):
+    [case] = cases([whole(f"{HELP} 18.51234, -72.63456", by=f"u{n}") for n in range(9)])
+    assert case["precision"] == "position"
+
+
+def test_a_position_that_came_with_different_houses_is_none_of_theirs(cases):
+    found = cases([at(f"{n} Elm St", lat=18.23427, lon=-72.53539) for n in (4, 6)])
+    assert [case["precision"] for case in found] == ["town", "town"]

@@ -19,11 +19,17 @@ UNLISTED = Place("Other places", "unplaced")
 
 class Sharing:
     def __init__(
-        self, posts: Sequence[ReportedPost], placing: Placing, *, counts_only: bool
+        self,
+        posts: Sequence[ReportedPost],
+        cases: Sequence[Case],
+        placing: Placing,
+        *,
+        counts_only: bool,
     ) -> None:
         kept = {n for place, names in placing.spellings.items() if place.is_listed for n in names}
         self._counts_only = counts_only  # Then no text is shown, and none need be redacted.
-        self._redactor = Redactor(() if counts_only else posts, placing.addresses, kept)
+        in_cases = {post.number for case in cases for post in case.posts}
+        self._redactor = Redactor(() if counts_only else posts, placing.addresses, kept, in_cases)
         self.text = self._redactor.text
 
     def shared(self, lines: Sequence[Line], cases: Sequence[Case]) -> tuple[list[Line], list[Case]]:

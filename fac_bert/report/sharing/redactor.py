@@ -1,6 +1,6 @@
 """The redaction of a whole report: what is private in one post goes from all."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import cache
 
 from fac_bert.cases.posts import ReportedPost
@@ -18,14 +18,23 @@ MAX_SAMPLED_TEXTS = 10_000  # Enough to know the ordinary words, in a second for
 
 
 class Redactor:
-    """`addresses` are streets and houses as written. `kept` are the towns that may be read."""
+    """`addresses` are streets and houses as written. `kept` are the towns that may be read.
+
+    The posts whose numbers are `in_cases` are as private as calls, whatever their urgency.
+    """
 
     def __init__(
-        self, posts: Sequence[ReportedPost], addresses: Iterable[str], kept: Collection[str]
+        self,
+        posts: Sequence[ReportedPost],
+        addresses: Iterable[str],
+        kept: Collection[str],
+        in_cases: Container[int] = (),
     ) -> None:
         self._marks: dict[str, Marks] = {}
         for post in posts:
-            self._marks[post.text] = _with_post(self._marks.get(post.text, Marks()), post)
+            marks = self._marks.get(post.text, Marks())
+            marks = marks._replace(is_call=True) if post.number in in_cases else marks
+            self._marks[post.text] = _with_post(marks, post)
         sample = sorted(self._marks)[:: 1 + len(self._marks) // MAX_SAMPLED_TEXTS]
         usage = Usage(Reading(text, self._marks[text]) for text in sample)
         self._towns = Phrases(usage)

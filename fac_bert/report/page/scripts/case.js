@@ -14,7 +14,7 @@
 
 const FACT_NAMES = {
   address: "Address", position: "Position", link: "Map link", people: "People", vulnerable: "Vulnerable",
-  animals: "Also", name: "Names", phone: "Phones", rescued: "Reported",
+  animals: "Also", name: "Names", phone: "Phones", hotline: "Hotline?", rescued: "Reported",
 };
 const NAMED_DOUBLES = 3;
 

@@ -47,8 +47,9 @@ function chatText(lines) {
       whoIsThere(card) && capitalised(whoIsThere(card)),
       phones && `Phone: ${phones}`,
       // A chat app makes a pin of any coordinates, so those of a town's centre are left out.
-      own && whereabouts(own) + (["house", "street"].includes(precision) ? ` (${position?.join(", ")})` : ""),
+      own && whereabouts(precision === "town" ? { ...own, spot: own.town } : own) + (["house", "street"].includes(precision) ? ` (${position?.join(", ")})` : ""),
       !own && precision === "position" && `Position: ${position?.join(", ")}`,
+      ...valuesOf(card, "link").map((link) => `Map link: ${link}`),
       `Source: ${[post.author, post.link ?? referenceOf(post)].filter(Boolean).join(", ")}`,
       [...state, mark?.note && `Note: ${mark.note}`].filter(Boolean).join(". "),
     ].filter(Boolean).map(oneLine).join("\n");
@@ -83,6 +84,7 @@ const COLUMNS = [
   ["Animals", "#inneed+animals", ({ card }) => yesOrNothing(valuesOf(card, "animals").length)],
   ["Names", "#contact+name+list", ({ card }) => valuesOf(card, "name").join(", ")],
   ["Phones", "#contact+phone+list", ({ card }) => valuesOf(card, "phone").join(", ")],
+  ["Map links", "#geo+url+list", ({ card }) => valuesOf(card, "link").join(" ")],
   ["Reported rescued", "#status+reported", ({ card }) => yesOrNothing(card.case?.isRescued)],
   ["Only a possible call", "#status+possible", ({ card }) => yesOrNothing(card.case?.isPossible)],
 ];
@@ -116,7 +118,7 @@ function geoJsonOf(lines) {
     const properties = {
       name: own?.spot || own?.ids[0], id: own?.ids[0], status: stateOf(card), precision, needs: card.needs,
       people: own?.people, vulnerable, animals: valuesOf(card, "animals").length > 0, names, phones,
-      address: valuesOf(card, "address").join("; ") || null, town: own?.town || null,
+      address: valuesOf(card, "address").join("; ") || null, town: own?.town || null, links: valuesOf(card, "link"),
       reported_resolved: Boolean(own?.isRescued), possible: Boolean(own?.isPossible), post: wording.text,
     };
     return { type: "Feature", geometry: position && { type: "Point", coordinates: position.toReversed() }, properties };
