@@ -2,11 +2,11 @@
 
 import re
 
-from fac_bert.places.address_han import HAN
-from fac_bert.places.address_labels import is_count, take_labels
-from fac_bert.places.address_tokens import Gap, Shape, normal
-from fac_bert.places.address_vocabulary import Role
 from fac_bert.places.addresses import parse_address
+from fac_bert.places.addresses.han import HAN
+from fac_bert.places.addresses.labels import is_count, take_labels
+from fac_bert.places.addresses.tokens import Gap, Shape, normal
+from fac_bert.places.addresses.vocabulary import Role
 from fac_bert.places.osm.mentions import Mention
 from fac_bert.places.osm.numbers import Asked
 from fac_bert.places.osm.spelling import Fit, key_of, kind_of, words_in

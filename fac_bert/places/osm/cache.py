@@ -39,7 +39,7 @@ def open_extract(path: Path) -> StreetMap:
 
 
 def _words_checksum() -> str:
-    words = files("fac_bert.places").joinpath("address_words.toml").read_bytes()
+    words = files("fac_bert.places.addresses").joinpath("words.toml").read_bytes()
     return hashlib.sha256(words).hexdigest()
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from fac_bert.places.address_han import BINDING_CHARACTERS, HAN
-from fac_bert.places.address_names import BUILDINGS, QUARTERS
-from fac_bert.places.address_tokens import Gap, Shape, Token
-from fac_bert.places.address_vocabulary import Role
+from fac_bert.places.addresses.han import BINDING_CHARACTERS, HAN
+from fac_bert.places.addresses.names import BUILDINGS, QUARTERS
+from fac_bert.places.addresses.tokens import Gap, Shape, Token
+from fac_bert.places.addresses.vocabulary import Role
 from fac_bert.places.names import is_common_noun
 from fac_bert.places.osm.asking import Question
 from fac_bert.places.osm.mentions import Mention

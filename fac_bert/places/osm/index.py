@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fac_bert.places.address_typos import is_one_typo_apart
+from fac_bert.places.addresses.typos import is_one_typo_apart
 from fac_bert.places.osm import geometry
 from fac_bert.places.osm.features import Bounds, Sort
 from fac_bert.places.osm.numbers import MAX_NUMBERS_AWAY, Door

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fac_bert.places.address_tokens import Gap, Shape, Token
-from fac_bert.places.address_vocabulary import Role
+from fac_bert.places.addresses.tokens import Gap, Shape, Token
+from fac_bert.places.addresses.vocabulary import Role
 from fac_bert.places.osm.features import Sort
 from fac_bert.places.osm.index import Index, Named, distinct
 from fac_bert.places.osm.spelling import Fit, caseless_key, key_of, kind_of, written_key

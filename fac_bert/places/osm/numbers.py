@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fac_bert.places.address_tokens import normal
-from fac_bert.places.address_vocabulary import spelled
+from fac_bert.places.addresses.tokens import normal
+from fac_bert.places.addresses.vocabulary import spelled
 from fac_bert.places.gazetteer import kilometres
 from fac_bert.platforms.positions import Position
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-from fac_bert.places.address_han import HAN
-from fac_bert.places.address_names import plain_name
-from fac_bert.places.address_tokens import Gap, Shape, Token, tokens_of
-from fac_bert.places.address_typos import shortenings
-from fac_bert.places.address_vocabulary import Role, glued_kind
+from fac_bert.places.addresses.han import HAN
+from fac_bert.places.addresses.names import plain_name
+from fac_bert.places.addresses.tokens import Gap, Shape, Token, tokens_of
+from fac_bert.places.addresses.typos import shortenings
+from fac_bert.places.addresses.vocabulary import Role, glued_kind
 from fac_bert.vocabulary import listed
 
 MIN_TYPO_NAME_LETTERS = 5  # Apart from its kind. Rua Lima is no slip for Rua Lira.

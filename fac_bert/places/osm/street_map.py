@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from fac_bert.places.address_vocabulary import Role
+from fac_bert.places.addresses.vocabulary import Role
 from fac_bert.places.gazetteer import kilometres
 from fac_bert.places.osm import context, drawing, numbers
 from fac_bert.places.osm.asking import Question

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from fac_bert.places.address_labels import Label, Labels, is_count, take_labels, with_letter
-from fac_bert.places.address_names import (
+from fac_bert.places.addresses.labels import Label, Labels, is_count, take_labels, with_letter
+from fac_bert.places.addresses.names import (
     BUILDINGS,
     QUARTERS,
     SETTLEMENTS,
@@ -13,9 +13,9 @@ from fac_bert.places.address_names import (
     Found,
     Names,
 )
-from fac_bert.places.address_parts import Address, Name, named
-from fac_bert.places.address_tokens import Gap, Shape, Token, normal, tokens_of
-from fac_bert.places.address_vocabulary import Role
+from fac_bert.places.addresses.parts import Address, Name, named
+from fac_bert.places.addresses.tokens import Gap, Shape, Token, normal, tokens_of
+from fac_bert.places.addresses.vocabulary import Role
 
 _LETTERED_POSTCODE = re.compile(r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b")
 _POSTCODE = re.compile(r"(\d{5})-\d{4}|(\d{4,5}-\d{3}|\d{5,6}|(?!19|20)\d{4})")

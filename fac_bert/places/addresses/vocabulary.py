@@ -1,4 +1,4 @@
-"""What a word does in an address, as address_words.toml has it."""
+"""What a word does in an address, as words.toml has it."""
 
 import tomllib
 from collections import defaultdict
@@ -117,7 +117,7 @@ def _vocabulary() -> _Vocabulary:
     words, stems, endings = (
         defaultdict[str, Meaning](lambda: Meaning({}, {}, set())) for _ in range(3)
     )
-    text = files("fac_bert.places").joinpath("address_words.toml").read_text(encoding="utf-8")
+    text = files("fac_bert.places.addresses").joinpath("words.toml").read_text(encoding="utf-8")
     for language, lists in tomllib.loads(text).items():
         for name, entries in lists.items():
             role = Role(name)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fac_bert.places.address_tokens import Gap, Shape, Token
-from fac_bert.places.address_vocabulary import Role
+from fac_bert.places.addresses.tokens import Gap, Shape, Token
+from fac_bert.places.addresses.vocabulary import Role
 
 MAX_LABELLED_DIGITS = 4  # After a label that is also something else, more are a postcode.
 _IN_ORDER = (

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import regex
 
-from fac_bert.places.address_vocabulary import (
+from fac_bert.places.addresses.vocabulary import (
     NO_MEANING,
     Meaning,
     Role,

@@ -2,8 +2,8 @@
 
 import re
 
-from fac_bert.places.address_parts import ESTATE, HOME, Address, Name, named
-from fac_bert.places.address_tokens import normal
+from fac_bert.places.addresses.parts import ESTATE, HOME, Address, Name, named
+from fac_bert.places.addresses.tokens import normal
 
 HAN = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 MAX_NAME_CHARACTERS = 8

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fac_bert.places.address_labels import is_count
-from fac_bert.places.address_parts import HOME, Name
-from fac_bert.places.address_tokens import Gap, Shape, Token
-from fac_bert.places.address_vocabulary import Role
+from fac_bert.places.addresses.labels import is_count
+from fac_bert.places.addresses.parts import HOME, Name
+from fac_bert.places.addresses.tokens import Gap, Shape, Token
+from fac_bert.places.addresses.vocabulary import Role
 
 MAX_NAME_WORDS = 6
 STREETS = (Role.STREET_AFTER, Role.STREET_ENDING, Role.STREET_BEFORE, Role.NUMBERED_STREET)

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 
-from fac_bert.places.address_han import HAN, read_han
-from fac_bert.places.address_parts import ESTATE, Address, Name
-from fac_bert.places.address_reading import read_address
-from fac_bert.places.address_typos import MIN_TYPO_LETTERS, is_one_typo_apart, shortenings
+from fac_bert.places.addresses.han import HAN, read_han
+from fac_bert.places.addresses.parts import ESTATE, Address, Name
+from fac_bert.places.addresses.reading import read_address
+from fac_bert.places.addresses.typos import MIN_TYPO_LETTERS, is_one_typo_apart, shortenings
 
 __all__ = ["Address", "differ", "house_keys", "near_keys", "parse_address"]
 
