@@ -48,6 +48,8 @@ class FacBertConfig(PretrainedConfig):
         place_split_logit: Above it, a word begins another place than the one right before it.
         urgency_lean: Outside training, it is added to every vote on whether help is asked for,
             since to miss a call is worse than to read a post that is none.
+        danger_lean: Likewise for the votes on whether a life is in danger. Below 0, it keeps a
+            faint hint of danger from lifting a doubtful call above a sure one.
         urgency_floor: Outside training, a word is in the urgency's highlight if its probability is
             above this share of the most probable word's.
         number_words: The value of each word in which a count of people or an age may be written.
@@ -103,6 +105,7 @@ class FacBertConfig(PretrainedConfig):
     places_by_form: bool = False
     place_split_logit: float = 0.0
     urgency_lean: float = 0.0
+    danger_lean: float = 0.0
     urgency_floor: float = 0.35
     number_words: dict[str, int] | None = None
     normalize_text: bool = True

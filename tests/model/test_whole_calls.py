@@ -16,7 +16,7 @@ from fac_bert.model.finders.known import reported_by
 from tests import toy
 
 NUMBERS = number_words()
-FINDERS = ["urgency", "addresses", "details"]
+FINDERS = ["urgency", "addresses", "names", "details"]
 ENCODE = BlockEncoder(
     toy.bert_tokenizer(),
     FacBertConfig(finders=FINDERS, fold_text=True, number_words=NUMBERS, refutations=["not true"]),
@@ -40,6 +40,7 @@ def decode(marked, *, is_call=True):
         "attention_before_cut": np.zeros((1, len(starts))),
         "urgency_logits": np.full((1, 2), 9.0 if is_call else -9.0),
         "address_logits": np.stack([address, logits("<")], -1)[None],
+        "name_logits": np.stack([logits("{name:"), logits("none")], -1)[None],
         "detail_logits": np.stack([logits(f"{{{kind}:") for kind in KINDS], -1)[None],
     }
     [result] = Decoded(block, [batch], [output]).results()
@@ -55,6 +56,8 @@ def decode(marked, *, is_call=True):
         ("{address:Teska <3> Elm St}", ["Teska 3 Elm St"]),
         ("{address:3 Elm St 202-555-0166 Teska}", ["3 Elm St", "Teska"]),
         ("{address:3 Elm St 📍 Teska}", ["3 Elm St 📍 Teska"]),
+        ("{address:{name:Ana Ruiz} 3 Elm St, {name:Bo Lind}}", ["3 Elm St"]),
+        ("{address:3 {name:Ana Ruiz} St}", ["3 Ana Ruiz St"]),
         ("[near the] school", []),
     ],
 )

@@ -96,7 +96,9 @@ class VotingHead(TokenHead):
         votes = self.voter(reading.embeddings).float()
         votes = torch.where(is_start[..., None], self.start_vote.float(), votes)
         if not self.training:
-            votes = votes + votes.new_tensor([reading.config.urgency_lean, 0.0])
+            votes = votes + votes.new_tensor(
+                [reading.config.urgency_lean, reading.config.danger_lean]
+            )
         return weighted_sum(attention, votes), attention, votes, highlight, tagged
 
 

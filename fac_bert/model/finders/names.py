@@ -34,6 +34,7 @@ def _decode(
     batches: list[np.ndarray],
     logits: list[np.ndarray],
     place_spans: Sequence[Sequence[Span]] = (),
+    address_spans: Sequence[Sequence[Span]] = (),
 ) -> Fields:
     inside, begins = word_logits(block, batches, logits)
     is_name, words = inside > INSIDE_LOGIT, block.words
@@ -42,7 +43,21 @@ def _decode(
             a <= words.start[word] < b for a, b in place_spans[words.post[word]]
         )
     spans = block.spans(is_name, begins > 0)
-    return {"name_spans": list(map(trimmed, block.texts, spans))}
+    found = {"name_spans": list(map(trimmed, block.texts, spans))}
+    if address_spans:
+        sure = block.spans(inside > SURE_LOGIT)
+        found["address_spans"] = list(map(_without_names, block.texts, address_spans, sure))
+    return found
+
+
+def _without_names(text: str, addresses: Sequence[Span], names: Sequence[Span]) -> list[Span]:
+    """An address readily takes in the words beside it. A sure name at either end is not its own."""
+    kept = []
+    for start, end in addresses:
+        start = next((b for a, b in names if a <= start < b < end), start)
+        end = next((a for a, b in names if start < a < end <= b), end)
+        kept.append((start, end))
+    return trimmed(text, kept) if names else kept
 
 
 def _targets(known: Any, tokens: Tokens, config: Any) -> Arrays:
@@ -55,7 +70,7 @@ NAME_FINDER = Finder(
     head=_head,
     fields=("name_spans",),
     decode=_decode,
-    consults=("place_spans",),
+    consults=("place_spans", "address_spans"),
     columns=mention_columns("names", "name_spans"),
     answers=("names",),
     taught=(mention_column("names"),),
