@@ -30,6 +30,7 @@ from benchmarks.speed.machine import describe
 from fac_bert.event.answers import NAME_COLUMN, Model
 from fac_bert.event.file.event import open_event
 from fac_bert.event.jobs.files import post_files
+from fac_bert.event.result_columns import PROBABILITY
 from fac_bert.formats.stream import stream_of
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions, table_from_rows
@@ -75,8 +76,12 @@ def make_event(path: Path, stream: Sequence[Row], turkish: Sequence[Row], posts:
     with open_event(path, create=True) as event:
         event.use(model := Model.at("builtin"))
         list(file.intake(event).add_all(file.blocks()))
-        columns = model.columns(probabilities=False)
-        answers = [{k: row.get(k) for k in columns} | {NAME_COLUMN: model.name} for row in rows]
+        columns = model.columns(probabilities=True)  # An event always keeps them.
+        answers = [
+            {k: 1 / len(model.labels) if k.startswith(PROBABILITY) else row.get(k) for k in columns}
+            | {NAME_COLUMN: model.name}
+            for row in rows
+        ]
         event.keep(range(1, posts + 1), answers)
 
 

@@ -70,6 +70,7 @@ OTHER_LANGUAGES_NEGATIONS = _listed(
 # Not for a config, which lists whole English words: open endings, and some other languages.
 _OTHER_WORDS = re.compile(r"\w+n't|fake\w*|non|não|ne|pas|nicht|keine?|hindi|wala")
 _PHRASES = [phrase.split() for phrase in NEGATIONS + REFUTATIONS]
+_OPENINGS = {phrase[0] for phrase in _PHRASES}
 _IN_ONE_WORD = {"".join(phrase) for phrase in _PHRASES}  # As in #FalseAlarm.
 
 
@@ -88,4 +89,4 @@ def denying_places(readings: Sequence[str]) -> set[int]:
 @lru_cache(maxsize=2**16)
 def _phrases_from(word: str) -> list[list[str]]:
     alone = [[word]] if word in _IN_ONE_WORD or _OTHER_WORDS.fullmatch(word) else []
-    return alone + [phrase for phrase in _PHRASES if phrase[0] == word]
+    return alone + [each for each in _PHRASES if each[0] == word] if word in _OPENINGS else alone

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from fac_bert.model.processing import Span
 
@@ -14,13 +14,15 @@ def as_typed(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
-def spans_as_typed(text: str, spans: Iterable[Span]) -> list[Span]:
+def spans_as_typed(text: str, spans: Sequence[Span]) -> Sequence[Span]:
     """The same words in `as_typed(text)`, where each entity is one character."""
-    entities = [entity.span() for entity in _ENTITY.finditer(text)] if "&" in text else []
+    if "&" not in text:
+        return spans
+    entities = [entity.span() for entity in _ENTITY.finditer(text)]
 
     def moved(position: int) -> int:
         return position - sum(
             min(position, end) - start - 1 for start, end in entities if start < position
         )
 
-    return [(moved(start), moved(end)) for start, end in spans] if entities else list(spans)
+    return [(moved(start), moved(end)) for start, end in spans]

@@ -46,4 +46,6 @@ class ReportedPost(Post):
 
 def by_time(post: ReportedPost) -> tuple[bool, datetime]:
     """A key that sorts the earliest first, and those with no time last."""
-    return (False, post.time.replace(tzinfo=None)) if post.time else (True, datetime.min)
+    if not (time := post.time):
+        return True, datetime.min
+    return False, datetime.combine(time, time.time())  # Without its zone, and quicker than replace.

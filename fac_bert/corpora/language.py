@@ -11,6 +11,7 @@ import regex
 
 from fac_bert.errors import FacBertError, listing
 from fac_bert.model.processing import LEFT_OUT
+from fac_bert.vocabulary import listed
 
 MIN_ODDS = 2.0  # Against each known language. Names and hashtags make English look foreign.
 MIN_WORDS = 2  # Of Latin letters. One word is as likely to be a name.
@@ -20,6 +21,15 @@ SAMPLED_POSTS = 2000  # Tells a share of 5% to within about 1%.
 MAX_CHARACTERS = 1000  # More changes no verdict, and takes longer.
 NO_LANGUAGE, UNKNOWN_LANGUAGE = "zxx", "und"
 MIN_NAMING_PROBABILITY = 0.1  # Below it, the post is flagged but its language is anyone's guess.
+# So many of these words make a post English, and save asking the identifier, which is slow.
+MIN_ENGLISH_WORDS, MIN_ENGLISH_SHARE = 3, 0.15
+ONLY_ENGLISH = listed(
+    """the, and, with, that, this, from, you, your, our, they, their, its, into, about, been, what,
+    how, who, now, out, up, please"""
+)
+ENGLISH = ONLY_ENGLISH | listed(
+    "of, to, for, are, will, have, has, was, were, is, be, it, at, on, in, by, as, we, not, all, my"
+)
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'\u2019]*")
 # One letter may be part of a smiley, unless it is a word in itself.
@@ -80,8 +90,14 @@ def _sample(text: str) -> tuple[str, bool]:
     return (sample if len(words) >= MIN_WORDS else ""), False
 
 
+def _is_plainly_english(words: Sequence[str]) -> bool:
+    found = ENGLISH.intersection(words)
+    is_enough = len(found) >= max(MIN_ENGLISH_WORDS, MIN_ENGLISH_SHARE * len(words))
+    return is_enough and not ONLY_ENGLISH.isdisjoint(found)
+
+
 def _foreign(sample: str, is_other_script: bool, known: Sequence[str]) -> str | None:
-    if not sample:
+    if not sample or ("en" in known and _is_plainly_english(sample.split())):
         return None
     best, _ = _identifier().classify(sample)
     if best in known:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import datetime
@@ -119,7 +119,7 @@ def write_report(
 
         _write(path, render_page(contents))
         if geojson is not None:
-            _write(Path(geojson), geojson_of(contents))
+            _write(Path(geojson), [geojson_of(contents)])
         if cases is not None:
             write_cases(sorted(contents.cases, key=Case.order), Path(cases))
         # Last, so that a run that fails leaves its posts new for the next.
@@ -152,9 +152,9 @@ def _check_cases(
     check_destination(path, inputs)
 
 
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(text.encode(errors="replace"))
+def _write(path: Path, pieces: Iterable[str]) -> None:
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        file.writelines(piece.encode(errors="replace") for piece in pieces)
 
 
 def _tell(path: Path, contents: Contents, *, wants_map: bool) -> None:

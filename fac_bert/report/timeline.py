@@ -26,10 +26,11 @@ STEPS = {  # In minutes.
 BULK_SHARE = 0.75  # Of the posts. The shortest time that holds so many is the event.
 STRAY_STRETCH = 4  # How many times longer the others must make the axis, to be left off it.
 EPOCH = datetime(1970, 1, 1)
+EPOCH_DAY = EPOCH.toordinal()
 
 
 def minute_of(time: datetime) -> int:
-    return (time.replace(tzinfo=None) - EPOCH) // timedelta(minutes=1)
+    return (time.toordinal() - EPOCH_DAY) * DAY + time.hour * HOUR + time.minute
 
 
 def spelled(minute: int, *, year: bool = False, clock: bool = True) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -37,6 +38,13 @@ def answer_json(answer: Row) -> str:
         return json.dumps(answer)
 
 
+def answer_from(text: str) -> Row:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:  # As above.
+        return json.loads(text)
+
+
 def stored(row: Row) -> tuple[str, str | None]:
     """The row, and what it takes to get back the cells that this alters."""
     if (plain := _as_plain_json(row)) is not None:
@@ -52,8 +60,9 @@ def stored(row: Row) -> tuple[str, str | None]:
 
 
 def restored(fields: str, exact: str | None) -> Row:
-    row: Row = json.loads(fields)
-    for name, (kind, text) in json.loads(exact or "{}").items():
+    # Else each of a report's rows would hold its own copy of the columns' names.
+    row: Row = {sys.intern(name): cell for name, cell in dict(json.loads(fields)).items()}
+    for name, (kind, text) in json.loads(exact).items() if exact else ():
         row[storable(name)] = READERS[kind](text)
     return row
 

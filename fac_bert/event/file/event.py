@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache, partial
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fac_bert.errors import cause
 from fac_bert.event.answers import NAME_COLUMN, Model
-from fac_bert.event.file.cells import answer_json, as_json, restored, storable, stored
+from fac_bert.event.file.cells import answer_from, answer_json, as_json, restored, storable, stored
 from fac_bert.event.file.database import connected, damaged, transaction
 from fac_bert.event.file.view import renew_view
 from fac_bert.formats import stream
@@ -162,7 +163,8 @@ class Event:
 
     def answers(self, after: int, last: int) -> list[Row]:
         query = "SELECT post, answer FROM answers WHERE true"
-        return [self.parsed(row[1]) for block in self._blocks(query, after, last) for row in block]
+        rows = chain.from_iterable(self._blocks(query, after, last))
+        return [self.parsed(answer, answer_from) for _, answer in rows]
 
     def entries(self, last: int) -> Iterator[list[Entry]]:
         """Blocks of the posts that have an answer."""
@@ -237,7 +239,7 @@ class Event:
             written_time=written,
             when=time and read_time(time),
         )
-        return Entry(number, post, keys, self.parsed(answer))
+        return Entry(number, post, keys, self.parsed(answer, answer_from))
 
     def _row(self, fields: str | None, exact: str | None) -> Row:
         return self.parsed(fields, partial(restored, exact=exact)) if fields else {}

@@ -1,6 +1,6 @@
 """The posts of some files or of an event, each once and with its answer, and their export."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -23,10 +23,10 @@ from fac_bert.store.locating import BUILTIN, ModelSource
 
 @dataclass
 class Gathered:
-    entries: list[Entry]
+    entries: Callable[[], Iterable[Entry]]  # An event's are read a block at a time.
     repeats: int  # Rows that were a post that an earlier row had been.
     model: Model | None  # That was given or used.
-    classified: list[Entry]  # Those that didn't come from results,
+    classified: Callable[[], Iterable[Entry]]  # Those that didn't come from results,
     heads: list[Table]  # the columns of their sources,
     habits: list[str]  # how those give their times,
     kinds: dict[str, Column]  # and the columns of their answers.
@@ -50,10 +50,10 @@ def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathe
     if model and unanswered:
         _classify(unanswered, model)
     return Gathered(
-        entries,
+        entries.__iter__,
         sum(file.stream.count for file in files) - len(entries),
         model,
-        classified,
+        classified.__iter__,
         [file.stream.head for file in raw],
         [file.dating.habit for file in raw],
         model.columns(probabilities=model.ranks_by_class) if model else {},
@@ -72,7 +72,10 @@ def gather_event(event: Event, source: ModelSource | None) -> Gathered:
         except FacBertError as error:
             raise FacBertError(f"{event.path} has posts to classify, but {error}") from error
         answer_event(event, use_model(event, EngineChoice(source), model), model, last)
-    entries = list(chain.from_iterable(event.entries(last)))
+
+    def entries() -> Iterable[Entry]:
+        return chain.from_iterable(event.entries(last))
+
     head = Table(str(event.path), event.setting("columns"), [])
     habits = event.setting("habits", [])
     return Gathered(entries, 0, model, entries, [head], habits, event.result_columns())

@@ -170,7 +170,7 @@ def _added(line: Line, is_redacted: bool) -> str:
 
 def _is_right_to_left(text: str) -> bool:
     """By most of its letters. A browser goes by the first, which is the R of "RT"."""
-    if text.isascii():
+    if text.isascii() or not _RIGHT_TO_LEFT.search(text):
         return False
     words = LEFT_OUT.sub("", text)
     return 2 * len(_RIGHT_TO_LEFT.findall(words)) > sum(map(str.isalpha, words))

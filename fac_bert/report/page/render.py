@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import pairwise
 from typing import Any
@@ -27,6 +27,7 @@ from fac_bert.report.timeline import MAX_BARS, STEPS, spelled
 from fac_bert.report.tolls.claims import leading
 from fac_bert.templates import html_template
 
+CARDS_AT_ONCE = 500
 STYLES = ("base", "briefing", "posts", "cases", "overview", "media")
 # They share one scope, and each uses only those before it until the page has started.
 SCRIPTS = (
@@ -35,7 +36,8 @@ SCRIPTS = (
 )
 
 
-def render_page(contents: Contents) -> str:
+def render_page(contents: Contents) -> Iterator[str]:
+    """In pieces, since the copies of a large page would take more memory than its posts."""
     timeline = contents.timeline
     shows_year = bool(timeline and timeline.spans_years)
     template = html_template(
@@ -51,7 +53,7 @@ def render_page(contents: Contents) -> str:
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash(style)}"
     places = summary.places_of(contents)
     posts = [post for line in contents.lines for post in line.posts]
-    return template.render(
+    return template.generate(
         {name: value for name, value in vars(contents).items() if name != "lines"},
         **({} if contents.counts_only else _posts(contents, places, shows_year)),
         version=__version__,
@@ -98,7 +100,6 @@ def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict
     for card in cards:
         by_kind[card.kind].append(card)
     data = {
-        "cards": cards,
         "queues": queues,
         "kinds": [[kind.name, kind.is_urgent] for kind in contents.kinds],
         "places": [tally.name for tally in places.listed],
@@ -123,7 +124,7 @@ def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict
     return {
         "queues": {name: [cards[index] for index in queue] for name, queue in queues.items()},
         "by_kind": by_kind,
-        "data": Markup(_as_json(data)),
+        "data": map(Markup, _with_cards(data, cards)),
     }
 
 
@@ -139,6 +140,13 @@ def _likely(contents: Contents) -> list[tuple[str, list[int]]]:
 def _lead_keys(cards: Sequence[Card]) -> list[Any]:
     """What a saved filter depends on, so that it never hides posts of another report."""
     return [(card.wordings[0].posts[0].keys, card.kind, card.places, card.dots) for card in cards]
+
+
+def _with_cards(data: dict[str, Any], cards: Sequence[Card]) -> Iterator[str]:
+    yield '{"cards":['
+    for start in range(0, len(cards), CARDS_AT_ONCE):
+        yield "," * bool(start) + _as_json(cards[start : start + CARDS_AT_ONCE])[1:-1]
+    yield "]," + _as_json(data)[1:]
 
 
 def _as_json(value: object) -> str:

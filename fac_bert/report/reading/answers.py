@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 from fac_bert.cases.posts import ReportedPost
@@ -22,6 +23,7 @@ REMEDY = "Give the file as `fac-bert classify --out` wrote it."
 SPAN_COLUMNS = ("place_spans", "urgency_spans", "address_spans", "name_spans")
 # A spreadsheet saves a truth value in its own language.
 TRUE_WORDS = listed("true, yes, 1, 1.0, verdadero, verdadeiro, vrai, wahr, vero, waar, doğru")
+EMPTY_CELLS: tuple[object, ...] = (None, [], "")
 POST_FIELDS = [field.name for field in fields(Post)]
 
 
@@ -31,7 +33,7 @@ class _DamagedError(Exception):
 
 def reported(entry: Entry, file: int, keys: list[str]) -> ReportedPost:
     post = entry.post
-    cells = {k: v for k, v in entry.answer.items() if not (is_missing(v) or v == "")}
+    cells = {k: v for k, v in entry.answer.items() if not (v in EMPTY_CELLS or is_missing(v))}
     try:
         answers = _answers(cells, post.text)
     except _DamagedError as error:
@@ -55,11 +57,7 @@ def _answers(cells: dict[str, Any], text: str) -> dict[str, Any]:
         "status": status,
         "label": str(cells["predicted_label"]),
         "confidence": _share(cells, "confidence"),
-        "probabilities": {
-            name.removeprefix(PROBABILITY): _share(cells, name)
-            for name in cells
-            if name.startswith(PROBABILITY)
-        },
+        "probabilities": {label: _share(cells, name) for label, name in _classes(tuple(cells))},
         "spans": spans,
         "urgency": _share(cells, "urgency") if "urgency" in cells else None,
         "needs": _choices(cells, "needs", NEEDS),
@@ -70,11 +68,17 @@ def _answers(cells: dict[str, Any], text: str) -> dict[str, Any]:
         "resolved": _is_true(cells.get("resolved")),
     }
     if spans or "rationale_text" not in cells:  # Else they would mark another text's words.
-        by_need = _spans_by_name(text, cells.get("need_spans")).values()
-        answers["need_spans"] = merged([span for own in by_need for span in own])
+        if by_need := _spans_by_name(text, cells.get("need_spans")).values():
+            answers["need_spans"] = merged([span for own in by_need for span in own])
         answers["detail_spans"] = _spans_by_name(text, cells.get("detail_spans"))
         answers |= {name: spans_in(text, cells[name]) for name in SPAN_COLUMNS if cells.get(name)}
     return answers
+
+
+@lru_cache(maxsize=1024)
+def _classes(columns: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each with the column of its probability."""
+    return [(c.removeprefix(PROBABILITY), c) for c in columns if c.startswith(PROBABILITY)]
 
 
 def _spans_by_name(text: str, cell: Any) -> dict[str, list[Span]]:
@@ -82,7 +86,9 @@ def _spans_by_name(text: str, cell: Any) -> dict[str, list[Span]]:
     return {k: spans_in(text, v) for k, v in named.items()} if isinstance(named, dict) else {}
 
 
-def _choices(cells: dict[str, Any], name: str, choices: Sequence[str]) -> list[str]:
+def _choices(cells: dict[str, Any], name: str, choices: Sequence[str]) -> Sequence[str]:
+    if name not in cells:
+        return ()
     chosen = {item.lower() for item in _items(cells, name, ",;")}
     if not chosen.issubset(choices):
         raise _DamagedError(name, f"Use any of {listing(choices)}.")
@@ -96,7 +102,7 @@ def _count(cells: dict[str, Any], name: str) -> int:
 
 
 def _is_true(cell: Any) -> bool:
-    return str(cell).strip().lower() in TRUE_WORDS
+    return bool(cell) and str(cell).strip().lower() in TRUE_WORDS
 
 
 def _share(cells: dict[str, Any], name: str) -> float:
@@ -111,10 +117,12 @@ def _share(cells: dict[str, Any], name: str) -> float:
     return share
 
 
-def _items(cells: dict[str, Any], name: str, separators: str) -> list[str]:
+def _items(cells: dict[str, Any], name: str, separators: str) -> Sequence[str]:
     """A list, or one that is typed in a sheet."""
-    if isinstance(cell := cells.get(name), dict):
+    if (cell := cells.get(name, "none")) == "none":
+        return ()
+    if isinstance(cell, dict):
         raise _DamagedError(name, REMEDY)
     if not isinstance(items := nested(cell), list):
-        items = [] if cell in (None, "none") else re.split(f"[{separators}]", str(cell))
+        items = re.split(f"[{separators}]", str(cell))
     return [text for item in items if item is not None and (text := str(item).strip())]

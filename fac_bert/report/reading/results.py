@@ -33,13 +33,16 @@ class Results(NamedTuple):
 
 
 def results_of(gathered: Gathered) -> Results:
-    entries, seen = gathered.entries, Counter[str]()
-    files: Files = {entry.post.source: [] for entry in entries}
-    numbers = {name: number for number, name in enumerate(files)}
-    posts = [reported(e, numbers[e.post.source], numbered(e.keys.split(), seen)) for e in entries]
-    for post in posts:
-        files[post.source].append(post)
-    names = dict.fromkeys(entry.answer.get(NAME_COLUMN) for entry in entries)
+    posts, seen, answers = [], Counter[str](), set[str]()
+    files: Files = {}
+    numbers: dict[str, int] = {}
+    names: dict[str | None, None] = {}
+    for entry in gathered.entries():
+        file = numbers.setdefault(entry.post.source, len(numbers))
+        posts.append(post := reported(entry, file, numbered(entry.keys.split(), seen)))
+        files.setdefault(post.source, []).append(post)
+        names[entry.answer.get(NAME_COLUMN)] = None
+        answers.update(entry.answer)
     models = [gathered.model] if gathered.model else list(map(Model.named, filter(None, names)))
     # A class that no post was given is still one that --urgent may name.
     labels = {label: None for post in posts for label in post.probabilities}
@@ -52,7 +55,7 @@ def results_of(gathered: Gathered) -> Results:
         list(labels),
         list({language: None for model in models for language in model.languages}),
         [Source(os.path.basename(name), unit_of(name)) for name in files],
-        set().union(*(entry.answer for entry in entries)),
+        answers,
         list(filter(None, notes)),
     )
 

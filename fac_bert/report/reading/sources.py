@@ -71,7 +71,7 @@ class Sourcing:
         """Results that the report has read only grow. Any others are replaced."""
         if not (path := self._keep):
             return
-        entries, prefix, earlier = gathered.classified, self._prefix, self._kept
+        entries, prefix, earlier = list(gathered.classified()), self._prefix, self._kept
         own = {column for head in gathered.heads for column in head.columns}
         spells_out, kinds = need_spelling_out(gathered.habits), gathered.kinds
         if earlier:

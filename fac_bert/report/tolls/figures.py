@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from fac_bert.cases.wording import is_cut_off
@@ -33,6 +34,8 @@ _WORD_FIRST = [
 ]
 _KINDS = words.STATES | words.VERBS | words.TOLLS
 _ANY_WORD = re.compile(rf"(?<!\w){any_of(_KINDS)}(?!\w)")
+_LETTERS = re.compile(r"\w+")
+_OPENINGS = frozenset(_LETTERS.findall(phrase)[0] for phrase in _KINDS)
 _ARABIC_AND = re.compile(r"\bو(?=\d)")  # It touches the number after it.
 _TOLL = re.compile(rf"{any_of(words.TOLLS)}(?!\w)")
 _ANOTHER_NUMBER = re.compile(rf":?\ (?:{any_of(words.QUALIFIERS)}\ )*\d", re.X)
@@ -50,13 +53,19 @@ class Figure(NamedTuple):
 
 
 def figures_in(text: str) -> list[Figure]:
-    said = " ".join(map(plain, LEFT_OUT.sub(" | ", text).replace("#", "").split()))
-    if not _ANY_WORD.search(said):
+    chunks = LEFT_OUT.sub(" | ", text).replace("#", "").split()
+    if not (any(map(_may_open, chunks)) and _ANY_WORD.search(said := " ".join(map(plain, chunks)))):
         return []
     said = in_digits(_ARABIC_AND.sub("و ", said))
     if is_cut_off(text):  # "rises to 2…" may be 233.
         said = re.sub(r"[\d.,]*\d[.,]?(?:\.\.\.)[ |]*$", "", said)
     return list(dict.fromkeys(_scan(said)))
+
+
+@lru_cache(maxsize=2**16)
+def _may_open(chunk: str) -> bool:
+    """Whether a word for a toll may start in it. Few posts have one, and the search is slow."""
+    return not _OPENINGS.isdisjoint(_LETTERS.findall(plain(chunk)))
 
 
 def _scan(said: str) -> Iterator[Figure]:
