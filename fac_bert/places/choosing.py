@@ -187,7 +187,7 @@ class Chooser:
 
     def _least_outside(self, match: Match, question: Question) -> float:
         is_stated = question.is_whereabouts or not question.is_in_call
-        is_plain = is_stated or (match.is_own_name and not question.is_loose)
+        is_plain = (is_stated or match.is_own_name) and not question.is_loose
         if question.is_in_call and (question.is_aside or not is_plain):
             return math.inf  # A call that is listed as elsewhere may be passed over.
         if question.is_loose or not (is_stated and match.is_own_name):

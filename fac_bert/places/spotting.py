@@ -5,6 +5,7 @@ One is *firm* if the words around it show that it is a whole name, as in "12 Mil
 """
 
 from collections.abc import Sequence
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from fac_bert.places import regions
@@ -131,6 +132,12 @@ def _with_firmness(words: Sequence[str], spots: Sequence[Spot], lexicon: Lexicon
     starts = {spot.first: spot for spot in spots}
     last_opened = -1
     firm = []
+    strangers = {
+        spot
+        for pair in pairwise(spots)
+        if pair[0].after == pair[1].first and not _go_together(pair[0].key, pair[1].key, lexicon)
+        for spot in pair
+    }
     for spot in spots:
         first, after = spot.first, spot.after
         is_opened = (
@@ -147,8 +154,20 @@ def _with_firmness(words: Sequence[str], spots: Sequence[Spot], lexicon: Lexicon
             or words[after - 1][-1:] in _SETTLEMENTS
             or (after in starts and regions.is_wide(starts[after].key))
         )
-        firm.append(spot._replace(is_firm=is_opened and is_closed))
+        firm.append(spot._replace(is_firm=is_opened and is_closed and spot not in strangers))
     return firm
+
+
+def _go_together(first: str, second: str, lexicon: Lexicon) -> bool:
+    """As a town and its region or its neighbour do, or a list. Most names are some village's."""
+    if regions.is_wide(second):
+        return True
+    towns, others = ([match.town for match in lexicon.gazetteer.named(k)] for k in (first, second))
+    return any(regions.lies_in(first, town.country, town.province) for town in others) or any(
+        a.country == b.country
+        and (a.province == b.province or min(a.population, b.population) >= MIN_PARTED_POPULATION)
+        for a, b in product(towns, others)
+    )
 
 
 def _is_parted(words: Sequence[str], spot: Spot, lexicon: Lexicon) -> bool:

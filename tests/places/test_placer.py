@@ -326,3 +326,16 @@ def test_any_spans_give_each_post_distinct_places_with_their_spellings(names, is
 def test_a_street_that_is_named_after_a_town_is_not_that_town(street):
     [places] = place_posts([post(f"Trapped at [<{street}>]")], WORLD).places
     assert near(places) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[<Aydın Kaya>, Yonca apartmanı] enkaz altında", None),
+        ("[<İzmir Lokantası> karşısı no 4] enkaz altında", None),
+        ("[<Antakya Selvi mahallesi Cuma Pazar>] enkaz altında", ANTAKYA),
+        ("[<Hatay Kırıkhan> Selvi mahallesi] enkaz altında", KIRIKHAN),
+    ],
+)
+def test_a_town_that_is_only_a_word_of_another_name_gets_no_call(text, expected):
+    assert among(QUAKE, text) == (expected, False)
