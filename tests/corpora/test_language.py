@@ -47,3 +47,11 @@ def test_codes_are_read_in_any_usual_spelling():
     assert language_codes("EN, pt-BR,en") == ["en", "pt"]
     with pytest.raises(FacBertError, match="--languages has 'english'"):
         language_codes("english,es")
+
+
+def test_common_english_words_settle_it_only_where_english_is_known():
+    english = "the water is at the door and we are on the roof"
+    assert foreign_languages([english], ["en"]) == [None]
+    assert foreign_languages([english], ["es"]) == ["en"]
+    dutch = "het water is in ons huis en we zitten op het dak of op zolder"
+    assert foreign_languages([dutch], ["en"]) == ["nl"]
