@@ -14,7 +14,7 @@ from fac_bert.model.finders.details import VULNERABLE
 from fac_bert.model.finders.needs import NEEDS
 from fac_bert.places.placer import Place
 
-DANGER_URGENCY = 0.75  # A call with no life in danger rises to 0.7.
+DANGER_URGENCY = 0.72  # A call with no life in danger rises to 0.7.
 SURE_URGENCY = 0.65  # Below it, the model doubts that it is a call at all.
 STATUSES = ("open", "taken", "done", "dismissed")
 

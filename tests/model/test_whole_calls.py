@@ -23,7 +23,7 @@ ENCODE = BlockEncoder(
 )
 
 
-def decode(marked, *, is_call=True):
+def decode(marked, *, is_call=True, doubt=-3.0):
     """The marks are the invented posts'. A word in [brackets] is nearly part of an address."""
     text, spans = unmarked(marked)
     block, batch = ENCODE([text]), np.array([0])
@@ -33,7 +33,7 @@ def decode(marked, *, is_call=True):
         inside = [any(a <= start < b for a, b in spans.get(mark, ())) for start in starts]
         return np.where(inside, level, -9.0)
 
-    address = np.maximum(logits("{address:"), logits("[", -3.0))
+    address = np.maximum(logits("{address:"), logits("[", doubt))
     output = {
         "logits": np.zeros((1, 2)),
         "highlight": np.zeros((1, len(starts)), bool),
@@ -59,6 +59,7 @@ def decode(marked, *, is_call=True):
         ("{address:{name:Ana Ruiz} 3 Elm St, {name:Bo Lind}}", ["3 Elm St"]),
         ("{address:3 {name:Ana Ruiz} St}", ["3 Ana Ruiz St"]),
         ("[near the] school", []),
+        ("Ana, {address:82, 14 Elm St}", ["82, 14 Elm St"]),
     ],
 )
 def test_an_address_is_one_span_across_a_doubtful_word(marked, expected):
@@ -69,6 +70,8 @@ def test_an_address_is_one_span_across_a_doubtful_word(marked, expected):
     ("marked", "expected"),
     [
         ("{count:2} adults, a {one:baby} and 3 dogs", 3),
+        ("{count:2} adults and {count:3} {animals:dogs}", 2),
+        ("we are {count:4}, {animals:dogs} too", 4),
         ("{count:two} men and {count:14} women at 88 Elm St", 16),
         ("{count:5} people trapped. I repeat, {count:5} people", 5),
         ("{count:2} people upstairs and {count:2} people downstairs", 4),
@@ -108,6 +111,11 @@ def test_an_age_says_who_is_vulnerable(age, expected):
     row = decode(f"Ana, {{age:{age}}}, is stuck")
     assert row["vulnerable"] == expected
     assert bool(row["detail_spans"]) == bool(expected)
+
+
+def test_a_doubtful_number_before_a_houses_own_is_an_age():
+    row = decode("Ana, [{age:82},] {address:14 Elm St}", doubt=-1.0)
+    assert (row["addresses"], row["vulnerable"]) == (["14 Elm St"], ["elderly"])
 
 
 def test_each_detail_comes_with_its_words():

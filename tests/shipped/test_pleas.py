@@ -12,8 +12,7 @@ from tests import toy
 
 PLEAS = toy.read_jsonl(Path(__file__).with_name("pleas.jsonl"))
 TEXTS = [plea["text"] for plea in PLEAS]
-# The second and third are so near their thresholds that another processor may decide otherwise.
-KNOWN_FAULTS = {"p2 name", "p21 people", "p23 call", "p25 places", "p26 places"}
+KNOWN_FAULTS = {"p2 name", "p25 places"}
 TOWN_LETTERS = 30  # An address may take in the town beside it.
 CHECKS = {
     "call": lambda row, right: (row["urgency"] > 0.5) == right,

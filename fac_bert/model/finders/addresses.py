@@ -1,5 +1,6 @@
 """Whole addresses, each with the town and postcode that stand right beside it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,11 +19,13 @@ from fac_bert.model.finders.mentions import (
 from fac_bert.model.processing import Span
 
 # As logits. A crew can skip a word too many, and can't guess one that is missing.
-INSIDE_LOGIT = -2.0
+INSIDE_LOGIT = -2.5
 BRIDGED_DOUBT = 4.0  # The most that the words between two parts of one address may fall short.
 LEAST_EVIDENCE = 1.5  # Of all its words together. One very doubtful word is no address.
 ANOTHER_LOGIT = 2.0  # That a word begins a second address, right after a first.
 LEAST_WORDS_BEFORE_ANOTHER = 4
+
+_MAY_BE_AGE = re.compile(r"\d{1,3}, +(?=\d)")  # As in "Ana, 82, 14 Elm St".
 
 
 def _head(config: Any) -> Any:
@@ -40,8 +43,11 @@ def _decode(block: Block, batches: list[np.ndarray], logits: list[np.ndarray]) -
         # A phone number or a link is in no word, and ends an address.
         gaps = map(slice, [0, *ends], starts)
         is_cut_off = [any(map(str.isalnum, text[gap])) for gap in gaps]
-        runs = _runs(margins[own].tolist(), begins[own].tolist(), is_cut_off)
-        found[post] = trimmed(text, ((starts[first], ends[last]) for first, last in runs))
+        spans = []
+        for first, last in _runs(margins[own].tolist(), begins[own].tolist(), is_cut_off):
+            age = _MAY_BE_AGE.match(text, starts[first]) if inside[own][first] < 0 else None
+            spans.append((age.end() if age else starts[first], ends[last]))
+        found[post] = trimmed(text, spans)
     return {"address_spans": found}
 
 

@@ -96,7 +96,10 @@ def details_of(text: str, marked: Marked, number_words: Mapping[str, int]) -> di
         return {span: value for span, value in found.items() if value is not None}
 
     details: dict[str, Any] = {}
-    if counts := {span: value for span, value in values("count").items() if value}:
+    of_animals = {start - gap for start, _ in marked["animals"] for gap in (0, 1)}  # "3 dogs"
+    if counts := {
+        s: value for s, value in values("count").items() if value and s[1] not in of_animals
+    }:
         new = (value for span, value in counts.items() if not _is_said_again(text, span, counts))
         people = sum(new) + len(marked["one"])
         details["people"] = people, sorted([*counts, *marked["one"]])

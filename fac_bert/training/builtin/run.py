@@ -46,8 +46,9 @@ DESIGN = {"window_tokens": 128, "fold_text": True, "run_on_words": 0}
 READING = {
     "run_on_words": RECIPES["default"].config["run_on_words"],
     "hashtag_pile": 3,
-    "urgency_floor": 0.35,
-    "urgency_lean": 0.8,
+    "urgency_floor": 0.45,
+    "urgency_lean": 0.6,
+    "danger_lean": -2.0,
     "place_split_logit": 2.0,
     "negations": RECIPES["default"].config["negations"] + OTHER_LANGUAGES_NEGATIONS,
 }
