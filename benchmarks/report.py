@@ -96,10 +96,11 @@ def in_chromium(report: Path) -> dict[str, Any]:
         page.locator("#list .post").first.wait_for()
         usable = time.perf_counter()
         used = {m["name"]: m["value"] for m in meter.send("Performance.getMetrics")["metrics"]}
+        counts = page.locator("#counts tfoot td").all_inner_texts()[-2:]  # A search narrows them.
+        searching = time.perf_counter()
         page.get_by_role("searchbox").fill("water")
         page.locator("#tally", has_text="water").wait_for()
         searched = time.perf_counter()
-        counts = page.locator("#counts tfoot td").all_inner_texts()[-2:]
     posts, lines = (int(count.replace(",", "")) for count in counts)
     return {
         "posts": posts,
@@ -107,7 +108,7 @@ def in_chromium(report: Path) -> dict[str, Any]:
         "seconds_until_usable": round(usable - start, 2),
         "page_cpu_seconds_until_usable": round(used["TaskDuration"], 2),
         "load_average": round(os.getloadavg()[0], 1),  # On a busy machine the clock misleads.
-        "seconds_for_first_search": round(searched - usable, 2),
+        "seconds_for_first_search": round(searched - searching, 2),
     }
 
 

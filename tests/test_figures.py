@@ -181,10 +181,15 @@ def test_the_speed_page_has_its_records_figures():
         row(f"{int(posts):,}", f"{run['seconds']:.1f}", str(run["peak_memory_mb"]))
         for posts, run in found["scaling"].items()
     ]
-    page = reports["plain"]
-    sizes = f"{page['posts']:,}", f"{page['lines']:,}", f"{page['cpu_seconds']:.0f} s"
-    opening = row(*sizes, f"{page['megabytes']} MB", f"{page['page_cpu_seconds_until_usable']} s")
-    assert_has_rows("docs/speed.md", speed_report.table(found), *trainings, *files, opening)
+    pages = [
+        row(
+            *(f"{run['posts']:,}", f"{run['lines']:,}", f"{run['seconds']:.0f} s"),
+            *(f"{run['peak_memory_mb']:,} MB", f"{run['megabytes']:.1f} MB"),
+            f"{run['seconds_until_usable']:.1f} s",
+        )
+        for run in reports["runs"]
+    ]
+    assert_has_rows("docs/speed.md", speed_report.table(found), *trainings, *files, *pages)
 
 
 def duration(run):
@@ -242,6 +247,17 @@ def test_the_maps_figures_are_its_records():
         for each in (found["mentions"], found["distinct_names"])
     ]
     assert_has_rows("docs/results.md", *rows)
+
+
+def test_the_figures_of_cases_and_redaction_are_of_the_weights_that_ship():
+    cases, redaction = record("triage/cases"), record("triage/redaction")
+    assert cases.pop("model") == redaction.pop("model") == model_name("builtin")
+    shares = [share for part in cases.values() for share in part.values() if type(share) is float]
+    shown = ("addresses_read_whole", "addresses_but_bare_towns_read_whole", "names_read_whole")
+    shown += ("unshared_names_read_whole", "other_words_removed", "towns_removed")
+    shares += [redaction[name]["share"] for name in shown]
+    wrong = row("Placed at a wrong house", str(cases["helsinki"]["wrong_house"]))
+    assert_has_rows("docs/results.md", wrong, *(row(f"{share:.1%}") for share in shares))
 
 
 def test_the_built_in_models_figures_are_of_the_weights_that_ship():

@@ -35,6 +35,7 @@ def test_one_house_is_one_case_however_it_is_spelled(groups, spellings):
         ("12 Main St, <Dunmere>", "12 Main St, <Corven>"),
         ("12 Main St, <Waco>, <TX>", "12 Main St, <Killeen>, <TX>"),
         ("Fenwick Row", "Fenwick Row"),
+        ("Koivuk. 10 <Dunmere>", "Rantat.10 <Dunmere>"),
     ],
 )
 def test_two_houses_or_a_street_without_one_stay_apart(groups, first, second):

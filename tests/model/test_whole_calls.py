@@ -71,6 +71,9 @@ def test_an_address_is_one_span_across_a_doubtful_word(marked, expected):
     [
         ("{count:2} adults, a {one:baby} and 3 dogs", 3),
         ("{count:2} adults and {count:3} {animals:dogs}", 2),
+        ("{count:5} of us on the roof. {count:Two} are {child:kids}", 5),
+        ("{count:9} people, including {count:3} children", 9),
+        ("{count:3} are upstairs and {count:2} are in the shed", 5),
         ("we are {count:4}, {animals:dogs} too", 4),
         ("{count:two} men and {count:14} women at 88 Elm St", 16),
         ("{count:5} people trapped. I repeat, {count:5} people", 5),

@@ -40,6 +40,9 @@ AGES = {"child": range(18), "elderly": range(65, 120)}
 MOST_ADDED_COUNTS = 3
 
 _NEXT_WORD = re.compile(r" ?(\w{1,4})")
+_COPULA = re.compile(r" (?:are|is|son|são|sont) (?:an? )?", re.I)
+_PART_AFTER = re.compile(r" (?:of them|of whom|de ellos|deles|davon|tanesi)\b", re.I)
+_PART_BEFORE = re.compile(r"\b(?:including|incl\.?|incluyendo|incluindo|dont|darunter) \Z", re.I)
 
 Marked = Mapping[str, Sequence[Span]]
 
@@ -100,8 +103,9 @@ def details_of(text: str, marked: Marked, number_words: Mapping[str, int]) -> di
     if counts := {
         s: value for s, value in values("count").items() if value and s[1] not in of_animals
     }:
-        new = (value for span, value in counts.items() if not _is_said_again(text, span, counts))
-        people = sum(new) + len(marked["one"])
+        new = (span for span in counts if not _is_said_again(text, span, counts))
+        apart = (span for span in new if not _is_among_earlier(text, span, counts, marked))
+        people = sum(counts[span] for span in apart) + len(marked["one"])
         details["people"] = people, sorted([*counts, *marked["one"]])
     ages = values("age")
     groups = {
@@ -127,6 +131,17 @@ def _is_said_again(text: str, span: Span, counts: Mapping[Span, int]) -> bool:
         and len({counted(end), counted(span[1])} - {""}) < 2
         for (_, end), value in counts.items()
     )
+
+
+def _is_among_earlier(text: str, span: Span, counts: Mapping[Span, int], marked: Marked) -> bool:
+    """As the second is in "5 of us, two are kids"."""
+    copula = _COPULA.match(text, span[1])
+    is_part = (
+        (copula and any(start == copula.end() for g in VULNERABLE for start, _ in marked[g]))
+        or _PART_AFTER.match(text, span[1])
+        or _PART_BEFORE.search(text, max(0, span[0] - 20), span[0])
+    )
+    return bool(is_part) and any(n > counts[span] for own, n in counts.items() if own < span)
 
 
 def _column(name: str, kind: Any, otherwise: Any, joiner: str | None = None) -> Reported:

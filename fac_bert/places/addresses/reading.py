@@ -196,7 +196,9 @@ def _in_kindless_street(names: Names, labels: Labels, stated: list[Label]) -> _H
             is_sure = is_whole or _is_american(tokens[end:]) or bool(labels.of(Role.FLAT))
             if _is_long(token) and not is_sure:
                 continue
-            is_sure = is_sure or len(number) in (2, 3) or ("/" in number and bool(labels.found))
+            # After a word, as in "Ludvigink. 10 Helsinki", it may be that word's, before a town.
+            is_short = len(number) in (2, 3) and not any(map(names.is_word, range(at)))
+            is_sure = is_sure or is_short or ("/" in number and bool(labels.found))
         for taken in tokens[at:end]:
             taken.is_taken = True
         if label:

@@ -10,9 +10,11 @@ from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.wording import is_cut_off
 from fac_bert.places.names import key_of, words_of
 from fac_bert.places.placer import Place, Placing
+from fac_bert.platforms.positions import Position
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redactor import Redactor
 
+TOWN_DECIMALS = 3
 REMOVED = Place("Address removed", "street")
 UNLISTED = Place("Other places", "unplaced")
 
@@ -71,6 +73,7 @@ class Sharing:
         )
 
     def _case(self, case: Case, shared: Mapping[int, ReportedPost]) -> Case:
+        town = case.town and _rounded(case.town)
         return replace(
             case,
             copies=[[shared[post.number] for post in own] for own in case.copies],
@@ -82,13 +85,23 @@ class Sharing:
                 if fact.kind in IMPERSONAL and not self._counts_only
             ],
             places=self._places(case.places, [shared[post.number] for post in case.posts]),
-            spot=town_spot(case.town),
+            town=town,
+            spot=town_spot(town),
         )
 
     def _places(self, places: Sequence[Place], posts: Sequence[ReportedPost]) -> list[Place]:
+        places = list(map(_rounded, places))
         if self._counts_only:
             return _listed_places(places)
         return _places_left(places, {post.text for post in posts})
+
+
+def _rounded(place: Place) -> Place:
+    """With all its digits, a town's centre reads as the position that was removed."""
+    if not (town := place.town):
+        return place
+    position = Position(*(round(degrees, TOWN_DECIMALS) for degrees in town.position))
+    return place._replace(town=town._replace(position=position))
 
 
 def _listed_places(places: Sequence[Place]) -> list[Place]:
