@@ -84,7 +84,7 @@ EARLIER = [
 ]
 LATER = [
     at(12, "RT @desk: {rescue|trapped} in the mill at <Jacmel>", 0.99),
-    at(13, "the camp in <Jacmel> has no {water|water}", 0.75),
+    at(13, "the camp in <Jacmel> has no {water|water}", 0.7),
     at(14, "the clinic needs {medical|insulin} today", 0.8, author="clinic"),
     at(15, "lovely evening after all that", 0.01),
 ]
