@@ -14,7 +14,7 @@ from fac_bert.platforms.positions import Position
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redactor import Redactor
 
-TOWN_DECIMALS = 3
+SHARED_DECIMALS = 3  # About 100 m.
 REMOVED = Place("Address removed", "street")
 UNLISTED = Place("Other places", "unplaced")
 
@@ -100,7 +100,7 @@ def _rounded(place: Place) -> Place:
     """With all its digits, a town's centre reads as the position that was removed."""
     if not (town := place.town):
         return place
-    position = Position(*(round(degrees, TOWN_DECIMALS) for degrees in town.position))
+    position = Position(*(round(degrees, SHARED_DECIMALS) for degrees in town.position))
     return place._replace(town=town._replace(position=position))
 
 
