@@ -45,6 +45,8 @@ class FacBertConfig(PretrainedConfig):
         finder_size: Of each one's hidden layer.
         places_by_form: Whether the head for places has logits for each way of writing a word, such
             as with a capital or as a hashtag. The encoder itself reads only lower case.
+        place_lean: It is added to each word's logit of being in a place's name, since half a
+            street's name finds no street.
         place_split_logit: Above it, a word begins another place than the one right before it.
         urgency_lean: Outside training, it is added to every vote on whether help is asked for,
             since to miss a call is worse than to read a post that is none.
@@ -103,6 +105,7 @@ class FacBertConfig(PretrainedConfig):
     finders: list[str] | None = None
     finder_size: int = 128
     places_by_form: bool = False
+    place_lean: float = 0.0
     place_split_logit: float = 0.0
     urgency_lean: float = 0.0
     danger_lean: float = 0.0

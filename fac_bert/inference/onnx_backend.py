@@ -30,6 +30,7 @@ EARLIER_SETTINGS = {
     "hashtag_pile": 0,
     "courtesies": None,
     "number_words": None,
+    "place_lean": 0.0,
     "place_split_logit": 0.0,
 }
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache.

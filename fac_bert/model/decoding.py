@@ -27,7 +27,8 @@ SETTINGS = (
     *("max_characters", "cut_attention", "negations", "refutations"),
     *("temperature", "full_confidence_words", "finders"),
     *("skip_repetition", "run_on_words", "minor_labels"),
-    *("fold_text", "hashtag_pile", "courtesies", "number_words", "place_split_logit"),
+    *("fold_text", "hashtag_pile", "courtesies", "number_words"),
+    *("place_lean", "place_split_logit"),
 )
 
 

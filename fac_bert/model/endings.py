@@ -17,16 +17,16 @@ MOST_COURTESIES = 2  # The first may be the post's own last word. Each costs a p
 def earlier_ends(words: Words, lexicon: Lexicon, posts: int, config: Any) -> np.ndarray:
     """The first word of each such closing. A post may have several."""
     ends, is_courtesy = [np.zeros(0, np.int64)], np.zeros(len(words.post), bool)
+    is_sign = words.reading == lexicon.reading_of(HASH)
+    is_aside = words.is_punctuation | (_is_in_hashtag(words, is_sign) & bool(config.hashtag_pile))
     if config.courtesies:
         known = [lexicon.reading_of(word) for each in config.courtesies for word in each.split()]
-        is_last = words.is_after_all(~np.isin(words.reading, known) & ~words.is_punctuation, posts)
+        is_last = words.is_after_all(~np.isin(words.reading, known) & ~is_aside, posts)
         openings = np.flatnonzero(is_last & lexicon.opens(words.reading, config.courtesies))
         ends.append(openings[_is_among_first(words.post[openings], MOST_COURTESIES)])
         is_courtesy = _is_from_first(words, openings, posts)
     if config.hashtag_pile:
-        is_sign = words.reading == lexicon.reading_of(HASH)
-        is_plain = ~(_is_in_hashtag(words, is_sign) | words.is_punctuation | is_courtesy)
-        signs = np.flatnonzero(is_sign & words.is_after_all(is_plain, posts))
+        signs = np.flatnonzero(is_sign & words.is_after_all(~(is_aside | is_courtesy), posts))
         _, first, count = np.unique(words.post[signs], return_index=True, return_counts=True)
         ends.append(signs[first[count >= config.hashtag_pile]])
     return np.concatenate(ends)

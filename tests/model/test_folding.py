@@ -128,7 +128,7 @@ def test_other_hashtags_are_only_read_with_their_post(text):
 
 
 @pytest.mark.parametrize("post", ["need water", "we need you", "need water #a #b #c"])
-@pytest.mark.parametrize("thanks", ["Thanks!", "thank you, God bless you all"])
+@pytest.mark.parametrize("thanks", ["Thanks!", "thank you, God bless you all", "thanks #a #b #c"])
 def test_a_post_that_ends_in_thanks_is_also_read_as_it_was_without_them(post, thanks):
     assert all(window in tokens(f"{post} {thanks}") for window in tokens(post))
 

@@ -48,8 +48,7 @@ def test_a_phone_number_or_emoji_changes_no_answer(rows, addition):
 
 
 def test_a_pile_of_hashtags_lowers_no_urgency(rows):
-    # Thanks are left off only where they close the post.
-    plain = [row for row in rows if "#" not in row["text"] and "thank" not in row["text"]]
+    plain = [row for row in rows if "#" not in row["text"]]
     more = fac_bert.classify([f"{row['text']} #news #live #today" for row in plain])
     assert all(after["urgency"] >= row["urgency"] for row, after in zip(plain, more, strict=True))
 

@@ -49,10 +49,11 @@ def place_names(text: str, spans: Iterable[Span]) -> list[Span]:
 
 def _decode(block: Block, batches: list[np.ndarray], logits: list[np.ndarray]) -> Fields:
     inside, begins = word_logits(block, batches, logits)
+    is_inside = inside + block.config.place_lean > FOUND_LOGIT
     is_first = begins > block.config.place_split_logit
     if block.config.fold_text:
-        is_first &= ~_must_go_on(block, is_first | ~np.roll(inside > FOUND_LOGIT, 1))
-    spans = block.spans(inside > FOUND_LOGIT, is_first)
+        is_first &= ~_must_go_on(block, is_first | ~np.roll(is_inside, 1))
+    spans = block.spans(is_inside, is_first)
     return {"place_spans": list(map(place_names, block.texts, spans))}
 
 

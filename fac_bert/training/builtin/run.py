@@ -49,6 +49,7 @@ READING = {
     "urgency_floor": 0.45,
     "urgency_lean": 0.6,
     "danger_lean": -2.0,
+    "place_lean": 0.5,
     "place_split_logit": 2.0,
     "negations": RECIPES["default"].config["negations"] + OTHER_LANGUAGES_NEGATIONS,
 }
