@@ -7,7 +7,6 @@ from importlib.util import find_spec
 
 LISTED_ITEMS = 20  # Enough to act on, and still one line.
 EXTRAS = {  # Each extra's modules, and the packages that they come in.
-    "app": {"gradio": "gradio"},
     "audit": {
         "captum": "captum",
         "matplotlib": "matplotlib",
@@ -16,6 +15,7 @@ EXTRAS = {  # Each extra's modules, and the packages that they come in.
     },
     "osm": {"osmium": "osmium"},
     "ray": {"ray": "'ray[data]'"},
+    "space": {"gradio": "gradio"},
 }
 
 

@@ -30,6 +30,7 @@ from fac_bert.formats.stream import (
 )
 from fac_bert.formats.table import Table
 from fac_bert.formats.text import TextFile, empty_file
+from fac_bert.formats.unread import refuse_unread_kind, refuse_unread_start
 
 logger = logging.getLogger(__name__)
 
@@ -49,9 +50,10 @@ def open_file(path: Path, search: Search, name: str | None = None) -> Stream:
         with reading(name), path.open("rb") as pipe:
             return _open_pipe(pipe, name, extension, search)
     if extension is None and search.extension is None:
+        refuse_unread_kind(name)
         raise FacBertError(
             f"{name} is not a kind of file that is read. Use {listing(EXTENSIONS)}, "
-            "with .gz after a text file that is gzipped, or name its kind with --format."
+            "with .gz after a text file that is gzipped. Or name its kind with --format."
         )
     return _open(path, name, extension, search)
 
@@ -102,6 +104,7 @@ def _open(path: Path, name: str, extension: str | None, search: Search) -> Strea
 
 def _open_pinned(source: PinnedFile, name: str, extension: str | None, search: Search) -> Stream:
     with reading(name):
+        refuse_unread_start(name, source)
         if search.extension not in (None, BY_START):
             extension = with_packing(str(search.extension), source)
         elif extension is None:

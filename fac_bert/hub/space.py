@@ -1,4 +1,4 @@
-"""A Space's folder: the app, with a copy of this package, which pip couldn't install by name."""
+"""A Space's folder: its page, with a copy of this package, which pip couldn't install by name."""
 
 import re
 import sys
@@ -11,15 +11,16 @@ import fac_bert
 from fac_bert.model.folder import CODE_FILES, Files
 
 GRADIO_VERSION = "6.34.0"
-# The folders that a hosted app doesn't import. The app's own `correcting` saves and retrains.
-LOCAL_ONLY = {"audit", "cli", "correcting", "evaluation", "experiments", "hub", "training"}
-SUFFIXES = (".py", ".jinja", ".css", ".js", ".gz")  # The last is the map's outlines.
+# The folders that the Space doesn't import.
+LOCAL_ONLY = {"app", "audit", "cli", "correcting", "evaluation", "experiments", "hub", "training"}
+SUFFIXES = (".py", ".jinja", ".css", ".js", ".gz", ".toml")  # The last two are data of places.
 TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "peft", "rich")
-APP = '''"""The page of `fac-bert app`. For a private model, set the secret HF_TOKEN."""
+DESK_ONLY = ("cryptography", "fastapi", "psutil", "segno", "uvicorn")  # Gradio pins its own.
+APP = '''"""A page to try the model. For a private model, set the secret HF_TOKEN."""
 
 import os
 
-from fac_bert.app.server import serve_hosted
+from fac_bert.space.server import serve_hosted
 
 serve_hosted(os.environ.get("FAC_BERT_MODEL", "{repo}"))
 '''
@@ -64,5 +65,6 @@ def _card(repo: str) -> str:
 
 def _requirements() -> str:
     always = [line for line in requires("fac-bert") or () if "extra ==" not in line]
-    needed = [line for line in always if re.split(r"[^\w.-]", line)[0] not in TRAINING_ONLY]
+    unused = (*TRAINING_ONLY, *DESK_ONLY)
+    needed = [line for line in always if re.split(r"[^\w.-]", line)[0] not in unused]
     return "".join(f"{line}\n" for line in [f"gradio=={GRADIO_VERSION}", *needed])

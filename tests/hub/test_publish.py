@@ -93,7 +93,11 @@ def test_the_space_runs_by_itself(hub, folder, unchecked, page, tmp_path):
         (space / name).parent.mkdir(parents=True, exist_ok=True)
         (space / name).write_bytes(content)
     assert b"fac" not in re.sub(rb"huggingface", b"", files["requirements.txt"])
-    assert "fac_bert/places/countries-50m.json.gz" in files
+    assert not re.search(rb"fastapi|uvicorn|segno|cryptography|psutil", files["requirements.txt"])
+    assert not any(name.startswith("fac_bert/app/") for name in files)
+    top = Path(__file__).parents[2]
+    for path in (*top.glob("fac_bert/places/**/*.*"), *top.glob("fac_bert/report/**/*.*")):
+        assert path.suffix in (".md", ".pyc") or path.relative_to(top).as_posix() in files
     # Without this project's editable install, or the libraries that the Space doesn't ask for.
     start = """import runpy, sys
 sys.meta_path[:] = [each for each in sys.meta_path if "editable" not in repr(each).lower()]
@@ -112,7 +116,7 @@ runpy.run_path("app.py")"""
             page.get_by_placeholder("Type or paste a post").fill(TEXTS[0])
             page.get_by_role("button", name="Classify").click()
             expect(page.locator(".answer mark")).to_have_text("two people trapped", timeout=60_000)
-            assert page.get_by_role("tab").all_inner_texts() == ["Report", "One post"]
+            assert page.get_by_role("tab").all_inner_texts() == ["One post", "Report"]
             page.get_by_role("tab", name="Report").click()
             posts = {"name": "a.txt", "mimeType": "text/plain", "buffer": TEXTS[1].encode()}
             page.locator("input[type=file]").first.set_input_files(posts)

@@ -1,9 +1,11 @@
 """The library's messages for someone who has lists and buttons, and no flags."""
 
+import logging
 import os
 import re
-from collections.abc import Iterable
-from html import escape
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]+")
@@ -20,29 +22,34 @@ REMEDIES = {
 }
 
 
-def without_flags(message: str, paths: Iterable[Path] = ()) -> str:
+def without_flags(
+    message: str, paths: Iterable[Path] = (), remedies: Mapping[str, str] = REMEDIES
+) -> str:
     """Files are called by their names, since the user has never seen the folders of the copies."""
     if message.startswith("--redact"):  # The page says this beside the choice.
         return ""
     for path in paths:
         message = message.replace(f"{path.parent}{os.sep}", "")
     sentences = [
-        REMEDIES.get(flag[0], "") if (flag := FLAG.search(sentence)) else sentence
+        remedies.get(flag[0], "") if (flag := FLAG.search(sentence)) else sentence
         for sentence in SENTENCE_BREAK.split(message)
     ]
     return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
-def notes_html(notes: Iterable[str], error: str = "") -> str:
-    lines = [f"<p>{escape(note)}</p>" for note in dict.fromkeys(notes) if note]
-    if error:
-        lines.insert(0, f'<p class="fault" role="alert">Error: {escape(error)}</p>')
-    return f'<div class="notes">{"".join(lines)}</div>'
+@contextmanager
+def kept_notes(notes: list[str]) -> Iterator[None]:
+    """Adds what this thread logs to `notes`."""
+    thread = threading.get_ident()
 
+    class Keeper(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread and not record.name.endswith("progress"):
+                notes.append(record.getMessage())
 
-def class_name(label: str) -> str:
-    return label.replace("_", " ")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    package, keeper = logging.getLogger("fac_bert"), Keeper()
+    package.addHandler(keeper)
+    try:
+        yield
+    finally:
+        package.removeHandler(keeper)

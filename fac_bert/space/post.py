@@ -5,10 +5,9 @@ from typing import Any
 
 import gradio as gr
 
-from fac_bert.app.models import ModelInUse
-from fac_bert.app.wording import class_name
 from fac_bert.cases.posts import CALL_URGENCY
 from fac_bert.corpora.language import foreign_languages
+from fac_bert.model.pipeline import FacBertPipeline
 from fac_bert.model.processing import marked_html
 
 SHOWN_CLASSES = 4
@@ -34,11 +33,8 @@ UNREAD = {
 Entries = list[dict[str, Any]]  # The pipeline's result for a post, with `top_k=None`.
 
 
-def add_post_tab(model: ModelInUse) -> gr.HTML:
-    """Returns where the answer is shown."""
-
+def add_post_tab(pipeline: FacBertPipeline) -> None:
     def answer(text: str) -> str:
-        pipeline = model.pipeline
         (found,) = foreign_languages([text], pipeline.model.config.languages or ["en"])
         warning = f"This post seems to be in a language ({found}) that the model wasn't trained on."
         return answer_html(text, pipeline(text, top_k=None), warning if found else "")
@@ -48,7 +44,6 @@ def add_post_tab(model: ModelInUse) -> gr.HTML:
     shown = gr.HTML()
     gr.on([button.click, post.submit], answer, post, shown, api_name="classify")
     gr.Examples(EXAMPLES, post, shown, answer, run_on_click=True, cache_examples=False)
-    return shown
 
 
 def answer_html(text: str, entries: Entries, caution: str = "") -> str:
@@ -96,7 +91,7 @@ def _findings(text: str, entry: dict[str, Any]) -> str:
 
 
 def _name(entry: dict[str, Any]) -> str:
-    return class_name(str(entry["label"]))
+    return str(entry["label"]).replace("_", " ")
 
 
 def _row(name: str, figure: str, share: float) -> str:

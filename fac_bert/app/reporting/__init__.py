@@ -1,1 +1,0 @@
-"""From dropped files to their results and report."""

@@ -1,0 +1,1 @@
+"""The Gradio page that a Hugging Face Space serves."""
