@@ -139,7 +139,7 @@ def test_a_huge_cell_is_read(read):
         ("a.jsonl", "[" * 100_000, "not a JSON object"),
         ("a.jsonl", '{"text": ["a"]}\n', "row 1: text holds a list"),
         ("a.parquet", "text\nhelp\n", "not Parquet"),
-        ("a.docx", "text\nhelp\n", r"Use \.csv"),
+        ("a.dat", "text\nhelp\n", r"Use \.csv"),
     ],
     ids=lambda value: repr(value)[:30],
 )
