@@ -1,4 +1,9 @@
-"""The marks that people make in a report: the keys that name their posts, and their file."""
+"""The marks that people make in a report: the keys that name their posts, and their file.
+
+Beside its `state` and `note`, a mark says which browser it is `from`, and the time of the last
+mark that it `saw` of each other one. So two marks that were made apart can be told from two of
+which one replaced the other. Marks that were saved before these keys existed have neither.
+"""
 
 import base64
 import hashlib
@@ -10,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from fac_bert.errors import FacBertError, reading
+from fac_bert.event.decisions import MARK
 from fac_bert.event.file.event import Decision
 from fac_bert.event.sameness import LONG_ID_CHARACTERS, TELLING, Signs
 from fac_bert.platforms.parsed import Post
 
-MARK = "mark"  # The kind of decision.
 STATES = ("", "taken", "done", "dismissed")  # The first is of a mark that was taken off.
 KEY_BYTES = 9  # No two of a billion posts are likely to share one.
 
@@ -70,8 +75,30 @@ def read_marks(path: Path, posts: Mapping[str, int]) -> list[Decision]:
 
 def as_mark(decision: Decision, keys: Mapping[int, Iterable[str]]) -> dict[str, Any]:
     own = [key for post in decision.posts for key in keys.get(post, ())]
-    at = round(decision.at.timestamp() * 1000)
-    return {"keys": own, **decision.value, "by": decision.by, "at": at}
+    return {"keys": own, **decision.value, "by": decision.by, "at": milliseconds(decision)}
+
+
+def milliseconds(decision: Decision) -> int:
+    return round(decision.at.timestamp() * 1000)
+
+
+def origin_of(mark: Decision) -> str:
+    return mark.value.get("from") or f"by {mark.by}"
+
+
+def replaces(later: Decision, earlier: Decision) -> bool:
+    """Whether its maker knew the earlier one. The page's `marks.js` does the same."""
+    own, other = later.value, earlier.value
+    if "from" in own:
+        origin = origin_of(earlier)
+        return own["from"] == origin or own["saw"].get(origin, -1) >= milliseconds(earlier)
+    if later.by and later.by == earlier.by:
+        return True
+    # Then only a note that was kept shows it.
+    if not own["state"]:
+        return own["note"] == other["note"] and bool(own["note"] or later.by == earlier.by)
+    are_rivals = own["state"] == other["state"] == "taken" and later.by != earlier.by
+    return own["note"].startswith(other["note"]) and not are_rivals
 
 
 def _decision(mark: Any, posts: Mapping[str, int]) -> Decision:
@@ -80,7 +107,13 @@ def _decision(mark: Any, posts: Mapping[str, int]) -> Decision:
         raise ValueError(mark)
     found = {posts[key] for key in numbered(keys, Counter()) if key in posts}
     at = datetime.fromtimestamp(mark["at"] / 1000, UTC)
-    return Decision(MARK, {"state": state, "note": note}, sorted(found), by, at)
+    value = {"state": state, "note": note}
+    if mark.get("call") is False:
+        value["call"] = False
+    if "from" in mark:
+        saw = {origin: int(time) for origin, time in dict(mark["saw"]).items()}
+        value |= {"from": str(mark["from"]), "saw": saw}
+    return Decision(MARK, value, sorted(found), by, at)
 
 
 def _has_long_id(post: Post) -> bool:

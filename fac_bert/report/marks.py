@@ -9,7 +9,8 @@ from pathlib import Path
 
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.event.file.event import Decision, Event
-from fac_bert.event.marks import MARK, digest, numbered, read_marks, seed_of
+from fac_bert.event.decisions import MARK
+from fac_bert.event.marks import digest, numbered, read_marks, seed_of
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redaction import redact
 from fac_bert.report.timeline import minute_of

@@ -177,7 +177,7 @@ def test_another_model_classifies_again_and_the_decisions_stay(add, event, label
     assert {row["classified_by"].partition("@")[0] for row in rows} == {"finders"}
     assert None not in [row["urgency"] for row in rows]
     with open_event(event) as opened:
-        assert opened.decisions() == [taken]
+        assert opened.decisions() == [taken._replace(number=1)]
 
 
 @pytest.mark.parametrize("change", ["DELETE FROM decisions", "UPDATE decisions SET by = ''"])

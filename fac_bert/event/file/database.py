@@ -37,11 +37,20 @@ def connected(path: Path | None, *, create: bool) -> Iterator[sqlite3.Connection
     if path and not path.is_file():
         problem = "is not a file" if path.exists() else "was not found"
         raise FacBertError(f"{path} {problem}. `fac-bert classify POSTS --out` makes an event.")
+    name = path.absolute() if path else ""
+    with (
+        explaining(path),
+        closing(sqlite3.connect(name, WAIT_SECONDS, isolation_level=None)) as database,
+    ):
+        _prepare(database, path, create=create)
+        yield database
+
+
+@contextmanager
+def explaining(path: Path | None) -> Iterator[None]:
+    """Turns SQLite's errors into those that a user can act on."""
     try:
-        name = path.absolute() if path else ""
-        with closing(sqlite3.connect(name, WAIT_SECONDS, isolation_level=None)) as database:
-            _prepare(database, path, create=create)
-            yield database
+        yield
     except sqlite3.Error as error:
         if (ours := _explained(error, path)) is None:
             raise
@@ -50,7 +59,13 @@ def connected(path: Path | None, *, create: bool) -> Iterator[sqlite3.Connection
 
 @contextmanager
 def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    """It takes the lock at once, so that what it reads is still true when it writes."""
+    """It takes the lock at once, so that what it reads is still true when it writes.
+
+    One inside another is a part of that.
+    """
+    if database.in_transaction:
+        yield
+        return
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield

@@ -27,6 +27,8 @@ from fac_bert.store.naming import same_answers
 logger = logging.getLogger(__name__)
 
 DETAILS = ("id", "author", "contact", "link", "written_time", "time", "latitude", "longitude")
+ANSWERED = f"""post, source, row, text, text_column, fields, exact, keys, answer,
+    {", ".join(DETAILS)} FROM posts JOIN answers USING (post)"""
 UNANSWERED = "FROM posts LEFT JOIN answers USING (post) WHERE NOT is_by_model(classified_by)"
 
 
@@ -43,6 +45,7 @@ class Decision(NamedTuple):
     posts: Sequence[int]
     by: str
     at: datetime
+    number: int = 0  # Once it is stored.
 
 
 @contextmanager
@@ -168,26 +171,36 @@ class Event:
 
     def entries(self, last: int) -> Iterator[list[Entry]]:
         """Blocks of the posts that have an answer."""
-        query = f"""SELECT post, source, row, text, text_column, fields, exact, keys, answer,
-            {", ".join(DETAILS)} FROM posts JOIN answers USING (post) WHERE true"""
-        for block in self._blocks(query, 0, last):
+        for block in self._blocks(f"SELECT {ANSWERED} WHERE true", 0, last):
             yield [self._entry(*row) for row in block]
+
+    @property
+    def last_change(self) -> int:
+        return self.database.execute("SELECT ifnull(max(change), 0) FROM changes").fetchone()[0]
+
+    def changed(self, after: int, most: int) -> tuple[int, list[Entry]]:
+        """Posts that were answered or completed since that change, and the last one's change."""
+        query = f"""SELECT change, {ANSWERED} JOIN changes USING (post)
+            WHERE change > ? ORDER BY change LIMIT ?"""
+        rows = self.database.execute(query, [after, most]).fetchall()
+        return rows[-1][0] if rows else after, [self._entry(*row[1:]) for row in rows]
 
     def decide(self, decisions: Iterable[Decision]) -> int:
         """How many were added. One that it has already is not added again."""
         rows = [
             (kind, json.dumps(value), as_json(sorted(posts)), storable(by), _spelled(at))
-            for kind, value, posts, by, at in decisions
+            for kind, value, posts, by, at, _ in decisions
         ]
         with transaction(self.database):
             query = "INSERT OR IGNORE INTO decisions VALUES (NULL, ?, ?, ?, ?, ?)"
             return self.database.executemany(query, rows).rowcount
 
-    def decisions(self) -> list[Decision]:
-        query = "SELECT kind, value, posts, by, at FROM decisions ORDER BY at, decision"
+    def decisions(self, after: int = 0) -> list[Decision]:
+        """In the order in which they were stored."""
+        query = "SELECT * FROM decisions WHERE decision > ? ORDER BY decision"
         return [
-            Decision(kind, self.parsed(value), self.parsed(posts), by, datetime.fromisoformat(at))
-            for kind, value, posts, by, at in self.database.execute(query).fetchall()
+            Decision(kind, *map(self.parsed, cells), by, datetime.fromisoformat(at), number)
+            for number, kind, *cells, by, at in self.database.execute(query, [after]).fetchall()
         ]
 
     def reported(self, *, is_whole: bool) -> int:

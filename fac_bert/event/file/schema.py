@@ -67,4 +67,15 @@ MIGRATIONS: list[list[str]] = [
         )""",
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ],
+    [
+        """CREATE TABLE changes ( -- By which a desk follows what other commands do.
+            change INTEGER PRIMARY KEY AUTOINCREMENT,
+            post INTEGER NOT NULL UNIQUE
+        )""",
+        *(
+            f"""CREATE TRIGGER change_of_{table} AFTER {change} ON {table}
+            BEGIN REPLACE INTO changes (post) VALUES (NEW.post); END"""
+            for change, table in [("INSERT", "answers"), ("UPDATE", "posts")]
+        ),
+    ],
 ]
