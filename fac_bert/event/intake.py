@@ -15,6 +15,7 @@ from fac_bert.platforms.times.dating import TOLD
 
 logger = logging.getLogger(__name__)
 
+RETRY_SECONDS = 3 * 3600  # The slowest of the gateways, Kobo, tries last after nearly two hours.
 AMONG = "IN (SELECT value FROM json_each(:{}))".format
 # With no time or id in common, a post needs a neighbour. Else popular words would fetch thousands.
 BESIDE = f"(:words_suffice OR before {AMONG('sides')} OR after {AMONG('sides')})"
@@ -65,8 +66,11 @@ class Intake:
         self, posts: Sequence[Post], following: Sequence[Post] = (), *, in_order: bool = True
     ) -> list[Entry | None]:
         """The entry of each post that is new. Neighbours count only if they are `in_order`."""
+        if not posts:
+            return []
         rows = self._signs(posts, following) if in_order else [_alone(post) for post in posts]
         with transaction(self._database):
+            rows = list(map(self._with_first_arrival, rows, posts))
             known, met = self._candidates(rows)
             self._correct_dates(rows, posts, known)
             self._numbering.look_at(rows, known.values())
@@ -120,6 +124,18 @@ class Intake:
             Signs(words[at] or 0, facts_of(post), words[at - 1], words[at + 1])
             for at, post in enumerate(posts, 1)
         ]
+
+    def _with_first_arrival(self, row: Signs, post: Post) -> Signs:
+        """A message with no id and no time is a retry only for a while, and then a new call."""
+        if not (post.delivery and post.time) or post.id or post.written_time:
+            return row
+        now = int(post.time.timestamp())
+        earliest, own, latest = (
+            f"{post.delivery}@{now + step * RETRY_SECONDS:012}" for step in (-1, 0, 1)
+        )
+        query = "SELECT ifnull(max(id), ?) FROM signs WHERE id BETWEEN ? AND ?"
+        (id_,) = self._database.execute(query, [own, earliest, latest]).fetchone()
+        return row._replace(facts=row.facts | {"id": id_})
 
     def _candidates(self, rows: Sequence[Signs]) -> tuple[dict[int, Signs], set[int]]:
         """The posts that might be one of the rows, and those of them that were met."""

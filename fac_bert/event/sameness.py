@@ -4,6 +4,8 @@ They are the same if they have the same words and the same long id. Otherwise th
 same words, agree in all that both state, and both state an id or a time of day. Rows with neither
 must also stand beside the same words. And each known post accounts for one row of an export, since
 people do send the same words twice.
+
+A message that was sent in, and has no long id, is known by its `delivery` as if that were one.
 """
 
 import re
@@ -53,7 +55,10 @@ def words_of(text: str) -> int:
 
 def facts_of(post: Post) -> Facts:
     facts: Facts = {}
-    if id_ := post.id and post.id.removesuffix(".0"):
+    id_ = post.id and post.id.removesuffix(".0")
+    if post.delivery and len(id_ or "") < LONG_ID_CHARACTERS:
+        facts["id"] = post.delivery
+    elif id_:
         is_number = id_.isdecimal() and len(id_) < LONG_ID_CHARACTERS
         facts |= {"number": int(id_)} if is_number else {"id": ascii(id_)[1:-1]}
     if when := post.when or (post.written_time and read_time(post.written_time, DAY_FIRST)):

@@ -15,6 +15,10 @@ from fac_bert.platforms.times.dating import Dating
 from fac_bert.platforms.times.parsing import Time, read_time
 
 POSITION_COLUMNS = ("post_latitude", "post_longitude")
+NOBODY = re.compile(  # An author's name, casefolded, that many senders are given.
+    r"an[oó]n(?:[iy]m\w*)?(?: ?user)?|\[?deleted\]?(?: account)?|none|null|n/a|-|web|sms|guest"
+    r"|(?:unknown|private|withheld|restricted|hidden)(?: (?:number|user|sender))?"
+)
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\\x00-\x1f][^\s\x00-\x1f]*", re.IGNORECASE)
 
 
@@ -32,6 +36,7 @@ class Post:
     position: Position | None = None
     written_time: str | None = None
     when: Time | None = None  # None too if what is written can't be read, or is in doubt.
+    delivery: str | None = None  # Of a message that was sent in: what only its retries share.
 
     @property
     def time(self) -> datetime | None:
