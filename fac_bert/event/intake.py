@@ -19,14 +19,16 @@ RETRY_SECONDS = 3 * 3600  # The slowest of the gateways, Kobo, tries last after 
 AMONG = "IN (SELECT value FROM json_each(:{}))".format
 # With no time or id in common, a post needs a neighbour. Else popular words would fetch thousands.
 BESIDE = f"(:words_suffice OR before {AMONG('sides')} OR after {AMONG('sides')})"
+# Two ids that differ are two posts, so a surge of the same words needn't fetch the earlier ones.
+UNMET = "post NOT IN met AND NOT (:all_have_ids AND typeof(id) = 'text')"
 CANDIDATES = " UNION ".join(
     f"SELECT post, words, facts, before, after, post IN met FROM signs WHERE {condition}"
     for condition in (
         f"id {AMONG('ids')}",
-        """(words, minute) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]')
-        FROM json_each(:timed)) AND post NOT IN met""",
-        f"words {AMONG('timed_words')} AND minute IS NULL AND {BESIDE} AND post NOT IN met",
-        f"words {AMONG('other_words')} AND {BESIDE} AND post NOT IN met",
+        f"""(words, minute) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]')
+        FROM json_each(:timed)) AND {UNMET}""",
+        f"words {AMONG('timed_words')} AND minute IS NULL AND {BESIDE} AND {UNMET}",
+        f"words {AMONG('other_words')} AND {BESIDE} AND {UNMET}",
     )
 )
 
@@ -148,8 +150,9 @@ class Intake:
             "sides": [side for row in rows for side in (row.before, row.after) if side],
         }
         lists = {name: json.dumps(each) for name, each in wanted.items()}
-        query = self._database.execute(CANDIDATES, lists | {"words_suffice": self.words_suffice})
-        found = sorted(query)
+        has_ids = all("id" in row.facts for row in rows)
+        flags = {"words_suffice": self.words_suffice, "all_have_ids": has_ids}
+        found = sorted(self._database.execute(CANDIDATES, lists | flags))
         known = {
             post: Signs(words, self._event.parsed(facts), before, after)
             for post, words, facts, before, after, _ in found
