@@ -18,6 +18,7 @@ from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.search import plain_name
 from fac_bert.store.folders import record_of
 from fac_bert.store.locating import ModelSource, public_name, read_config
+from fac_bert.training.events import Decided, decided_in, labelled_corpus
 from fac_bert.training.job import Job
 from fac_bert.training.recipes import RECIPES
 from fac_bert.training.starting import (
@@ -45,6 +46,7 @@ class Prepared:
     tagged: int = 0  # Training posts whose rationale came from another model.
     borrowed: Dataset | None = None  # Posts of other corpora, for phase 1 alone.
     has_idrisi: bool = False  # Whether a plan added its events to the training posts.
+    decided_posts: int = 0  # Those of an event from which the finders have learned.
 
     @property
     def keeps_encoder(self) -> bool:
@@ -80,12 +82,17 @@ class Prepared:
             "model_labelled_rationales": self.tagged,
             "rationales_from": job.rationales_from and public_name(job.rationales_from),
             "training_sha256": hashlib.sha256(seen.encode()).hexdigest(),
-        }
+        } | ({"decided_posts": self.decided_posts} if self.decided_posts else {})
 
 
-def prepare(job: Job, phase1: ModelSource | None = None, checkpoint: str | None = None) -> Prepared:
+def prepare(
+    job: Job,
+    phase1: ModelSource | None = None,
+    checkpoint: str | None = None,
+    decided: Decided | None = None,
+) -> Prepared:
     """Read, check and split the data, and build the model unless an earlier run has made it."""
-    corpus = labelled_only(load_corpus(job.data, job))
+    corpus = labelled_corpus(job, decided or decided_in(job))
     if job.init_from is None:
         labels = _checked_labels(corpus, job)
         validation = _validation_corpus(job, labels)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,17 @@ from fac_bert.store.folders import (
 )
 from fac_bert.store.locating import ModelSource
 from fac_bert.training.builtin.run import train_builtin
+from fac_bert.training.events import (
+    LEAST_LESSONS,
+    decided_in,
+    teach_finders,
+    too_few,
+    train_finders_alone,
+)
 from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phases
 from fac_bert.training.preparing import prepare
+from fac_bert.training.starting import continued_model
 
 
 def train(
@@ -49,7 +58,8 @@ def train(
 
     Args:
         data: A file, corpus name, `datasets` folder, Hub id or `Dataset`, or a list of them.
-            "builtin" makes the built-in model again.
+            "builtin" makes the built-in model again. An event gives its decisions, and
+            if those have too few labels to learn classes from, there are no scores.
         rationale_budget: The share of posts whose rationales may be used, validation included.
             By default, all that the data has.
         rationales_from: A model whose tagger gives a rationale to the training posts without one.
@@ -97,9 +107,19 @@ def train(
     if job.is_builtin:
         with staged(Path(out), overwrite=overwrite) as folder:
             return train_builtin(job, folder, Path(out) / UNFINISHED_FOLDER, given)["validation"]
-    prepared = prepare(job)
+    decided = decided_in(job)
+    if decided and init_from is not None and not decided.teaches_classes:
+        model = continued_model(init_from, job)
+        if len(decided.for_finders(model)) < LEAST_LESSONS:
+            raise too_few(decided, model)
+        with staged(Path(out), overwrite=overwrite) as folder:
+            train_finders_alone(model, job, decided, folder)
+        return {}
+    prepared = prepare(job, decided=decided)
 
     with staged(Path(out), overwrite=overwrite) as folder:
+        if decided:
+            prepared = replace(prepared, decided_posts=teach_finders(prepared.model, decided, seed))
         announce(prepared)
         record = run_phases(prepared, folder, {1: given, 2: given}, is_last=True)
     return record["validation"]

@@ -17,7 +17,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "data",
         nargs="+",
         metavar="DATA",
-        help=f"{flags.DATA_HELP}; or builtin, to make that model again",
+        help=f"{flags.DATA_HELP}; an event; or builtin, to make that model again",
     )
     add("--out", required=True, metavar="DIR", help="the folder to save the model in")
     add("--init-from", metavar="MODEL", help="go on from this model, as with a corrected sheet")
@@ -38,4 +38,5 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(**options: Any) -> None:
     scores = fac_bert.train(**options)
     logger.info("Saved the model in %s.", options["out"])
-    show_scores(scores, "Validation")
+    if scores:
+        show_scores(scores, "Validation")
