@@ -8,7 +8,7 @@ PACKAGES := --editable '.[dev]'
 WORKERS ?= 2
 CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
-.PHONY: install run demo test test-builtin test-gpu test-lowest test-lowest-model lint format benchmark
+.PHONY: install run desk demo test test-builtin test-gpu test-lowest test-lowest-model lint format benchmark
 
 install: $(INSTALLED)
 
@@ -33,6 +33,9 @@ else
 	@$(if $(POSTS),$(BIN)/fac-bert classify '$(POSTS)' --out '$(EVENT)')
 	@$(BIN)/fac-bert report '$(EVENT)' --out runs/report.html
 endif
+
+desk: $(INSTALLED)
+	@$(BIN)/fac-bert app $(if $(EVENT),'$(EVENT)')
 
 demo: $(INSTALLED)
 	@$(BIN)/fac-bert demo --out runs/demo
@@ -67,7 +70,7 @@ benchmark: $(INSTALLED)
 	$(BIN)/pip install --quiet --no-deps 'skeletoken>=0.6,<0.7'
 	$(BIN)/python -m benchmarks.speed
 
-# The checkers of the report's scripts. No other target needs Node.
+# The checkers of the page's scripts. No other target needs Node.
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 

@@ -5,10 +5,10 @@ import globals from "globals";
 const SCRIPTS = "fac_bert/report/page/scripts";
 // These are older than the checks, and start with a line that exempts them from the type check too.
 // Take a script off the list when it is rewritten. Never add one.
-const EXEMPT = ["data", "filters", "handover", "line", "list", "map", "start", "timeline"];
+const EXEMPT = ["data", "filters", "handover", "line", "list", "timeline"];
 
 export default defineConfig(globalIgnores(EXEMPT.map((name) => `${SCRIPTS}/${name}.js`)), {
-  files: [`${SCRIPTS}/**/*.js`],
+  files: ["fac_bert/*/page/scripts/**/*.js"],
   extends: [js.configs.recommended],
   languageOptions: {
     // The page joins them into one script, which data.js makes strict.

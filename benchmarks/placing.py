@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from benchmarks.records import data_folder, save_record
 from fac_bert.places.gazetteer import Gazetteer
 from fac_bert.places.names import key_of, words_of
-from fac_bert.places.placer import Mention, place_posts
+from fac_bert.places.placer import Mention, Survey
 from fac_bert.places.towns import Town, kilometres
 from fac_bert.platforms.positions import Position
 
@@ -42,7 +42,7 @@ def answers_for(event: str) -> list[Answer]:
         Mention(post["text"], [name["text"] for name in names], (), None, is_call=False)
         for post, names in zip(posts, marked, strict=True)
     ]
-    placing = place_posts(mentions, gazetteer := Gazetteer())
+    placing = Survey(mentions, gazetteer := Gazetteer())
     answers = []
     for names, places in zip(marked, placing.places, strict=True):
         for name in names:

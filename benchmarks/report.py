@@ -8,6 +8,7 @@ respelled, so that a longer event has that many times the distinct posts, addres
 """
 
 import os
+import random
 import re
 import shutil
 import string
@@ -65,11 +66,23 @@ def _respelled(text: str, kept: set[str], cipher: dict[int, int]) -> str:
     return WORD.sub(lambda w: w[0] if w[0].lower() in kept else w[0].translate(cipher), text)
 
 
-def make_event(path: Path, stream: Sequence[Row], turkish: Sequence[Row], posts: int) -> None:
+def sources() -> tuple[list[Row], list[Row]]:
+    """The stream and the Turkish posts, with their answers."""
+    stream = rows_of("streams", "hagupit_2014-12-03_04.csv.gz")
+    turkish = fac_bert.classify([row["text"] for row in rows_of("turkey", "posts.jsonl")]) or []
+    return [row | keywords.answers(row["text"]) for row in stream], turkish
+
+
+def make_event(
+    path: Path, stream: Sequence[Row], turkish: Sequence[Row], posts: int, authors: int = 0
+) -> None:
+    """With `authors`, each post is by one of so many, drawn at random."""
+    draw = random.Random(0)
     share = posts // TURKISH_ONE_IN
     rows = [*islice(repeated(stream), posts - share), *islice(repeated(turkish), share)]
     own = [
         {"id": 10**17 + n, "created_at": row.get("created_at"), "text": row["text"]}
+        | ({"author": f"user{draw.randrange(authors)}"} if authors else {})
         for n, row in enumerate(rows)
     ]
     [file] = post_files([stream_of(table_from_rows("posts", own))], ReadOptions())
@@ -113,9 +126,7 @@ def in_chromium(report: Path) -> dict[str, Any]:
 
 
 def main() -> None:
-    stream = rows_of("streams", "hagupit_2014-12-03_04.csv.gz")
-    stream = [row | keywords.answers(row["text"]) for row in stream]
-    turkish = fac_bert.classify([row["text"] for row in rows_of("turkey", "posts.jsonl")]) or []
+    stream, turkish = sources()
     runs = []
     with tempfile.TemporaryDirectory() as folder:
         for posts in (POSTS // 10, POSTS):

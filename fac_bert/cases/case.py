@@ -1,14 +1,15 @@
 """A case: a household or a building that needs help, made of one or more posts."""
 
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from fac_bert.cases.facts import Fact
 from fac_bert.cases.locating import Spot
+from fac_bert.cases.messages import Message
 from fac_bert.cases.posts import ReportedPost, by_time
 from fac_bert.model.finders.details import VULNERABLE
 from fac_bert.model.finders.needs import NEEDS
@@ -22,7 +23,7 @@ STATUSES = ("open", "taken", "done", "dismissed")
 @dataclass(eq=False, kw_only=True)
 class Case:
     copies: list[list[ReportedPost]]  # Its posts by what they say, the fullest plea first.
-    pleas: Mapping[int, int]  # For each post that is one, the number of the post that it repeats.
+    pleas: dict[int, int]  # For each post that is one, the number of the post that it repeats.
     founders: Sequence[int]  # The posts that it, or a case that it took in, may be named after.
     is_possible: bool  # The model takes none of its posts for a call.
     facts: Sequence[Fact]
@@ -32,9 +33,12 @@ class Case:
     spot: Spot
     is_outside: bool  # Of the event's area.
     reported_resolved: bool
-    likely: list[int] = field(default_factory=list)  # Indices among the groups of likely doubles.
+    messages: Sequence[Message]
+    # What a person has said that it needs, and the posts that they saw.
+    corrected_needs: tuple[Sequence[str], Container[int]] = (), ()
     ids: Sequence[str] = ()  # Its own, and then those of the cases that it took in.
     status: str = STATUSES[0]
+    holder: str | None = None  # Who has taken it.
     decisions: int = 0
 
     @cached_property
@@ -48,12 +52,22 @@ class Case:
     @cached_property
     def needs(self) -> list[str]:
         """Beside a call, a post that is none adds no need: an offer of water isn't one."""
-        asked = {n for post in self.posts if post.is_call or self.is_possible for n in post.needs}
+        said, seen = self.corrected_needs
+        asking = (post for post in self.posts if post.is_call or self.is_possible)
+        asked = {
+            *said,
+            *(need for post in asking if post.number not in seen for need in post.needs),
+        }
         return [need for need in NEEDS if need in asked]
 
     @property
     def is_in_danger(self) -> bool:
         return self.urgency > (SURE_URGENCY if "rescue" in self.needs else DANGER_URGENCY)
+
+    @property
+    def doubted_by(self) -> str:
+        """See `ReportedPost.doubted_by`."""
+        return max(message.content.doubted_by for message in self.messages) * self.is_possible
 
     @property
     def people(self) -> int | None:

@@ -26,3 +26,10 @@ def spans_as_typed(text: str, spans: Sequence[Span]) -> Sequence[Span]:
         )
 
     return [(moved(start), moved(end)) for start, end in spans]
+
+
+def spans_as_given(text: str, spans: Sequence[Span]) -> list[Span]:
+    """The reverse of `spans_as_typed`."""
+    inner = {at for found in _ENTITY.finditer(text) for at in range(found.start() + 1, found.end())}
+    edges = [at for at in range(len(text) + 1) if at not in inner]
+    return [(edges[start], edges[end]) for start, end in spans]

@@ -1,6 +1,6 @@
 """What a case's posts say of it, each thing with the words that it came from."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from fac_bert.cases.entities import as_typed
@@ -30,6 +30,7 @@ class Fact(NamedTuple):
     value: str
     post: ReportedPost
     spans: Sequence[Span]  # None of them, if it is in another column of the post's row.
+    by: str = ""  # Who said so, if it is a correction.
 
 
 def facts_of(messages: Sequence[Message]) -> list[Fact]:
@@ -44,7 +45,11 @@ def facts_of(messages: Sequence[Message]) -> list[Fact]:
         for phone in message.own_phones:
             own = Fact("phone", phone.written, message.posts[0], ())
             found.setdefault(("phone", phone.key), own)
-    return sorted(found.values(), key=lambda fact: (*KINDS, RESCUED).index(fact.kind))
+    return in_order(found.values())
+
+
+def in_order(facts: Iterable[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: (*KINDS, RESCUED).index(fact.kind))
 
 
 def _said(content: Content, *, counts: bool) -> Iterator[tuple[Hashable, Fact]]:

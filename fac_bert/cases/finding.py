@@ -2,53 +2,45 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Sequence
-from typing import NamedTuple
 
 from fac_bert.cases.case import Case
+from fac_bert.cases.corrections import correct_case
 from fac_bert.cases.facts import facts_of
 from fac_bert.cases.households import Household
 from fac_bert.cases.joining import join
-from fac_bert.cases.likely import Likely, likely_the_same
 from fac_bert.cases.locating import Locator
 from fac_bert.cases.messages import Content, Message, Said, messages_of
 from fac_bert.cases.posts import ReportedPost, by_time
 from fac_bert.cases.wording import is_retweet, wording_of
+from fac_bert.event.decisions import CORRECTION, MERGE, SPLIT, Decisions
 from fac_bert.places.area import Area
-from fac_bert.places.gazetteer import Gazetteer
-from fac_bert.places.osm import StreetMap
 
 OPENING_WORDS = 5
 
 
-class Found(NamedTuple):
-    cases: list[Case]
-    likely: list[Likely]
-
-
 def find_cases(
-    said: Sequence[Said], area: Area | None, gazetteer: Gazetteer, streets: StreetMap | None
-) -> Found:
-    country = _country(said)
-    households, common = join([m for each in said for m in messages_of(each, country)])
-    locate = Locator(gazetteer, streets, (place for each in said for place in each.places))
-    cases = [_case(household, area, locate, common) for household in households]
-    houses = [case.spot if case.spot.precision == "house" else None for case in cases]
-    likely = likely_the_same(households, houses)
-    for index, group in enumerate(likely):
-        for member in group.members:
-            cases[member].likely.append(index)
-    return Found(cases, likely)
+    said: Sequence[Said], area: Area | None, locate: Locator, decisions: Decisions
+) -> list[Case]:
+    country = country_of(said)
+    messages = [message for each in said for message in messages_of(each, country)]
+    households, common = join(messages, decisions.standing(MERGE, SPLIT))
+    return [case_of(household, area, locate, common, decisions) for household in households]
 
 
-def _country(said: Iterable[Said]) -> str | None:
+def country_of(said: Iterable[Said]) -> str | None:
     towns = (place.town for each in said if not each.is_outside for place in each.places)
     counts = Counter(town.country for town in towns if town)
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _case(
-    household: Household, area: Area | None, locate: Locator, common: Container[Hashable]
+def case_of(
+    household: Household,
+    area: Area | None,
+    locate: Locator,
+    common: Container[Hashable],
+    decisions: Decisions,
 ) -> Case:
+    """`common` has the keys of the positions that are no one household's."""
     is_possible = not any(message.content.is_call for message in household.messages)
     messages = sorted(household.messages, key=_fullest_first)
     pleading = [m for m in messages if m.is_plea and not m.content.is_news] or messages
@@ -56,11 +48,8 @@ def _case(
     for message in messages:
         copies[message.content] += message.posts
     town, spot = locate(messages, common)
-    is_outside = all(message.content.is_outside for message in pleading)
-    if area and spot.position and spot.precision != "town":
-        is_outside = not area.contains(spot.position)
     pleas = _pleas(pleading)
-    return Case(
+    case = Case(
         copies=[_lead_first(own, content.post) for content, own in copies.items()],
         pleas=pleas,
         founders=sorted(min(p.number for p in m.posts) for m in messages if m.is_plea),
@@ -70,9 +59,15 @@ def _case(
         town=town,
         places=[town] if town else list(dict.fromkeys(p for c in copies for p in c.places)),
         spot=spot,
-        is_outside=is_outside,
+        is_outside=all(message.content.is_outside for message in pleading),
         reported_resolved=_is_reported_rescued(messages, pleas),
+        messages=messages,
     )
+    numbers = (post.number for post in case.posts)
+    correct_case(case, decisions.standing(CORRECTION, on=numbers), locate)
+    if area and case.spot.position and (case.spot.precision != "town" or case.spot != spot):
+        case.is_outside = not area.contains(case.spot.position)
+    return case
 
 
 def _fullest_first(message: Message) -> tuple[object, ...]:

@@ -9,29 +9,24 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from fac_bert.cases.wording import Wording, is_retweet, wording_of
-from fac_bert.model.processing import Span
 
 
 def fold_copies(
     texts: Sequence[str],
     labels: Sequence[Hashable] | None = None,
-    kept: Sequence[Sequence[Span]] | None = None,
+    wordings: Sequence[Wording] | None = None,
 ) -> list[list[int]]:
     """The posts' indices in lines, ordered by their earliest post.
 
-    Posts with different `labels` never fold, and a tag in a post's `kept` spans counts as a word.
-    A line starts with the post that stands for it: the earliest that is whole and no retweet.
+    Posts with different `labels` never fold. A line starts with the post that stands for it: the
+    earliest that is whole and no retweet.
     """
-    known: dict[tuple[str, tuple[Span, ...]], Wording] = {}
     copies: defaultdict[Hashable, defaultdict[Wording, list[int]]]
     copies = defaultdict(lambda: defaultdict(list))
     is_cut_off = []
-    for index, text in enumerate(texts):
-        key = text, tuple(kept[index]) if kept else ()
-        if key not in known:
-            known[key] = wording_of(*key)
-        copies[labels[index] if labels else None][known[key]].append(index)
-        is_cut_off.append(known[key].is_cut_off)
+    for index, wording in enumerate(wordings or map(wording_of, texts)):
+        copies[labels[index] if labels else None][wording].append(index)
+        is_cut_off.append(wording.is_cut_off)
 
     def standing(index: int) -> tuple[int, ...]:
         text, is_cut = texts[index], is_cut_off[index]

@@ -1,4 +1,4 @@
-"""Messages in groups that can only grow."""
+"""Messages in groups, which the evidence can only make grow."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -45,6 +45,16 @@ class Households:
             kept.whereabouts.add(other.whereabouts)
             kept.evidence |= {evidence, *other.evidence}
             self._homes.update(dict.fromkeys(other.messages, kept))
+
+    def part(self, messages: Sequence[Message], evidence: str) -> None:
+        """Makes them a household of their own."""
+        leaving, homes = set(messages), self.of(messages)
+        for home in homes:
+            home.messages = [message for message in home.messages if message not in leaving]
+        for message in messages:
+            del self._homes[message]
+        for message in messages[1:]:
+            self.merge(messages[0], message, evidence)
 
     def merge_if_agreed(self, first: Message, second: Message, evidence: str) -> bool:
         if is_agreed := agree(self.of([first, second])):

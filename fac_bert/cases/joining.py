@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from fac_bert.cases.households import Household, Households, agree
 from fac_bert.cases.messages import Message
+from fac_bert.cases.regrouping import regroup
 from fac_bert.cases.senders import follow_sender
-from fac_bert.places.addresses import house_keys
+from fac_bert.event.file.event import Decision
 
 MAX_ACCOUNTS = 60  # Of one house, that are compared. Of more, only those that are alike join.
 MAX_SHARERS = 6  # Of a number or a position. With more it is an office's, or a town's centre.
@@ -26,7 +27,9 @@ class Joined(NamedTuple):
     common_positions: set[Hashable]  # The keys of those that are no one household's.
 
 
-def join(messages: Sequence[Message]) -> Joined:
+def join(messages: Sequence[Message], regroupings: Sequence[Decision]) -> Joined:
+    for message in messages:
+        message.is_made_plea = False
     households, common = Households(), set[Hashable]()
     for own in under_keys(messages, _house_keys).values():
         _join_house(households, own)
@@ -39,6 +42,7 @@ def join(messages: Sequence[Message]) -> Joined:
         _join_if_private(households, own, PHONE)
     for own in under_keys(messages, sender_keys).values():
         follow_sender(households, own)
+    regroup(households, messages, regroupings)
     return Joined(households.of(m for m in messages if m.is_plea), common)
 
 
@@ -57,7 +61,7 @@ def position_keys(message: Message) -> list[Hashable]:
     content = message.content
     if not content.position or len(content.written_positions) > 1 or content.is_rough:
         return []
-    return [tuple(round(degrees, POSITION_DECIMALS) for degrees in content.position)]
+    return [content.position.rounded(POSITION_DECIMALS)]
 
 
 def phone_keys(message: Message) -> list[str]:
@@ -68,8 +72,14 @@ def sender_keys(message: Message) -> list[str]:
     return [message.sender] if message.sender else []
 
 
-def _house_keys(message: Message) -> list[str]:
-    return [key for address in message.content.addresses.values() for key in house_keys(address)]
+def meeting_keys(message: Message) -> list[Hashable]:
+    """Messages that no chain of these links have no bearing on each other's households."""
+    kinds = (_house_keys, position_keys, phone_keys, sender_keys)
+    return [(kind, key) for kind, keys in enumerate(kinds) for key in keys(message)]
+
+
+def _house_keys(message: Message) -> Sequence[str]:
+    return message.content.house_keys
 
 
 def _under_phones(messages: Sequence[Message]) -> Iterator[list[Message]]:

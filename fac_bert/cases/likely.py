@@ -1,24 +1,22 @@
-"""Households that stay apart though they may be one, so that a reader can check."""
+"""Cases that stay apart though they may be one, so that a reader can check."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from fac_bert.cases.households import Household
+from fac_bert.cases.case import Case
 from fac_bert.cases.joining import phone_keys, sender_keys, under_keys
 from fac_bert.cases.messages import Message
-from fac_bert.places.addresses import house_keys, near_keys
 
 CELL_DEGREES = 0.0005  # About 50 metres.
 
 
 class Likely(NamedTuple):
     reason: str
-    members: tuple[int, ...]  # Indices of the households.
+    members: tuple[int, ...]  # Indices of the cases.
 
 
 def _address_keys(message: Message) -> list[str]:
-    addresses = message.content.addresses.values()
-    return [key for address in addresses for key in (*house_keys(address), *near_keys(address))]
+    return [*message.content.house_keys, *message.content.near_keys]
 
 
 def _cells(message: Message) -> list[Hashable]:
@@ -33,7 +31,7 @@ def _private_phones(message: Message) -> list[str]:
     return [key for key in phone_keys(message) if key not in public]
 
 
-# Each reason with its keys, and the most households among which it still says something.
+# Each reason with its keys, and the most cases among which it still says something.
 REASONS: dict[str, tuple[Callable[[Message], Iterable[Hashable]], int | None]] = {
     "words": (lambda message: [id(message.content)], None),
     "address": (_address_keys, 30),
@@ -43,11 +41,11 @@ REASONS: dict[str, tuple[Callable[[Message], Iterable[Hashable]], int | None]] =
 }
 
 
-def likely_the_same(households: Sequence[Household], houses: Sequence[Hashable]) -> list[Likely]:
-    """`houses` has the one on the street map that each household is at, or None."""
-    homes = {m: at for at, household in enumerate(households) for m in household.messages}
+def likely_the_same(cases: Sequence[Case]) -> list[Likely]:
+    homes = {message: at for at, case in enumerate(cases) for message in case.messages}
+    houses = [[case.spot] * (case.spot.precision == "house") for case in cases]
     found: dict[tuple[int, ...], str] = {}
-    reasons = REASONS | {"house": (lambda message: filter(None, [houses[homes[message]]]), None)}
+    reasons = REASONS | {"house": (lambda message: houses[homes[message]], None)}
     for reason, (keys, most) in reasons.items():
         for messages in under_keys(homes, keys).values():
             members = tuple(sorted({homes[message] for message in messages}))

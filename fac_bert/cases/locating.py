@@ -33,7 +33,7 @@ def town_spot(town: Place | None) -> Spot:
 
 
 def position_spot(position: Position, precision: Precision) -> Spot:
-    rounded = Position(*(round(degrees, KEPT_DECIMALS) for degrees in position))
+    rounded = position.rounded(KEPT_DECIMALS)
     return Spot(rounded, precision, "{}, {}".format(*rounded))
 
 
@@ -58,8 +58,20 @@ class Locator:
         if spot.precision != "position":
             spot = self._on_the_map(messages, spot.position) or spot
         if spot.position and not town:
-            town = self._town_near(Position(*(round(x, TOWN_DECIMALS) for x in spot.position)))
+            town = self.town_at(spot.position)
         return town, spot
+
+    def town_at(self, position: Position, named: Place | None = None) -> Place | None:
+        """The `named` one, unless the position is far from it."""
+        if named and named.town and kilometres(named.town.position, position) <= NEAR_TOWN_KM:
+            return named
+        return self._town_near(position.rounded(TOWN_DECIMALS))
+
+    def address(self, addresses: Sequence[str], town: Place | None) -> Spot:
+        """As exactly as the street map has the first of them, or else at the town."""
+        spot = town_spot(town)
+        found = self._locate(addresses[0], spot.position) if self._locate and addresses else None
+        return Spot(found.position, found.precision, found.name) if found else spot
 
     def _on_the_map(self, messages: Sequence[Message], near: Position | None) -> Spot | None:
         if not self._locate:

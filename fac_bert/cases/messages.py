@@ -11,7 +11,7 @@ from fac_bert.cases.phones import Phone, phones_in, senders_phone
 from fac_bert.cases.posts import ReportedPost, by_time
 from fac_bert.cases.wording import retweeted
 from fac_bert.model.processing import Span
-from fac_bert.places.addresses import Address, parse_address
+from fac_bert.places.addresses import Address, house_keys, near_keys, parse_address
 from fac_bert.places.coordinates import Written, positions_in, short_links_in
 from fac_bert.places.names import is_address, words_of
 from fac_bert.places.placer import Place
@@ -31,7 +31,7 @@ def is_local(place: Place) -> bool:
 
 
 def is_rough(position: Position) -> bool:
-    return all(degrees == round(degrees, ROUGH_DECIMALS) for degrees in position)
+    return position == position.rounded(ROUGH_DECIMALS)
 
 
 class Said(NamedTuple):
@@ -49,6 +49,7 @@ class Content:
         self.post, self.places, self.is_outside = said.posts[0], said.places, said.is_outside
         self.is_call = any(post.is_call for post in said.posts)
         self.is_news = self.post.resolved and not self.is_call  # That help has come.
+        self.doubted_by = "" if self.is_call else max(post.doubted_by for post in said.posts)
         self.country = country
 
     @cached_property
@@ -84,6 +85,14 @@ class Content:
         }
 
     @cached_property
+    def house_keys(self) -> Sequence[str]:
+        return tuple(key for address in self.addresses.values() for key in house_keys(address))
+
+    @cached_property
+    def near_keys(self) -> Sequence[str]:
+        return tuple(key for address in self.addresses.values() for key in near_keys(address))
+
+    @cached_property
     def phones(self) -> list[Phone]:
         taken = [each.span for each in self.written_positions]
         return phones_in(self.post.text, self.country, taken, list(self.addresses))
@@ -100,6 +109,8 @@ class Content:
     def may_be_call(self) -> bool:
         """Whether it has the parts of one, whatever the model made of them."""
         post = self.post
+        if self.doubted_by:  # It stays in sight, and keeps its id.
+            return True
         if (post.urgency or 0) > NEAR_CALL_URGENCY and (
             self.is_located or post.name_spans or any(is_local(place) for place in self.places)
         ):
@@ -116,6 +127,7 @@ class Message:
     content: Content
     sender: str | None
     posts: list[ReportedPost]  # Earliest first.
+    is_made_plea: bool = False  # By its place among others, and not by what it says.
 
     @cached_property
     def own_phones(self) -> list[Phone]:
@@ -128,9 +140,13 @@ class Message:
         }  # An author that is only digits may be an account's number.
         return [phone for s in senders if (phone := senders_phone(s, self.content.country))]
 
-    @cached_property
+    @property
     def is_plea(self) -> bool:
         """A call, or a possible one."""
+        return self.is_made_plea or self.has_plea
+
+    @cached_property
+    def has_plea(self) -> bool:
         content = self.content
         return (
             content.is_call or content.may_be_call or (content.is_located and bool(self.own_phones))

@@ -16,7 +16,7 @@ def name_cases(cases: Sequence[Case], *, is_event: bool) -> None:
     """After the post that began each. An event numbers its posts for good, and files don't."""
     if is_event:
         for case in cases:
-            case.ids = [f"C{number}" for number in case.founders]
+            case.ids = event_ids(case)
         return
     posts = {post.number: post for case in cases for post in case.posts}
     ids: dict[int, str] = {}
@@ -27,6 +27,10 @@ def name_cases(cases: Sequence[Case], *, is_event: bool) -> None:
         taken.add(ids[number])
     for case in cases:
         case.ids = [ids[n] for n in sorted(case.founders, key=lambda n: by_time(posts[n]))]
+
+
+def event_ids(case: Case) -> list[str]:
+    return [f"C{number}" for number in case.founders]
 
 
 def _code(post: ReportedPost) -> str:

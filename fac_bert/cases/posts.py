@@ -35,6 +35,7 @@ class ReportedPost(Post):
     animals: bool = False
     resolved: bool = False
     detail_spans: Mapping[str, Sequence[Span]] = field(default_factory=dict)  # Of the last four.
+    doubted_by: str = ""  # What took it for no call after all: "person" or "learning".
     is_new: bool = False  # Since the time or the results of --since.
     is_repeat: bool = False  # It is new, but those results have its words.
     score: float | None = None  # What a report ranks it by.

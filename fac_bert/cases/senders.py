@@ -45,7 +45,7 @@ def _attach_details(households: Households, ordered: Sequence[Message]) -> None:
         calls = [n for n in (before[at], after[at]) if n and _adds_detail(message, n)]
         is_joined = any(households.merge_if_agreed(call, message, SENDER) for call in calls)
         if calls and not is_joined and message.content.is_located:
-            message.is_plea = True
+            message.is_made_plea = True
 
 
 def _last_calls(ordered: Sequence[Message]) -> list[Message | None]:

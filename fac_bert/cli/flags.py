@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 import argparse
+from pathlib import Path
 from typing import Any, NoReturn
 
 DATA_HELP = (
@@ -29,6 +30,23 @@ def add_model(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
     usual: dict[str, Any] = {"default": "builtin"} if optional else {"required": True}
     kinds = f"a model's folder or Hub id, or builtin{' (the default)' * optional}"
     parser.add_argument("--model", metavar="MODEL", help=kinds, **usual)
+
+
+def add_places(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
+    add(
+        "--area",
+        metavar="NAME|S,W,N,E|FILE.geojson",
+        help="where the event is (default: worked out from the posts)",
+    )
+    add("--country", metavar="ISO", help="look for towns only here, as in HT or MZ,ZW")
+    add(
+        "--gazetteer",
+        type=Path,
+        metavar="FILE",
+        help="an OpenStreetMap extract (.osm.pbf) for houses and streets, "
+        "or GeoNames' file of a country for villages",
+    )
 
 
 def add_revision(parser: argparse.ArgumentParser) -> None:

@@ -67,7 +67,9 @@ def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
     """A report or an export starts a second sooner without `transformers`."""
     if run is report.run:
         return "priority_model" in flags
-    if run in (classify.run, suggest.run):
+    if run is app.run and "model" not in flags:
+        return False
+    if run in (classify.run, suggest.run, app.run):
         from fac_bert.model.folder import GRAPH_FILE
         from fac_bert.store.locating import is_builtin
 

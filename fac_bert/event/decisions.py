@@ -4,14 +4,14 @@ Events store these kinds and their values, so none may change its meaning.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from fac_bert.event.file.event import Decision
 
 MARK = "mark"  # A `state` and a `note`: see `marks.py`. With `call`, it says that it is none.
 NOTE = "note"  # Its `text`.
-CORRECTION = "correction"  # Any of `OF_POSTS`, `OF_TEXT` and `OF_CASE`.
+CORRECTION = "correction"  # Any of `OF_POSTS` and `OF_TEXT`, or a `town`, `place` or `position`.
 MERGE = "merge"  # Its posts are one case.
 SPLIT = "split"  # Its posts are another case than those that they are taken `from`.
 PLACE = "place"  # In every post, these `spellings` of a `name` mean this `town`.
@@ -19,8 +19,12 @@ UNDO = "undo"  # The numbers of the `decisions` that no longer stand.
 
 OF_POSTS = ("call", "label", "needs", "people", "address")
 OF_TEXT = ("spans", "plea")  # The highlights of the label and of the call. They count in `text`.
-OF_CASE = ("needs", "people", "address", "town", "place", "position")
 IN_HAND = ("taken", "done")
+
+
+def posts_of(decision: Decision) -> Sequence[int]:
+    """All in whose history it is."""
+    return [*decision.posts, *decision.value["from"]] if decision.kind == SPLIT else decision.posts
 
 
 class Decisions:
@@ -38,7 +42,7 @@ class Decisions:
             self.undone.update(decision.value["decisions"])
         elif decision.kind == CORRECTION and "text" in decision.value:
             self._by_text[decision.value["text"]].append(decision)
-        for post in decision.posts:
+        for post in posts_of(decision):
             self._by_post[post].append(decision)
 
     @property
@@ -59,6 +63,11 @@ class Decisions:
         """Earliest first."""
         among = list(self.by_number.values()) if on is None else self.history(on)
         return _in_order(d for d in among if d.kind in kinds and d.number not in self.undone)
+
+    def regroupings_of(self, posts: Iterable[int]) -> Iterator[Decision]:
+        """Their merges and splits, undone or not, in no order."""
+        own = (decision for post in posts for decision in self._by_post.get(post, ()))
+        return (decision for decision in own if decision.kind in (MERGE, SPLIT))
 
     def said_of(self, number: int, text: str) -> dict[str, Any]:
         """What people have settled of one post: any of `OF_POSTS` and `OF_TEXT`."""

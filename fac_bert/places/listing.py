@@ -33,22 +33,30 @@ class Entry(NamedTuple):
     town: Town | None = None
 
 
-def list_places(
-    posts: Sequence[Sequence[Entry]], chooser: Chooser
-) -> tuple[list[list[Place]], dict[Place, set[str]]]:
-    """Each post's places, and each place's spellings."""
-    groups: defaultdict[object, Counter[Entry]] = defaultdict(Counter)
-    for entry, count in Counter(entry for own in posts for entry in own).items():
-        groups[_group(entry)][entry] = count
-    places: dict[Entry, Place] = {}
-    for entries in groups.values():
-        places |= dict.fromkeys(entries, _place(entries, chooser))
-    wide = _unlisted_regions(posts, places)
-    places = {e: p._replace(kind="region") if p in wide else p for e, p in places.items()}
-    spellings = defaultdict(set)
-    for entry, place in places.items():
-        spellings[place].add(entry.text)
-    return [list(dict.fromkeys(map(places.__getitem__, own))) for own in posts], dict(spellings)
+class Listing:
+    def __init__(self, posts: Sequence[Sequence[Entry]], chooser: Chooser) -> None:
+        self._chooser = chooser
+        groups: defaultdict[object, Counter[Entry]] = defaultdict(Counter)
+        for entry, count in Counter(entry for own in posts for entry in own).items():
+            groups[_group(entry)][entry] = count
+        self._by_group = {group: _place(entries, chooser) for group, entries in groups.items()}
+        places = {e: self._by_group[group] for group, entries in groups.items() for e in entries}
+        wide = _unlisted_regions(posts, places)
+        for group, place in self._by_group.items():
+            self._by_group[group] = place._replace(kind="region") if place in wide else place
+        self._places: dict[Entry, Place] = {}
+        self.spellings: dict[Place, set[str]] = {}  # Every way in which the posts write it.
+
+    def places(self, entries: Sequence[Entry]) -> list[Place]:
+        """Of one post, which may have come later than the others."""
+        return list(dict.fromkeys(self._places.get(each) or self._add(each) for each in entries))
+
+    def _add(self, entry: Entry) -> Place:
+        if (group := _group(entry)) not in self._by_group:
+            self._by_group[group] = _place(Counter([entry]), self._chooser)
+        place = self._places[entry] = self._by_group[group]
+        self.spellings.setdefault(place, set()).add(entry.text)
+        return place
 
 
 def _group(entry: Entry) -> object:

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, partial
 
 from fac_bert.places import regions, slogans
 from fac_bert.places.centre import Sighting, area_of
 from fac_bert.places.choosing import Chooser, Question
 from fac_bert.places.gazetteer import Gazetteer
 from fac_bert.places.leaving import Cue
-from fac_bert.places.listing import Entry, Kind, Place, list_places
+from fac_bert.places.listing import Entry, Kind, Listing, Place
+from fac_bert.places.meanings import Meanings, spelling_key
 from fac_bert.places.names import is_common_noun, words_of
 from fac_bert.places.ranking import ranked
 from fac_bert.places.reading import Mention, Named, Reader
@@ -18,58 +18,75 @@ from fac_bert.places.shapes import Area
 from fac_bert.places.towns import Town
 from fac_bert.platforms.positions import Position
 
-__all__ = ["Mention", "Place", "Placing", "place_posts"]
+__all__ = ["Mention", "Place", "Survey"]
 
 MAX_SIGHTINGS = 3000  # Of calls and of other posts. More wouldn't move the area.
 AIRPORT_CODE_LETTERS = 3  # GeoNames has these codes among a town's other names.
 POSITION_CELLS_PER_DEGREE = 5
 
 
-class Placing(NamedTuple):
-    places: list[list[Place]]  # For each post. The first with a town is where the post is now.
-    is_outside: list[bool]
-    area: Area | None
-    spellings: dict[Place, set[str]]  # Every way in which the posts write it.
-    addresses: set[str]  # The parts of the names that are a house or a street, as written.
+class Survey:
+    """What an event's posts together say of its places, by which a later post is placed too.
 
+    Towns are looked for only in `countries`, if given. Without an `area`, one is worked out.
+    """
 
-def place_posts(
-    mentions: Sequence[Mention],
-    gazetteer: Gazetteer,
-    countries: Sequence[str] = (),
-    area: Area | None = None,
-) -> Placing:
-    """Towns are looked for only in `countries`, if given. Without an `area`, one is worked out."""
-    named = list(map(Reader(gazetteer).read, mentions))
-    texts = [mention.text for mention in mentions]
-    storms = slogans.storm_names(texts)
-    counts = Counter(
-        (each.part.key, each.within)
-        for own in named
-        for each in own
-        if _is_whole_name(each) and (each.within or each.part.key not in storms)
-    )
-    positions = [mention.position for mention in mentions if mention.position]
-    chooser = Chooser(counts, positions, gazetteer, countries, area)
-    tags = slogans.riding_tags(texts)
-    if area is None:
-        sightings = _Placer(chooser, storms, tags).sightings(mentions, named)
-        chooser.look_in(area := area_of(list(sightings), gazetteer))
-    entries = list(map(_Placer(chooser, storms, tags).entries, mentions, named))
-    places, spellings = list_places(entries, chooser)
+    def __init__(
+        self,
+        mentions: Sequence[Mention],
+        gazetteer: Gazetteer,
+        countries: Sequence[str] = (),
+        area: Area | None = None,
+        meanings: Meanings | None = None,
+    ) -> None:
+        self._reader = Reader(gazetteer)
+        named = list(map(self._reader.read, mentions))
+        texts = [mention.text for mention in mentions]
+        storms = slogans.storm_names(texts)
+        counts = Counter(
+            (each.part.key, each.within)
+            for own in named
+            for each in own
+            if _is_whole_name(each) and (each.within or each.part.key not in storms)
+        )
+        positions = [mention.position for mention in mentions if mention.position]
+        self._chooser = chooser = Chooser(counts, positions, gazetteer, countries, area)
+        self._new_placer = partial(_Placer, chooser, storms, slogans.riding_tags(texts))
+        self.mean(meanings or {})
+        if area is None:
+            sightings = self._placer.sightings(mentions, named)
+            chooser.look_in(area := area_of(list(sightings), gazetteer))
+            self.mean(self.meanings)
+        entries = list(map(self._placer.entries, mentions, named))
+        self.area, self._listing = area, Listing(entries, chooser)
+        self.spellings = self._listing.spellings
+        # For each post. The first with a town is where the post is now.
+        self.places = list(map(self._listing.places, entries))
+        self.is_outside = list(map(self._is_outside, mentions, entries))
+        # The parts of the names that are a house or a street, as written.
+        self.addresses = {each.part.text for own in named for each in own if each.part.is_address}
 
-    def is_outside(mention: Mention, own: Sequence[Entry]) -> bool:
-        if area and mention.position:
-            return not area.contains(mention.position)
-        return next((chooser.is_outside(entry.town) for entry in own if entry.town), False)
+    def mean(self, meanings: Meanings) -> None:
+        """For the posts that are placed from now on."""
+        self.meanings, self._placer = meanings, self._new_placer(meanings)
 
-    addresses = {each.part.text for own in named for each in own if each.part.is_address}
-    return Placing(places, list(map(is_outside, mentions, entries)), area, spellings, addresses)
+    def place(self, mention: Mention) -> tuple[list[Place], bool]:
+        """One post's places, and whether it is outside the area."""
+        entries = self._placer.entries(mention, self._reader.read(mention))
+        return self._listing.places(entries), self._is_outside(mention, entries)
+
+    def _is_outside(self, mention: Mention, entries: Sequence[Entry]) -> bool:
+        if self.area and mention.position:
+            return not self.area.contains(mention.position)
+        return next((self._chooser.is_outside(e.town) for e in entries if e.town), False)
 
 
 class _Placer:
-    def __init__(self, chooser: Chooser, storms: Collection[str], tags: Collection[str]) -> None:
+    def __init__(
+        self, chooser: Chooser, storms: Collection[str], tags: Collection[str], meanings: Meanings
+    ) -> None:
         self.chooser, self.storms, self.riding_tags = chooser, storms, tags
+        self._meanings = meanings
         self._entry = lru_cache(maxsize=2**16)(self._entry_of)
 
     def sightings(
@@ -108,6 +125,8 @@ class _Placer:
         self, named: Named, provinces: frozenset[str], is_call: bool, cell: Position | None
     ) -> Entry | None:
         part, town = named.part, None
+        if self._meanings and (meant := self._meanings.get(spelling_key(part.text))):
+            return Entry(part.text, part.key, "town", meant)
         if part.is_address:
             return Entry(part.text, part.key, "street")
         if not (part.is_region or named.tag in self.riding_tags):

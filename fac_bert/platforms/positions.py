@@ -33,6 +33,9 @@ class Position(NamedTuple):
     latitude: float
     longitude: float
 
+    def rounded(self, decimals: int) -> "Position":
+        return Position(round(self.latitude, decimals), round(self.longitude, decimals))
+
 
 def position_finder(columns: Sequence[str]) -> Callable[[Row], Position | None]:
     names = {plain_name(column): column for column in columns}

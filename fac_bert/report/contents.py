@@ -2,53 +2,41 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fac_bert.cases.case import Case
+from fac_bert.cases.corrections import corrected_posts, meanings_in
 from fac_bert.cases.finding import find_cases
-from fac_bert.cases.likely import Likely
+from fac_bert.cases.learning import Learner
+from fac_bert.cases.likely import Likely, likely_the_same
+from fac_bert.cases.locating import Locator
 from fac_bert.cases.messages import Said
 from fac_bert.cases.naming import name_cases
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.status import apply_marks
-from fac_bert.event.file.event import Decision
+from fac_bert.event.decisions import MARK, Decisions
+from fac_bert.event.file.event import Event
 from fac_bert.event.marks import as_mark
 from fac_bert.places.area import Area
-from fac_bert.places.coordinates import positions_in
-from fac_bert.places.gazetteer import Gazetteer
+from fac_bert.places.meanings import is_pinned
 from fac_bert.places.osm import StreetMap
-from fac_bert.places.placer import Mention, Place, Placing, place_posts
+from fac_bert.places.placer import Place, Survey
 from fac_bert.report import tallies
 from fac_bert.report.counts import Kind, kinds_of
 from fac_bert.report.lines import Line, folded_lines, ranked, with_cases
-from fac_bert.report.marks import complete_keys
+from fac_bert.report.marks import anonymous_marks, complete_keys
 from fac_bert.report.reading.results import Results, Source
 from fac_bert.report.scoring import score_posts
+from fac_bert.report.settings import Settings
 from fac_bert.report.sharing.lines import Sharing
 from fac_bert.report.sharing.redaction import redact
 from fac_bert.report.tallies import Tally
 from fac_bert.report.timeline import Timeline, timeline_of
 from fac_bert.report.tolls.claims import Claim, claims_of
 from fac_bert.report.urgency import urgent_weights
-from fac_bert.store.locating import ModelSource
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    title: str
-    languages: Sequence[str]
-    urgent: Sequence[str] | None
-    priority_model: ModelSource | None
-    countries: Sequence[str]
-    area: Area | None
-    gazetteer: Gazetteer
-    streets: StreetMap | None
-    redacted: bool
-    counts_only: bool
-    is_event: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,21 +65,29 @@ class Contents:
     has_places: bool  # and where.
     redacted: bool
     counts_only: bool
-    marks: Sequence[Mapping[str, Any]]  # Those that its event holds.
+    marks: Sequence[Mapping[str, Any]]  # Those that its event holds,
+    decisions: Decisions  # and all that its readers may see.
 
 
 def contents_of(
     results: Results,
     since: str | None,
     settings: Settings,
-    read_marks: Callable[[Sequence[ReportedPost]], Sequence[Decision]],
+    event: Event | None,
+    take_marks: Callable[[Sequence[ReportedPost]], None],
 ) -> Contents:
-    """`read_marks` is given the posts once they have their keys."""
-    has_calls = "urgency" in results.answers
+    """`take_marks` is given the posts once they have their keys, and adds marks to the event."""
+    has_calls, is_shared = "urgency" in results.answers, settings.redacted or settings.counts_only
     # With a score for each post, no class is urgent as a whole.
     by_classes = settings.urgent or not has_calls
     urgent = urgent_weights(results.labels, settings.urgent) if by_classes else {}
     lines = folded_lines(results.posts, settings.languages)
+    if not is_shared:
+        complete_keys(lines, is_redacted=False, is_event=settings.is_event)
+        take_marks(results.posts)
+    decisions = Decisions(event.decisions() if event else ())
+    if event and decisions.by_number:
+        results, lines = _corrected(results, lines, decisions, learns=event.learns)
     ranked_by = score_posts(
         results,
         lines,
@@ -99,48 +95,43 @@ def contents_of(
         priority_model=None if settings.counts_only else settings.priority_model,
         warns=not settings.counts_only,
     )
-    placing = _place(lines, settings)
-    said = [Said(line.posts, line.places, line.is_outside) for line in lines]
-    cases, likely = find_cases(
-        said if has_calls else [], placing.area, settings.gazetteer, settings.streets
-    )
+    survey = _survey(lines, settings, decisions)
+    said = [Said(line.posts, line.places, line.is_outside) for line in lines if has_calls]
+    locate = Locator(settings.gazetteer, settings.streets, survey.spellings)
+    cases = find_cases(said, survey.area, locate, decisions)
+    likely = likely_the_same(cases)
+    for case in cases:
+        apply_marks(case, decisions)
 
     shown: Callable[[str], str] = str
-    if is_shared := settings.redacted or settings.counts_only:
-        sharing = Sharing(results.posts, cases, placing, counts_only=settings.counts_only)
+    if is_shared:
+        sharing = Sharing(results.posts, cases, survey, counts_only=settings.counts_only)
         lines, cases = sharing.shared(lines, cases)
         shown = sharing.text if settings.redacted else str
-    marks: Sequence[Decision] = ()
+    marks = [] if settings.counts_only else decisions.standing(MARK)
     if not settings.counts_only:
-        complete_keys(lines, is_redacted=settings.redacted, is_event=settings.is_event)
-        marks = read_marks(results.posts)
+        if is_shared:
+            complete_keys(lines, is_redacted=True, is_event=settings.is_event)
         name_cases(cases, is_event=settings.is_event)
-        apply_marks(cases, marks)
     keys = {post.number: post.keys for line in lines for post in line.posts} if marks else {}
-    private = {"note": "", "by": ""} if is_shared else {}
+    shown_marks = anonymous_marks(marks) if is_shared else marks
     lines = ranked(with_cases(lines, cases), cases_first=ranked_by == "urgency")
 
-    timeline = timeline_of([post.time for post in results.posts])
-    kinds = kinds_of(lines, results.labels, urgent, timeline)
-    by_place = tallies.place_tallies(lines)
+    counts = counts_of(lines, results.labels, urgent)
+    if settings.redacted:
+        counts["kinds"] = [kind._replace(name=redact(kind.name)[0]) for kind in counts["kinds"]]
     sources = [] if settings.counts_only else results.sources
     return Contents(
+        **counts,
         title=shown(settings.title),
         sources=[source._replace(name=shown(source.name)) for source in sources],
         notes=results.notes + (_note_of_unscored(results.posts) if has_calls else []),
         lines=lines,
         cases=cases,
         likely=likely,
-        kinds=[k._replace(name=redact(k.name)[0]) for k in kinds] if settings.redacted else kinds,
-        timeline=timeline,
-        total=tallies.total_of(lines),
-        places=by_place,
-        dots=tallies.dot_tallies(lines),
-        unplaced=tallies.unplaced(by_place, lines),
-        spellings={} if is_shared else placing.spellings,
-        area=placing.area,
+        spellings={} if is_shared else survey.spellings,
+        area=survey.area,
         streets=None if is_shared else settings.streets,
-        claims=claims_of(lines),
         since=since,
         languages=settings.languages,
         ranked_by=ranked_by,
@@ -149,25 +140,54 @@ def contents_of(
         has_places="places" in results.answers,
         redacted=settings.redacted,
         counts_only=settings.counts_only,
-        marks=[as_mark(mark, keys) | private for mark in marks],
+        marks=[as_mark(mark, keys) for mark in shown_marks],
+        decisions=Decisions() if is_shared else decisions,
     )
 
 
-def _place(lines: Sequence[Line], settings: Settings) -> Placing:
-    mentions = [
-        Mention(
-            (lead := line.lead).text,
-            line.place_names,
-            [lead.text[start:end] for start, end in lead.address_spans],
-            next((each.position for each in positions_in(lead.text)), lead.position),
-            any(post.is_call for post in line.posts),
-        )
-        for line in lines
-    ]
-    placing = place_posts(mentions, settings.gazetteer, settings.countries, settings.area)
-    for line, places, is_outside in zip(lines, placing.places, placing.is_outside, strict=True):
+def counts_of(
+    lines: Sequence[Line],
+    labels: Sequence[str],
+    urgent: Mapping[str, float],
+    kinds: Sequence[tuple[str | None, str]] = (),
+) -> dict[str, Any]:
+    """The fields of `Contents` that sum up the ranked lines. For `kinds`, see `kinds_of`."""
+    timeline = timeline_of([post.time for line in lines for post in line.posts])
+    by_place = tallies.place_tallies(lines)
+    return {
+        "timeline": timeline,
+        "kinds": kinds_of(lines, labels, urgent, timeline, kinds),
+        "total": tallies.total_of(lines),
+        "places": by_place,
+        "dots": tallies.dot_tallies(lines),
+        "unplaced": tallies.unplaced(by_place, lines),
+        "claims": claims_of(lines),
+    }
+
+
+def _corrected(
+    results: Results, lines: Sequence[Line], decisions: Decisions, *, learns: bool
+) -> tuple[Results, list[Line]]:
+    learner = Learner()
+    if learns:
+        learner.see(results.posts)
+        learner.learn(decisions.verdicts())
+    demoted = learner.demoted()
+    lines = [replace(n, copies=[corrected_posts(n.posts, decisions, demoted)]) for n in lines]
+    posts = sorted((post for line in lines for post in line.posts), key=lambda post: post.number)
+    labels = dict.fromkeys([*results.labels, *(post.label for post in posts if post.label)])
+    return results._replace(posts=posts, labels=list(labels)), lines
+
+
+def _survey(lines: Sequence[Line], settings: Settings, decisions: Decisions) -> Survey:
+    meanings = meanings_in(decisions)
+    if settings.redacted or settings.counts_only:  # A name with a pin may be someone's home.
+        meanings = {key: town for key, town in meanings.items() if not is_pinned(town)}
+    mentions = [line.mention for line in lines]
+    survey = Survey(mentions, settings.gazetteer, settings.countries, settings.area, meanings)
+    for line, places, is_outside in zip(lines, survey.places, survey.is_outside, strict=True):
         line.places, line.is_outside = places, is_outside
-    return placing
+    return survey
 
 
 def _note_of_unscored(posts: Sequence[ReportedPost]) -> list[str]:

@@ -29,9 +29,17 @@ class Kind(NamedTuple):
 
 
 def kinds_of(
-    lines: Sequence[Line], labels: Sequence[str], urgent: Collection[str], timeline: Timeline | None
+    lines: Sequence[Line],
+    labels: Sequence[str],
+    urgent: Collection[str],
+    timeline: Timeline | None,
+    order: Collection[tuple[str | None, str]] = (),
 ) -> list[Kind]:
-    """The urgent classes, the others, the irrelevant one, and then what wasn't read."""
+    """The urgent classes, the others, the irrelevant one, and then what wasn't read.
+
+    Or else the labels and statuses of `order`, whose places never change.
+    """
+    labels = [label for label, _ in order if label is not None] or labels
     members = defaultdict(list)
     for line in lines:
         for posts in line.copies:
@@ -47,6 +55,8 @@ def kinds_of(
     names = {label: _readable(label) for label in labels}
     if len(set(names.values())) < len(names):
         names = {label: label for label in labels}
+    if order:
+        return [kind(n, own, UNREAD_NAMES[own] if n is None else names[n]) for n, own in order]
     irrelevant = irrelevant_label(labels)
     classes = [kind(label, "ok", name) for label, name in names.items()]
     classes.sort(key=lambda each: (not each.is_urgent, each.label == irrelevant, -each.posts))

@@ -1,16 +1,17 @@
 """The lines of a report. Each is a case, or else a post with its copies."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from fac_bert.cases.case import Case
 from fac_bert.cases.folding import fold_copies
 from fac_bert.cases.posts import ReportedPost, by_time
-from fac_bert.cases.wording import is_cut_off, is_retweet
+from fac_bert.cases.wording import Wording, is_cut_off, is_retweet, wording_of
 from fac_bert.corpora.language import foreign_languages
-from fac_bert.places.placer import Place
+from fac_bert.places.coordinates import positions_in
+from fac_bert.places.placer import Mention, Place
 from fac_bert.report.urgency import most_urgent_first
 
 
@@ -60,22 +61,57 @@ class Line:
         whole = [self.lead, *(p for p in self.posts if p.places and not is_cut_off(p.text))]
         return list({n.lstrip("#").casefold(): n for p in whole for n in p.places}.values())
 
+    @property
+    def mention(self) -> Mention:
+        lead = self.lead
+        return Mention(
+            lead.text,
+            self.place_names,
+            [lead.text[start:end] for start, end in lead.address_spans],
+            next((each.position for each in positions_in(lead.text)), lead.position),
+            any(post.is_call for post in self.posts),
+        )
+
 
 def folded_lines(posts: Sequence[ReportedPost], languages: Sequence[str]) -> list[Line]:
+    return lines_of(copies_among(posts, wordings_of(posts)), languages)
+
+
+def wordings_of(posts: Sequence[ReportedPost]) -> list[Wording]:
+    """In a call, a tag that names a place counts as a word."""
+    read = cache(wording_of)
+    return [read(post.text, tuple(post.place_spans) if post.is_call else ()) for post in posts]
+
+
+def folding_key(post: ReportedPost) -> Hashable:
+    """Only posts that share it fold. The same words from two spots on the map are two posts."""
+    return post.label, post.status, post.position
+
+
+def copies_among(
+    posts: Sequence[ReportedPost], wordings: Sequence[Wording]
+) -> list[list[ReportedPost]]:
     order = sorted(range(len(posts)), key=lambda index: by_time(posts[index]))
     groups = fold_copies(
         [posts[index].text for index in order],
-        # The same words from two spots on the map are two posts.
-        [(posts[n].label, posts[n].status, posts[n].position) for n in order],
-        [posts[n].place_spans if posts[n].is_call else () for n in order],
+        [folding_key(posts[index]) for index in order],
+        [wordings[index] for index in order],
     )
     groups = sorted(([order[at] for at in group] for group in groups), key=min)
-    leads = [posts[group[0]] for group in groups]
-    foreign = foreign_languages([lead.text for lead in leads], languages)
+    return [[posts[index] for index in group] for group in groups]
+
+
+def lines_of(groups: Sequence[list[ReportedPost]], languages: Sequence[str]) -> list[Line]:
+    foreign = foreign_languages([group[0].text for group in groups], languages)
     return [
-        Line([[posts[index] for index in group]], language, _checksum(lead))
-        for group, lead, language in zip(groups, leads, foreign, strict=True)
+        Line([group], language, _checksum(group[0]))
+        for group, language in zip(groups, foreign, strict=True)
     ]
+
+
+def case_line(case: Case, home: Line) -> Line:
+    """`home` is the folded line of its first post."""
+    return Line(case.copies, home.language, home.checksum, case.places, case.is_outside, case)
 
 
 def with_cases(lines: Sequence[Line], cases: Sequence[Case]) -> list[Line]:
@@ -84,9 +120,7 @@ def with_cases(lines: Sequence[Line], cases: Sequence[Case]) -> list[Line]:
     joined = []
     for case in cases:
         home, *_ = (homes.pop(post.number) for post in case.posts)
-        joined.append(
-            Line(case.copies, home.language, home.checksum, case.places, case.is_outside, case)
-        )
+        joined.append(case_line(case, home))
     for line in lines:
         if left := [post for post in line.posts if post.number in homes]:
             joined.append(line if len(left) == len(line.posts) else replace(line, copies=[left]))

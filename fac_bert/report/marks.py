@@ -3,13 +3,13 @@
 import logging
 import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from fac_bert.cases.posts import ReportedPost
+from fac_bert.cases.status import holding_marks
 from fac_bert.event.file.event import Decision, Event
-from fac_bert.event.decisions import MARK
 from fac_bert.event.marks import digest, numbered, read_marks, seed_of
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redaction import redact
@@ -45,22 +45,31 @@ def complete_keys(lines: Sequence[Line], *, is_redacted: bool, is_event: bool) -
                 post.keys = [_redacted_key(post, key, is_event=is_event)]
 
 
-def marks_of(
-    event: Event | None, paths: Sequence[Path], posts: Sequence[ReportedPost]
-) -> list[Decision]:
-    """The event's, once it has taken in those of the files."""
-    if event and paths:
-        _take_in(event, paths, posts)
-    return [decision for decision in event.decisions() if decision.kind == MARK] if event else []
-
-
-def _take_in(event: Event, paths: Sequence[Path], posts: Sequence[ReportedPost]) -> None:
-    numbers = {key: post.number for post in posts for key in (post.plain_key, *post.keys)}
+def take_marks(event: Event | None, paths: Sequence[Path], posts: Sequence[ReportedPost]) -> None:
+    """Adds those of the files to the event."""
+    if not (event and paths):
+        return
+    numbers = numbers_by_key(posts)
     for path, marks in [(path, read_marks(path, numbers)) for path in paths]:
         added = event.decide(mark for mark in marks if mark.posts)
         logger.info("Added %d mark(s) of %s to %s.", added, path, event.path)
         if others := sum(not mark.posts for mark in marks):
             logger.warning("%d mark(s) of %s are on no post of this event.", others, path)
+
+
+def numbers_by_key(posts: Iterable[ReportedPost]) -> dict[str, int]:
+    return {key: post.number for post in posts for key in (post.plain_key, *post.keys)}
+
+
+def anonymous_marks(marks: Sequence[Decision]) -> list[Decision]:
+    """For a shared page: the one that holds on each post, with no name and no note."""
+    posts = defaultdict(list)
+    for post, at in holding_marks(marks).items():
+        posts[at].append(post)
+    return [
+        marks[at]._replace(value={"state": marks[at].value["state"], "note": ""}, posts=own, by="")
+        for at, own in sorted(posts.items())
+    ]
 
 
 def _redacted_seed(post: ReportedPost) -> str:

@@ -73,7 +73,7 @@ def _read_first(lines: Sequence[Line], has_since: bool) -> list[int]:
 def _copied_words(line: Line) -> str | None:
     """Not of a sender with a number or a position of their own, who may have used a template."""
     case, lead = line.case, line.lead
-    if not (case and case.likely) or len(case.copies) > 1 or lead.position or lead.contact:
+    if not case or len(case.copies) > 1 or lead.position or lead.contact:
         return None
     is_copy = len(lead.text.split()) >= SHARED_WORDS and all(
         fact.spans for fact in case.facts if fact.kind == "phone"

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -17,17 +17,14 @@ from fac_bert.errors import FacBertError
 from fac_bert.event.file.database import is_event
 from fac_bert.formats.disk.replacing import is_device, replacing
 from fac_bert.formats.writers import check_destination, check_output
-from fac_bert.places.area import read_area
-from fac_bert.places.gazetteer import Gazetteer
-from fac_bert.places.osm import open_extract
-from fac_bert.places.regions import country_codes
 from fac_bert.platforms.columns import ReadOptions
-from fac_bert.report.contents import Contents, Settings, contents_of
+from fac_bert.report.contents import Contents, contents_of
 from fac_bert.report.geojson import geojson_of
-from fac_bert.report.marks import marks_of
+from fac_bert.report.marks import take_marks
 from fac_bert.report.page.render import render_page
 from fac_bert.report.reading.results import results_of
 from fac_bert.report.reading.sources import Sourcing
+from fac_bert.report.settings import open_settings
 from fac_bert.store.locating import ModelSource
 
 logger = logging.getLogger(__name__)
@@ -70,21 +67,6 @@ def write_report(
         check_destination(Path(keep), [gazetteer, area, *marks])
     if cases is not None:
         _check_cases(Path(cases), inputs, keep, counts_only=counts_only)
-    is_extract = os.fspath(gazetteer or "").lower().endswith(".pbf")
-    towns = Gazetteer(None if is_extract else gazetteer)
-    settings = Settings(
-        title=title,
-        languages=language_codes(languages or "en"),
-        urgent=urgent,
-        priority_model=priority_model,
-        countries=[] if country is None else country_codes(country),
-        area=None if area is None else read_area(os.fspath(area), towns),
-        gazetteer=towns,
-        streets=None,
-        redacted=redact,
-        counts_only=counts_only,
-        is_event=any(map(is_event, each_source(results))),
-    )
     options = ReadOptions(
         text_column=text_column,
         encoding=encoding,
@@ -96,9 +78,19 @@ def write_report(
     start = since.isoformat() if isinstance(since, datetime) else since and os.fspath(since)
     is_whole = not (redact or counts_only)
     with ExitStack() as stack:
-        if gazetteer and is_extract:
-            streets = stack.enter_context(closing(open_extract(Path(gazetteer))))
-            settings = replace(settings, streets=streets)
+        settings = open_settings(
+            stack,
+            country=country,
+            area=area,
+            gazetteer=gazetteer,
+            title=title,
+            languages=language_codes(languages or "en"),
+            urgent=urgent,
+            priority_model=priority_model,
+            redacted=redact,
+            counts_only=counts_only,
+            is_event=any(map(is_event, each_source(results))),
+        )
         sourcing = Sourcing(
             stack, results, options, prefix, start or None, Path(keep) if keep else None
         )
@@ -115,7 +107,8 @@ def write_report(
                 "Classify the posts with the built-in model."
             )
         news = sourcing.compare(read.posts, is_whole=is_whole)
-        contents = contents_of(read, news, settings, partial(marks_of, event, [*map(Path, marks)]))
+        taking = partial(take_marks, event, [*map(Path, marks)])
+        contents = contents_of(read, news, settings, event, taking)
 
         _write(path, render_page(contents))
         if geojson is not None:

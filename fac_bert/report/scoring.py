@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 
-from fac_bert.cases.posts import CALL_URGENCY
+from fac_bert.cases.posts import CALL_URGENCY, ReportedPost
 from fac_bert.corpora.labels import irrelevant_label
 from fac_bert.report.lines import Line
 from fac_bert.report.reading.results import Results
@@ -11,6 +11,22 @@ from fac_bert.report.urgency import priority_scores, urgency_score, urgent_weigh
 from fac_bert.store.locating import ModelSource
 
 logger = logging.getLogger(__name__)
+
+
+class Scorer:
+    def __init__(self, labels: Sequence[str], urgent: Mapping[str, float], has_calls: bool) -> None:
+        relevant = {label: 1.0 for label in labels if label != irrelevant_label(labels)}
+        self._weights = urgent or urgent_weights(labels, None) or relevant
+        self.by_urgency = has_calls and not urgent
+
+    def __call__(self, post: ReportedPost) -> float | None:
+        if self.by_urgency and post.urgency is not None:
+            return post.urgency
+        if post.label and post.confidence is None:  # A person's.
+            return self._weights.get(post.label, 0.0)
+        score = urgency_score(post.label, post.confidence, post.probabilities, self._weights)
+        # A row from another model has only its class to go by, which makes no call for help.
+        return score and CALL_URGENCY * score if self.by_urgency else score
 
 
 def score_posts(
@@ -22,21 +38,13 @@ def score_posts(
     warns: bool,
 ) -> str:
     """Sets each post's `score`, and returns what that is: see `Contents.ranked_by`."""
-    posts, labels = results.posts, results.labels
-    relevant = {label: 1.0 for label in labels if label != irrelevant_label(labels)}
-    weights = urgent or urgent_weights(labels, None) or relevant
-    by_urgency = "urgency" in results.answers and not urgent
+    posts, scorer = results.posts, Scorer(results.labels, urgent, "urgency" in results.answers)
     for post in posts:
-        if by_urgency and post.urgency is not None:
-            post.score = post.urgency
-        else:
-            score = urgency_score(post.label, post.confidence, post.probabilities, weights)
-            # A row from another model has only its class to go by, which makes no call for help.
-            post.score = score and CALL_URGENCY * score if by_urgency else score
+        post.score = scorer(post)
     if priority_model is not None:
         _prioritise(lines, priority_model)
         return "priority"
-    if by_urgency:
+    if scorer.by_urgency:
         return "urgency"
     has_probabilities = all(post.probabilities for post in posts if post.status == "ok")
     if warns:

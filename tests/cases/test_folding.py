@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fac_bert.cases.folding import fold_copies
-from fac_bert.cases.wording import added_words
+from fac_bert.cases.wording import added_words, wording_of
 from fac_bert.denials import NEGATIONS, REFUTATIONS
 
 POST = "3 dead and 5 hurt in Corven after the old footbridge by the market came down, police say"
@@ -104,7 +104,8 @@ def test_general_tags_may_stand_in_place_of_each_other():
 def test_a_tag_that_is_the_place_of_a_call_is_a_word():
     texts = [POST, f"{POST} #Garrow"]
     assert fold_copies(texts) == [[0, 1]]
-    assert fold_copies(texts, kept=[[], [(len(POST) + 2, len(POST) + 8)]]) == [[0], [1]]
+    wordings = [wording_of(texts[0]), wording_of(texts[1], [(len(POST) + 2, len(POST) + 8)])]
+    assert fold_copies(texts, wordings=wordings) == [[0], [1]]
 
 
 def test_a_cut_copy_that_could_be_either_of_two_posts_joins_neither():

@@ -5,7 +5,7 @@ import pytest
 from fac_bert import FacBertError
 from fac_bert.places import world
 from fac_bert.places.gazetteer import Gazetteer
-from fac_bert.places.placer import Mention, place_posts
+from fac_bert.places.placer import Mention, Survey
 from fac_bert.places.towns import Packer, Town
 from fac_bert.platforms.positions import Position
 
@@ -31,7 +31,7 @@ def test_a_countrys_own_file_adds_its_villages(tmp_path, ending):
             archive.writestr("HT.txt", "\n".join(lines))
     names = ["petit corven", "Morne Teska", "Jacmel"]
     mentions = [Mention(name, [name], [], None, is_call=True) for name in names]
-    towns = [place.town for (place,) in place_posts(mentions, Gazetteer(path)).places]
+    towns = [place.town for (place,) in Survey(mentions, Gazetteer(path)).places]
     assert [town and town.name for town in towns] == ["Ti Corven", None, "Jacmel"]
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from fac_bert.places.area import read_area
 from fac_bert.places.gazetteer import Gazetteer
-from fac_bert.places.placer import Mention, place_posts
+from fac_bert.places.placer import Mention, Survey
 from fac_bert.platforms.positions import Position
 
 WORLD = Gazetteer()
@@ -27,7 +27,7 @@ def post(marked, position=None, is_call=True):
 
 def placed(*names, **settings):
     """For each name, its places."""
-    return place_posts(
+    return Survey(
         [post(f"<{name}>", is_call=False) for name in names], WORLD, **settings
     ).places
 
@@ -38,7 +38,7 @@ def near(places):
 
 
 def alone(text, **settings):
-    return near(place_posts([post(text)], WORLD, **settings).places[0])
+    return near(Survey([post(text)], WORLD, **settings).places[0])
 
 
 FLOOD = [post(f"trapped in <{town}>") for town in ["Houston", "Katy", "Pearland", "Baytown"] * 3]
@@ -47,7 +47,7 @@ QUAKE = [post(f"<{town}> yardım") for town in ["Antakya", "Malatya", "Adıyaman
 
 def among(event, text, position=None, **settings):
     """Where the post is, and whether that is outside the area."""
-    placing = place_posts([post(text, position), *event], WORLD, **settings)
+    placing = Survey([post(text, position), *event], WORLD, **settings)
     return near(placing.places[0]), placing.is_outside[0]
 
 
@@ -61,7 +61,7 @@ def test_spellings_of_one_place_are_one_place():
 
 def test_each_place_has_all_the_spellings_of_the_file():
     written = ["Elbistan", "ELBİSTAN", "Elbistan'da", "elbistanda"]
-    placing = place_posts([post(f"<{name}> enkaz") for name in written], WORLD)
+    placing = Survey([post(f"<{name}> enkaz") for name in written], WORLD)
     assert list(placing.spellings.values()) == [set(written)]
 
 
@@ -136,7 +136,7 @@ def test_an_address_is_parted_from_its_town():
     }
     found = placed(*expected, "Rue Pavee", "Haiti")
     assert [[place.name for place in own] for own in found[:-2]] == list(expected.values())
-    assert place_posts([post("<12 Rue Pavee, Jacmel>")], WORLD).addresses == {"12 Rue Pavee"}
+    assert Survey([post("<12 Rue Pavee, Jacmel>")], WORLD).addresses == {"12 Rue Pavee"}
 
 
 def test_a_region_that_no_gazetteer_has_is_known_by_its_company():
@@ -236,26 +236,26 @@ def test_the_first_town_is_the_most_exact_one_of_the_address(text, expected):
     ],
 )
 def test_a_town_that_people_have_left_is_not_theirs(text, expected):
-    (places,) = place_posts([post(text)], WORLD).places
+    (places,) = Survey([post(text)], WORLD).places
     assert [p.name for p in places if p.town] == expected
 
 
 def test_the_area_is_worked_out_from_the_calls_and_not_from_those_who_send_prayers():
     prayers = [post(f"love from <{city}>", is_call=False) for city in ["London", "Tokyo"] * 20]
-    placing = place_posts([*FLOOD * 2, *prayers], WORLD)
+    placing = Survey([*FLOOD * 2, *prayers], WORLD)
     assert (placing.area.name, placing.area.is_given) == ("within 110 km of Houston", False)
     assert placing.is_outside == [False] * 24 + [True] * 40
 
 
 def test_posts_with_no_one_centre_have_no_area():
-    placing = place_posts([*FLOOD, *QUAKE], WORLD)
+    placing = Survey([*FLOOD, *QUAKE], WORLD)
     assert (placing.area, any(placing.is_outside)) == (None, False)
     assert all(own[0].town for own in placing.places)
 
 
 def test_an_area_of_positions_gives_none_of_them_away():
     pins = [post("help", Position(29.7012 + n / 100, -95.3034)) for n in range(5)]
-    assert place_posts(pins, WORLD).area.name == "within 100 km of Houston"
+    assert Survey(pins, WORLD).area.name == "within 100 km of Houston"
 
 
 @pytest.mark.parametrize(
@@ -303,7 +303,7 @@ def test_a_hashtag_that_rides_on_every_post_places_none():
 
 def test_coordinates_and_their_labels_are_no_places():
     text = "<Lat>: 9.3183 <Long>: <76.6111>, [<Lat 9.31 Long 76.61>] <32'24\"N 72°20'06>"
-    assert place_posts([post(text)], WORLD).places == [[]]
+    assert Survey([post(text)], WORLD).places == [[]]
 
 
 PIECES = ["Paris", "TX", "Hatay", "'da", "Rue", "St", "12", "in", "fled", "郑州", "市", "County"]
@@ -314,7 +314,7 @@ WRITING = st.lists(st.sampled_from([*PIECES, *" ,/#'"]) | st.text(max_size=2), m
 @given(st.lists(WRITING.map("".join) | WRITING.map(" ".join), max_size=6), st.booleans())
 def test_any_spans_give_each_post_distinct_places_with_their_spellings(names, is_call):
     mentions = [Mention(" ".join(names[:n]), names[n:], names[:n], None, is_call) for n in range(5)]
-    placing = place_posts(mentions, WORLD)
+    placing = Survey(mentions, WORLD)
     assert len(placing.places) == len(placing.is_outside) == len(mentions)
     for own in placing.places:
         assert len(set(own)) == len(own)
@@ -324,7 +324,7 @@ def test_any_spans_give_each_post_distinct_places_with_their_spellings(names, is
 
 @pytest.mark.parametrize("street", ["88 Fenwick Row", "88 FENWICK RW", "3 Jacmel Wynd"])
 def test_a_street_that_is_named_after_a_town_is_not_that_town(street):
-    [places] = place_posts([post(f"Trapped at [<{street}>]")], WORLD).places
+    [places] = Survey([post(f"Trapped at [<{street}>]")], WORLD).places
     assert near(places) is None
 
 

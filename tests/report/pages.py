@@ -4,7 +4,7 @@ import json
 import re
 from html import unescape
 
-from fac_bert.report.page.cards import Card, Copy, Wording
+from fac_bert.report.page.cards import Card, Copy, Holders, Wording
 from fac_bert.report.page.case_cards import CaseCard
 
 
@@ -18,8 +18,8 @@ def cards(html):
         return Wording(*fields[:-1], [Copy(*copy) for copy in fields[-1]])
 
     return [
-        Card(*card[:-2], card[-2] and CaseCard(*card[-2]), list(map(wording, card[-1])))
-        for card in embedded(html)["cards"]
+        Card(*rest, Holders(*holders), history, case and CaseCard(*case), list(map(wording, own)))
+        for *rest, holders, history, case, own in embedded(html)["cards"]
     ]
 
 

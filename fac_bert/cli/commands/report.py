@@ -31,20 +31,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     add("--marks", action="append", metavar="FILE", help="add a page's saved marks to the event")
     add("--cases", type=Path, metavar="FILE", help="also write the cases, the most urgent first")
-    add = parser.add_argument_group("the map").add_argument
-    add(
-        "--area",
-        metavar="NAME|S,W,N,E|FILE.geojson",
-        help="where the event is (default: worked out from the posts)",
-    )
-    add("--country", metavar="ISO", help="look for towns only here, as in HT or MZ,ZW")
-    add(
-        "--gazetteer",
-        type=Path,
-        metavar="FILE",
-        help="an OpenStreetMap extract (.osm.pbf) for houses and streets, "
-        "or GeoNames' file of a country for villages",
-    )
+    flags.add_places(places := parser.add_argument_group("the map"))
+    add = places.add_argument
     add(
         "--geojson",
         type=Path,

@@ -93,6 +93,11 @@ class Event:
         fields = self.setting("model")
         return self.parsed(fields, lambda _: Model(**fields)) if fields else None
 
+    @property
+    def learns(self) -> bool:
+        """Whether what people say of calls changes the answers for others."""
+        return bool(self.setting("learns", True))
+
     def use(self, model: Model, *, probabilities: bool = False) -> None:
         """Probabilities are always kept, and are shown from when they are first asked for."""
         with transaction(self.database):
@@ -198,9 +203,10 @@ class Event:
     def decisions(self, after: int = 0) -> list[Decision]:
         """In the order in which they were stored."""
         query = "SELECT * FROM decisions WHERE decision > ? ORDER BY decision"
+        parse, rows = datetime.fromisoformat, self.database.execute(query, [after]).fetchall()
         return [
-            Decision(kind, *map(self.parsed, cells), by, datetime.fromisoformat(at), number)
-            for number, kind, *cells, by, at in self.database.execute(query, [after]).fetchall()
+            Decision(kind, self.parsed(value), self.parsed(posts), by, parse(at), number)
+            for number, kind, value, posts, by, at in rows
         ]
 
     def reported(self, *, is_whole: bool) -> int:

@@ -30,25 +30,35 @@ def add_to_event(
     *,
     words_suffice: bool,
 ) -> None:
-    def results_in(head: Table) -> ResultColumns | None:
-        whole = prefixes_of(head.columns)
-        return ResultColumns(head, prefix if prefix in whole else whole[-1]) if whole else None
-
-    model, files = Model.at(choice.model), post_files(streams, options, results_in)
-    refuse_doubts([file.dating for file in files])
+    model, files = Model.at(choice.model), files_to_add(streams, options, prefix)
     with open_event(path, create=True) as event:
-        choice, added = use_model(event, choice, model), 0
-        for file in files:
-            event.note_habit(file.dating.habit)
-            intake = file.intake(event, words_suffice=words_suffice)
-            added += sum(e is not None for block in intake.add_all(_own_posts(file)) for e in block)
-            intake.warn_of_edits()
+        choice = use_model(event, choice, model)
+        added = sum(store_file(event, file, words_suffice=words_suffice) for file in files)
         known, last = sum(stream.count for stream in streams) - added, event.count
         logger.info(
             "Added %s post(s) to %s%s. It now has %s.",
             *(f"{added:,}", path, f", which had the other {known:,}" * bool(known), f"{last:,}"),
         )
         answer_event(event, choice, model, last)
+
+
+def files_to_add(streams: Sequence[Stream], options: ReadOptions, prefix: str) -> list[PostFile]:
+    def results_in(head: Table) -> ResultColumns | None:
+        whole = prefixes_of(head.columns)
+        return ResultColumns(head, prefix if prefix in whole else whole[-1]) if whole else None
+
+    files = post_files(streams, options, results_in)
+    refuse_doubts([file.dating for file in files])
+    return files
+
+
+def store_file(event: Event, file: PostFile, *, words_suffice: bool = False) -> int:
+    """How many of its posts are new."""
+    event.note_habit(file.dating.habit)
+    intake = file.intake(event, words_suffice=words_suffice)
+    added = sum(each is not None for block in intake.add_all(_own_posts(file)) for each in block)
+    intake.warn_of_edits()
+    return added
 
 
 def use_model(event: Event, choice: EngineChoice, model: Model) -> EngineChoice:

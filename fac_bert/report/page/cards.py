@@ -9,8 +9,10 @@ from typing import NamedTuple
 import regex
 
 from fac_bert.cases.entities import as_typed, spans_as_typed
+from fac_bert.cases.history import Step, history_of
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.wording import added_words, is_retweet
+from fac_bert.event.decisions import Decisions
 from fac_bert.model.processing import LEFT_OUT, Span, merged
 from fac_bert.places.names import words_of
 from fac_bert.report.contents import Contents
@@ -26,7 +28,7 @@ _UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
-# The page's `data.js` takes these three apart by position.
+# The page's `data.js` takes these apart by position.
 class Copy(NamedTuple):
     keys: str
     minute: int | None  # Since 1970.
@@ -50,6 +52,19 @@ class Wording(NamedTuple):
     posts: list[Copy]
 
 
+class Holders(NamedTuple):
+    """The indices of the parts of the page that count a line."""
+
+    places: Sequence[int] = ()  # Rows of the table.
+    dots: Sequence[int] = ()
+    claims: Sequence[int] = ()
+    spellings: Sequence[int] = ()  # Places that a search knows.
+    likely: Sequence[int] = ()  # Groups of likely doubles.
+
+
+Members = Sequence[Sequence[Sequence[int]]]  # For each of those fields, each holder's lines.
+
+
 class Card(NamedTuple):
     kind: int  # Of its first wording.
     confidence: int | None  # In percent, like the next.
@@ -60,49 +75,65 @@ class Card(NamedTuple):
     news: str  # "new", "again" or nothing.
     needs: list[str]
     where: str
-    places: list[int]  # The indices of the rows, dots and tolls that count it.
-    dots: list[int]
-    claims: list[int]
-    spellings: list[int]  # The indices of its places among those that a search knows.
     is_outside: int
+    holders: Holders
+    history: list[Step]
     case: CaseCard | None
     wordings: list[Wording]
 
 
-def cards_of(contents: Contents, rows: Sequence[Tally]) -> list[Card]:
-    """`rows` are the places that the page lists."""
+def cards_of(contents: Contents, members: Members) -> list[Card]:
     kinds = {(kind.label, kind.status): index for index, kind in enumerate(contents.kinds)}
-    places, dots, claims = (
-        _by_line(each.lines for each in counted)
-        for counted in (rows, contents.dots, contents.claims)
-    )
-    spellings = {place: index for index, place in enumerate(contents.spellings)}
+    holders = list(map(_by_line, members))
     now = _last_time(contents)
-    cards = []
-    for index, line in enumerate(contents.lines):
-        by_text = _wordings(line, kinds)
-        wordings, indices = list(by_text.values()), {text: at for at, text in enumerate(by_text)}
-        cards.append(
-            Card(
-                kinds[line.lead.label, line.lead.status],
-                _percent(line.lead.confidence),
-                _percent(line.urgency),
-                line.language,
-                _added(line, contents.redacted),
-                int(line.is_call),
-                "new" if line.is_new else "again" if line.is_asked_again else "",
-                line.needs,
-                _where(line),
-                places[index],
-                dots[index],
-                claims[index],
-                [spellings[place] for place in line.places if place in spellings],
-                int(line.is_outside),
-                case_card(line.case, indices, now) if line.case else None,
-                wordings,
-            )
+    return [
+        card_of(line, kinds, contents.decisions, now, is_redacted=contents.redacted)._replace(
+            holders=Holders(*(each.get(index, ()) for each in holders))
         )
-    return cards
+        for index, line in enumerate(contents.lines)
+    ]
+
+
+def card_of(
+    line: Line,
+    kinds: Mapping[tuple[str | None, str], int],
+    decisions: Decisions,
+    now: datetime | None = None,
+    *,
+    is_redacted: bool = False,
+) -> Card:
+    by_text = _wordings(line, kinds)
+    indices = {text: at for at, text in enumerate(by_text)}
+    return Card(
+        kinds[line.lead.label, line.lead.status],
+        _percent(line.lead.confidence),
+        _percent(line.urgency),
+        line.language,
+        _added(line, is_redacted),
+        int(line.is_call),
+        "new" if line.is_new else "again" if line.is_asked_again else "",
+        line.needs,
+        _where(line),
+        int(line.is_outside),
+        Holders(),
+        history_of((post.number for post in line.posts), decisions),
+        case_card(line.case, indices, now) if line.case else None,
+        list(by_text.values()),
+    )
+
+
+def members_of(contents: Contents, rows: Sequence[Tally]) -> Members:
+    """`rows` are the places that the page lists."""
+    naming = {place: list[int]() for place in contents.spellings}
+    for index, line in enumerate(contents.lines):
+        for place in line.places:
+            naming.get(place, []).append(index)
+    indices = {line.case: index for index, line in enumerate(contents.lines)}
+    return [
+        *([each.lines for each in own] for own in (rows, contents.dots, contents.claims)),
+        list(naming.values()),
+        [sorted(indices[contents.cases[n]] for n in each.members) for each in contents.likely],
+    ]
 
 
 def _by_line(members: Iterable[Sequence[int]]) -> defaultdict[int, list[int]]:

@@ -15,6 +15,7 @@ EVIDENCE = {
     "position": "the same position",
     "phone": "the same phone number",
     "sender": "one sender going on",
+    "decision": "a person's decision",
 }
 DOUBTS = {
     "words": "the same words",
@@ -25,11 +26,16 @@ DOUBTS = {
     "house": "the same house on the map",
 }
 EXACTNESS = {
-    "position": "Position given by the post",
+    "position": "An exact position",
     "house": "At the house, on the street map",
     "street": "The street only, not the house",
     "town": "The town only, not the house",
     "none": "Not on the map",
+}
+POSSIBLE = {  # By who doubts it.
+    "": "The model takes it for no call, but it has the parts of one",
+    "person": "A person said that it is no call",
+    "learning": "Moved here by the team's answers on other calls. The marked words count most against it",
 }
 MAX_FACTS = 12  # Of one kind. The posts have the rest.
 
@@ -40,15 +46,16 @@ class ShownFact(NamedTuple):
     value: str
     wording: int  # Which of the card's it is in.
     spans: Sequence[Span]
+    by: str
 
 
 class CaseCard(NamedTuple):
     ids: Sequence[str]
     is_possible: int
+    doubted_by: str
     reason: str  # For its place in the order.
     facts: list[ShownFact]
     evidence: str
-    likely: Sequence[int]  # Indices of the page's groups of likely doubles.
     town: str
     position: Position | None
     precision: str
@@ -65,10 +72,10 @@ def case_card(case: Case, wordings: Mapping[str, int], now: datetime | None) -> 
     return CaseCard(
         case.ids,
         int(case.is_possible),
+        case.doubted_by,
         _reason(case, now),
         [fact for own in by_kind.values() for fact in own[:MAX_FACTS]],
         ", ".join(EVIDENCE[kind] for kind in case.evidence),
-        case.likely,
         case.town.name if case.town else "",
         case.spot.position,
         case.spot.precision,
@@ -81,12 +88,12 @@ def case_card(case: Case, wordings: Mapping[str, int], now: datetime | None) -> 
 def _shown(fact: Fact, wordings: Mapping[str, int]) -> ShownFact:
     text = fact.post.text
     spans = spans_as_typed(text, fact.spans) if text in wordings else []
-    return ShownFact(fact.kind, fact.value, wordings.get(text, 0), spans)
+    return ShownFact(fact.kind, fact.value, wordings.get(text, 0), spans, fact.by)
 
 
 def _reason(case: Case, now: datetime | None) -> str:
     if case.is_possible:
-        return "The model takes it for no call, but it has the parts of one"
+        return POSSIBLE[case.doubted_by]
     people, since = case.people, case.waiting_since
     parts = [
         "Life in danger" if case.is_in_danger else "No danger to life stated",

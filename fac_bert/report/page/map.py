@@ -10,7 +10,7 @@ from fac_bert.places.gazetteer import kilometres
 from fac_bert.platforms.positions import Position
 from fac_bert.report.contents import Contents
 from fac_bert.report.page import ground
-from fac_bert.report.page.projection import HEIGHT, WIDTH, framing
+from fac_bert.report.page.projection import HEIGHT, WIDTH, Projection, framing
 from fac_bert.report.tallies import Tally
 
 MIN_WIDTH_KM = 100  # The outlines are too coarse for a closer first view.
@@ -56,7 +56,7 @@ class Map(NamedTuple):
     land: str  # An SVG path, like the next.
     area: str
     streets: ground.Streets | None
-    km_per_unit: float
+    projection: Projection
     scale_km: float
 
 
@@ -89,7 +89,7 @@ def map_of(contents: Contents) -> Map | None:
         "".join(ground.land(project, [(dot.x, dot.y) for dot in dots])),
         ground.outline(project, contents.area.rings if contents.area else ()),
         ground.streets_around(project, contents.streets, around) if contents.streets else None,
-        project.km_per_unit,
+        project,
         round_scale,
     )
 

@@ -5,9 +5,10 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib.resources import files
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
@@ -18,7 +19,7 @@ from fac_bert.places import osm
 from fac_bert.report.contents import Contents
 from fac_bert.report.geojson import notices
 from fac_bert.report.page import summary
-from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of
+from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of, members_of
 from fac_bert.report.page.case_cards import DOUBTS, EXACTNESS
 from fac_bert.report.page.map import map_of
 from fac_bert.report.page.projection import HEIGHT, WIDTH
@@ -27,21 +28,33 @@ from fac_bert.report.timeline import MAX_BARS, STEPS, spelled
 from fac_bert.report.tolls.claims import leading
 from fac_bert.templates import html_template
 
+PACKAGE = "fac_bert.report.page"
 CARDS_AT_ONCE = 500
 STYLES = ("base", "briefing", "posts", "cases", "overview", "media")
 # They share one scope, and each uses only those before it until the page has started.
 SCRIPTS = (
-    *("data", "marks", "filters", "case", "line", "overview", "list"),
+    *("data", "marks", "filters", "case", "history", "line", "overview", "list"),
     *("exports", "sheet", "handover", "timeline", "map", "start"),
 )
+FROZEN_SCRIPTS = ("marking", "frozen")
 
 
-def render_page(contents: Contents) -> Iterator[str]:
+class Live(NamedTuple):
+    """What a desk adds to the page. It sends the cards apart, and names each by an id."""
+
+    ids: Sequence[int]  # Of the lines.
+    style: str
+    script: str
+    bar: Markup  # Under the heading,
+    dialogs: Markup  # and after the rest.
+
+
+def render_page(contents: Contents, live: Live | None = None) -> Iterator[str]:
     """In pieces, since the copies of a large page would take more memory than its posts."""
     timeline = contents.timeline
     shows_year = bool(timeline and timeline.spans_years)
     template = html_template(
-        "fac_bert.report.page",
+        PACKAGE,
         "templates/report.html.jinja",
         number="{:,}".format,
         counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
@@ -49,17 +62,21 @@ def render_page(contents: Contents) -> Iterator[str]:
         spelled=lambda minute, year=shows_year: spelled(minute, year=year),
         as_copy=copy_of,
     )
-    style, script = _assets("styles", STYLES, "css"), _assets("scripts", SCRIPTS, "js")
-    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash(style)}"
+    style = assets(PACKAGE, "css", STYLES) + (live.style if live else "")
+    script = assets(PACKAGE, "js", SCRIPTS)
+    script += live.script if live else assets(PACKAGE, "js", FROZEN_SCRIPTS)
+    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {hashed(style)}"
+    policy += "; connect-src 'self'; img-src data:" * bool(live)
     places = summary.places_of(contents)
     posts = [post for line in contents.lines for post in line.posts]
     return template.generate(
         {name: value for name, value in vars(contents).items() if name != "lines"},
-        **({} if contents.counts_only else _posts(contents, places, shows_year)),
+        **({} if contents.counts_only else _posts(contents, places, shows_year, live)),
+        live=live,
         version=__version__,
         style=Markup(style),
         script=Markup(script),
-        policy=policy if contents.counts_only else f"{policy}; script-src {_hash(script)}",
+        policy=policy if contents.counts_only else f"{policy}; script-src {hashed(script)}",
         needs=NEEDS if contents.has_needs else (),
         table=places,
         grown_places=summary.grown_places(contents),
@@ -88,29 +105,51 @@ def _urgent_bars(contents: Contents) -> list[int]:
     return [sum(bar) for bar in zip(*(k.bars for k in contents.kinds if k.is_urgent), strict=True)]
 
 
-def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict[str, Any]:
-    cards, timeline = cards_of(contents, places.listed), contents.timeline
+def _posts(
+    contents: Contents, places: summary.Places, shows_year: bool, live: Live | None
+) -> dict[str, Any]:
     queues = queues_of(
         contents.lines,
         [kind.label for kind in contents.kinds if kind.label is not None],
         has_calls=contents.has_calls,
         has_since=bool(contents.since),
     )
-    by_kind = defaultdict(list)
+    members = members_of(contents, places.listed)
+    ids = live.ids if live else range(len(contents.lines))
+    named = [[[ids[index] for index in own] for own in holders] for holders in members]
+    data = _data(contents, places, shows_year) | {
+        "queues": {name: [ids[index] for index in queue] for name, queue in queues.items()},
+        "likely": [
+            (DOUBTS[each.reason], own) for each, own in zip(contents.likely, named[-1], strict=True)
+        ],
+    }
+    if live:
+        data |= {"report": f"desk {contents.title}", "members": named}
+        return {"queues": dict.fromkeys(queues, ()), "data": map(Markup, _with_cards(data, ()))}
+    cards, by_kind = cards_of(contents, members), defaultdict(list)
     for card in cards:
         by_kind[card.kind].append(card)
-    data = {
-        "queues": queues,
+    data["report"] = digest(_as_json(data["queues"]) + _as_json(_lead_keys(cards)))
+    return {
+        "queues": {name: [cards[index] for index in queue] for name, queue in queues.items()},
+        "by_kind": by_kind,
+        "data": map(Markup, _with_cards(data, cards)),
+    }
+
+
+def _data(contents: Contents, places: summary.Places, shows_year: bool) -> dict[str, Any]:
+    timeline = contents.timeline
+    return {
         "kinds": [[kind.name, kind.is_urgent] for kind in contents.kinds],
         "places": [tally.name for tally in places.listed],
         "dots": [[tally.name, tally.position, tally.precision] for tally in contents.dots],
         "spellings": [" ".join(sorted({p.name, *own})) for p, own in contents.spellings.items()],
-        "likely": _likely(contents),
         "exactness": EXACTNESS,
         "notices": notices(contents),
         "claims": [f"{claim.figure.people:,} {claim.figure.kind}" for claim in contents.claims],
         "sources": contents.sources,
         "timeline": timeline and [timeline.edges.start, timeline.edges[-1], timeline.edges.step],
+        "lastMinute": timeline and min(timeline.last, timeline.edges[-1]),
         "steps": STEPS,
         "maxBars": MAX_BARS,
         "zone": " UTC" if timeline and timeline.is_utc else "",
@@ -120,26 +159,11 @@ def _posts(contents: Contents, places: summary.Places, shows_year: bool) -> dict
         "isRedacted": contents.redacted,
         "marks": contents.marks,
     }
-    data["report"] = digest(_as_json(data["queues"]) + _as_json(_lead_keys(cards)))
-    return {
-        "queues": {name: [cards[index] for index in queue] for name, queue in queues.items()},
-        "by_kind": by_kind,
-        "data": map(Markup, _with_cards(data, cards)),
-    }
-
-
-def _likely(contents: Contents) -> list[tuple[str, list[int]]]:
-    """For each group of likely doubles, why, and the indices of their cards."""
-    cards = {line.case: index for index, line in enumerate(contents.lines)}
-    return [
-        (DOUBTS[reason], sorted(cards[contents.cases[member]] for member in members))
-        for reason, members in contents.likely
-    ]
 
 
 def _lead_keys(cards: Sequence[Card]) -> list[Any]:
     """What a saved filter depends on, so that it never hides posts of another report."""
-    return [(card.wordings[0].posts[0].keys, card.kind, card.places, card.dots) for card in cards]
+    return [(card.wordings[0].posts[0].keys, card.kind, *card.holders[:2]) for card in cards]
 
 
 def _with_cards(data: dict[str, Any], cards: Sequence[Card]) -> Iterator[str]:
@@ -169,10 +193,12 @@ def _marked(wording: Wording) -> Markup:
     return Markup().join(pieces)
 
 
-def _assets(folder: str, names: Sequence[str], ending: str) -> str:
-    paths = (files("fac_bert.report.page") / folder / f"{name}.{ending}" for name in names)
-    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+@cache
+def assets(package: str, ending: str, names: tuple[str, ...]) -> str:
+    folder = files(package) / ("scripts" if ending == "js" else "styles")
+    return "".join(f"{(folder / f'{name}.{ending}').read_text('utf-8')}\n" for name in names)
 
 
-def _hash(source: str) -> str:
+def hashed(source: str) -> str:
+    """As a page's policy names the one style or script that it allows."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

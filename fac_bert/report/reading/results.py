@@ -23,6 +23,10 @@ class Source(NamedTuple):
     unit: str
 
 
+def source_of(name: str) -> Source:
+    return Source(os.path.basename(name), unit_of(name))
+
+
 class Results(NamedTuple):
     posts: list[ReportedPost]
     labels: list[str]
@@ -54,7 +58,7 @@ def results_of(gathered: Gathered) -> Results:
         posts,
         list(labels),
         list({language: None for model in models for language in model.languages}),
-        [Source(os.path.basename(name), unit_of(name)) for name in files],
+        list(map(source_of, files)),
         answers,
         list(filter(None, notes)),
     )

@@ -9,8 +9,7 @@ from fac_bert.cases.locating import town_spot
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.wording import is_cut_off
 from fac_bert.places.names import key_of, words_of
-from fac_bert.places.placer import Place, Placing
-from fac_bert.platforms.positions import Position
+from fac_bert.places.placer import Place, Survey
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redactor import Redactor
 
@@ -24,14 +23,14 @@ class Sharing:
         self,
         posts: Sequence[ReportedPost],
         cases: Sequence[Case],
-        placing: Placing,
+        survey: Survey,
         *,
         counts_only: bool,
     ) -> None:
-        kept = {n for place, names in placing.spellings.items() if place.is_listed for n in names}
+        kept = {n for place, names in survey.spellings.items() if place.is_listed for n in names}
         self._counts_only = counts_only  # Then no text is shown, and none need be redacted.
         in_cases = {post.number for case in cases for post in case.posts}
-        self._redactor = Redactor(() if counts_only else posts, placing.addresses, kept, in_cases)
+        self._redactor = Redactor(() if counts_only else posts, survey.addresses, kept, in_cases)
         self.text = self._redactor.text
 
     def shared(self, lines: Sequence[Line], cases: Sequence[Case]) -> tuple[list[Line], list[Case]]:
@@ -79,13 +78,16 @@ class Sharing:
             copies=[[shared[post.number] for post in own] for own in case.copies],
             facts=[
                 fact._replace(
-                    post=shared[fact.post.number], spans=self._redactor(fact.post).moved(fact.spans)
+                    post=shared[fact.post.number],
+                    spans=self._redactor(fact.post).moved(fact.spans),
+                    by=fact.by and "the team",
                 )
                 for fact in case.facts
                 if fact.kind in IMPERSONAL and not self._counts_only
             ],
             places=self._places(case.places, [shared[post.number] for post in case.posts]),
             town=town,
+            holder=None,
             spot=town_spot(town),
         )
 
@@ -100,7 +102,7 @@ def _rounded(place: Place) -> Place:
     """With all its digits, a town's centre reads as the position that was removed."""
     if not (town := place.town):
         return place
-    position = Position(*(round(degrees, SHARED_DECIMALS) for degrees in town.position))
+    position = town.position.rounded(SHARED_DECIMALS)
     return place._replace(town=town._replace(position=position))
 
 

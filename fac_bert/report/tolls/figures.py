@@ -52,6 +52,7 @@ class Figure(NamedTuple):
     people: int
 
 
+@lru_cache(maxsize=2**18)  # A desk counts all its posts again and again.
 def figures_in(text: str) -> list[Figure]:
     chunks = LEFT_OUT.sub(" | ", text).replace("#", "").split()
     if not (any(map(_may_open, chunks)) and _ANY_WORD.search(said := " ".join(map(plain, chunks)))):

@@ -1,15 +1,15 @@
 // What a case's card has above its posts: its id, why it stands where it does, and what is known.
-/* global NO_FILTERS, button, cards, counted, data, element, openPosts, textOf */
+/* global NO_FILTERS, button, cardsOf, counted, data, element, openPosts, textOf */
 /* exported caseHeading, caseLinks, factsOfCase, valuesOf, whereabouts */
 
 /**
- * @typedef {{kind: string, value: string, wording: number, spans: number[][]}} Fact
+ * @typedef {{kind: string, value: string, wording: number, spans: number[][], by: string}} Fact
  * @typedef {{
  *   ids: string[], isPossible: number, reason: string, facts: Fact[], evidence: string,
- *   likely: number[], town: string, position: ?number[], precision: string, spot: string,
+ *   waited?: string, town: string, position: ?number[], precision: string, spot: string,
  *   people: ?number, isRescued: number,
  * }} Case
- * @typedef {{case: Case, isOutside: number, wordings: any[]}} CaseCard
+ * @typedef {{case: Case, likely: number[], isOutside: number, wordings: any[]}} CaseCard
  */
 
 const FACT_NAMES = {
@@ -36,7 +36,7 @@ function caseHeading({ case: own, isOutside }) {
     element("b", "case-id", own.ids[0]),
     own.isRescued && element("span", "tag rescued", "Reported rescued"),
     isOutside && element("span", "tag", "Outside the area"),
-    element("span", "reason", own.reason),
+    element("span", "reason", own.reason, own.waited && ` · waiting ${own.waited}`),
   );
 }
 
@@ -50,11 +50,12 @@ function factsOfCase(card) {
   const openers = [];
   /** @param {Fact} fact */
   function opener(fact) {
-    const made = button("fact", element("bdi", "", fact.value), () => {
+    const made = button("fact", element("bdi", fact.by && "corrected", fact.value), () => {
       const opens = made.ariaExpanded !== "true";
       for (const each of openers) each.ariaExpanded = String(opens && each === made);
       const wording = { ...card.wordings[fact.wording], spans: fact.spans, needSpans: [], placeSpans: [] };
-      quote.replaceChildren(textOf(wording), fact.spans.length ? "" : "It came with this post, outside its words.");
+      if (fact.by) quote.replaceChildren("Corrected by ", element("bdi", "", fact.by), ".");
+      else quote.replaceChildren(textOf(wording), fact.spans.length ? "" : "It came with this post, outside its words.");
       quote.hidden = !opens;
     });
     made.ariaExpanded = "false";
@@ -76,13 +77,14 @@ function factsOfCase(card) {
  * @param {CaseCard} card
  */
 function caseLinks(card) {
-  const { evidence, likely } = card.case;
-  const doubles = likely.map((group) => {
+  const { evidence } = card.case;
+  const doubles = card.likely.map((group) => {
     /** @type {[string, number[]]} */
     const [reason, members] = data.likely[group];
-    const named = members.slice(0, NAMED_DOUBLES + 1).filter((index) => cards[index] !== card);
+    const named = cardsOf(members.slice(0, NAMED_DOUBLES + 1)).filter((other) => other !== card && other.case);
+    if (!named.length) return null;
     const others = members.length - 1 > NAMED_DOUBLES ? counted(members.length - 1, "other case")
-      : named.map((index) => cards[index].case.ids[0]).join(", ");
+      : named.map((other) => other.case.ids[0]).join(", ");
     const compare = button("link", others, () => openPosts({ ...NO_FILTERS, queue: "all", cards: members }));
     return element("p", "likely", "May be the same as ", compare, `: ${reason}.`);
   });

@@ -14,19 +14,29 @@ const copyFrom = ([keys, minute, source, row, id, author, link, isNew, plea, pla
 const wordingFrom = ([text, kind, spans, needSpans, placeSpans, isRightToLeft, posts]) => (
   { text, kind, spans, needSpans, placeSpans, isRightToLeft, posts: posts.map(copyFrom), searched: null }
 );
-const factFrom = ([kind, value, wording, spans]) => ({ kind, value, wording, spans });
-const caseFrom = ([ids, isPossible, reason, facts, evidence, likely, town, position, precision, spot, people, isRescued]) => (
-  { ids, isPossible, reason, facts: facts.map(factFrom), evidence, likely, town, position, precision, spot, people, isRescued }
+const factFrom = ([kind, value, wording, spans, by]) => ({ kind, value, wording, spans, by });
+const caseFrom = ([ids, isPossible, doubtedBy, reason, facts, evidence, town, position, precision, spot, people, isRescued]) => (
+  { ids, isPossible, doubtedBy, reason, facts: facts.map(factFrom), evidence, town, position, precision, spot, people, isRescued }
 );
-const cards = data.cards.map((tuple, rank) => {
-  const [kind, confidence, urgency, language, added, isCall, news, needs, where, places, dots, claims, spellings, isOutside, own] = tuple;
+const stepFrom = ([decision, kind, words, note, by, at, isUndone]) => ({ decision, kind, words, note, by, at, isUndone });
+const HOLDERS = ["places", "dots", "claims", "spellings", "likely"];
+function cardFrom(tuple, id) {
+  const [kind, confidence, urgency, language, added, isCall, news, needs, where, isOutside, holders, history, own] = tuple;
+  const [places, dots, claims, spellings, likely] = holders;
   const wordings = tuple.at(-1).map(wordingFrom);
   const posts = wordings.flatMap((wording) => wording.posts);
   return {
-    rank, kind, confidence, urgency, language, added, isCall, news, needs, where, places, dots, claims, spellings, isOutside,
-    case: own && caseFrom(own), wordings, posts,
+    id, rank: id, kind, confidence, urgency, language, added, isCall, news, needs, where, isOutside,
+    places, dots, claims, spellings, likely, history: history.map(stepFrom), case: own && caseFrom(own), wordings, posts,
   };
-});
+}
+// In a file a card's id is its rank. At a desk the ranks change.
+/** @type {any[]} */
+const cards = data.cards.map(cardFrom);
+/** @type {Map<number, any>} */
+const cardsById = new Map(cards.map((card) => [card.id, card]));
+/** @type {(ids?: number[]) => any[]} */
+const cardsOf = (ids = []) => ids.map((id) => cardsById.get(id)).filter(Boolean);
 
 const number = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,5 +1,5 @@
 // Chosen lines as text for a chat, as a sheet, and as points for a map.
-/* global capitalised, data, isoOf, markInWords, markOf, rowOf, spelled, stateOf, valuesOf, whereabouts */
+/* global capitalised, data, isoOf, markInWords, markOf, notesOf, rowOf, spelled, stateOf, valuesOf, whereabouts */
 /* exported actionList, chatText, geoJsonOf, whoIsThere */
 
 /** @typedef {{card: any, wording: any, post: any}} Chosen */
@@ -19,6 +19,7 @@ const referenceOf = (post) => [post.id && `id ${post.id}`, rowOf(post, true)].fi
  * @returns {{position: ?number[], precision: string}}
  */
 function spotOf(card) {
+  if (card.case) return card.case;
   const [, position = null, precision = "none"] = data.dots[card.dots[0]] ?? [];
   return { position, precision };
 }
@@ -40,7 +41,7 @@ function chatText(lines) {
     const { position, precision } = spotOf(card);
     const what = card.needs.join(", ").toUpperCase() || (card.isCall ? "CALL FOR HELP" : data.kinds[card.kind][0]);
     const phones = valuesOf(card, "phone").join(", ");
-    const state = [own?.isPossible && "Only a possible call", own?.isRescued && "Reported rescued", markInWords(mark)];
+    const state = [own?.isPossible && "Only a possible call", own?.isRescued && "Reported rescued", mark?.state && markInWords(mark)];
     return [
       [`${own?.ids[0] ?? at + 1}. ${what}`, card.where, timeOf(post)].filter(Boolean).join(" | "),
       `“${wording.text}”`,
@@ -51,7 +52,7 @@ function chatText(lines) {
       !own && precision === "position" && `Position: ${position?.join(", ")}`,
       ...valuesOf(card, "link").map((link) => `Map link: ${link}`),
       `Source: ${[post.author, post.link ?? referenceOf(post)].filter(Boolean).join(", ")}`,
-      [...state, mark?.note && `Note: ${mark.note}`].filter(Boolean).join(". "),
+      [...state, notesOf(card) && `Note: ${notesOf(card)}`].filter(Boolean).join(". "),
     ].filter(Boolean).map(oneLine).join("\n");
   }).join("\n\n");
 }
@@ -71,7 +72,7 @@ const COLUMNS = [
   ["Link", "#meta+url", ({ post }) => post.link],
   ["Mark", "#status", ({ card }) => stateOf(card)],
   ["Marked by", "#contact+name", ({ card }) => markOf(card)?.by],
-  ["Note", "#description+note", ({ card }) => markOf(card)?.note],
+  ["Note", "#description+note", ({ card }) => notesOf(card)],
   ["Post", "#description+post", ({ wording }) => wording.text],
   ["Latitude", "#geo+lat", ({ card }) => spotOf(card).position?.[0]],
   ["Longitude", "#geo+lon", ({ card }) => spotOf(card).position?.[1]],

@@ -55,6 +55,7 @@ const isInTime = ({ minute }, { from, until }) => (from === null && until === nu
 // A search also finds a place by any of its spellings, and a phone number without its spaces.
 const knownOf = (card) => card.known ??= plain([
   ...card.spellings.map((index) => data.spellings[index]),
+  ...(card.case?.facts ?? []).filter((fact) => fact.by).map((fact) => fact.value),
   ...valuesOf(card, "phone").map((phone) => phone.replace(/\D/g, "")),
 ].join(" "));
 
@@ -62,7 +63,8 @@ const knownOf = (card) => card.known ??= plain([
 function matchOf(card, filters, tests) {
   if (!passes(card, filters)) return null;
   const mark = tests.length ? markOf(card) : null;
-  const noted = mark ? plain(`${mark.note} ${mark.by}`) : "";
+  const isNoted = tests.length && (mark || card.history.length);
+  const noted = isNoted ? plain(`${notesOf(card)} ${mark?.by ?? ""} ${conflictOf(card).length ? "conflict" : ""}`) : "";
   const isNamed = tests.length && card.case?.ids.includes(view.words.trim().toUpperCase());
   const unmet = isNamed ? [] : tests.filter((test) => !test(noted) && !test(knownOf(card)));
   const match = { card, wording: null, post: null, posts: 0, kinds: [], minutes: [], first: Infinity, last: -Infinity };
@@ -90,7 +92,7 @@ const isIdOf = (post) => post.id === view.words.trim();
 // The one filter of every part of the page. `lifted` has those of its fields that a part ignores.
 function matchesAmong(some, lifted = {}) {
   const [filters, tests, picked] = [{ ...view, ...lifted }, searchTests(view.words), new Set(view.cards)];
-  return some.filter((card) => !view.cards || picked.has(card.rank))
+  return some.filter((card) => !view.cards || picked.has(card.id))
     .map((card) => matchOf(card, filters, tests)).filter(Boolean);
 }
 
@@ -102,7 +104,7 @@ const ORDERS = {
 };
 
 function findMatches() {
-  const found = matchesAmong(data.queues[view.queue]?.map((index) => cards[index]) ?? cards);
+  const found = matchesAmong(view.queue in data.queues ? cardsOf(data.queues[view.queue]) : cards);
   const key = ORDERS[view.order];
   return key ? found.sort((a, b) => key(a) - key(b) || 0) : found;
 }

@@ -1,5 +1,5 @@
 // @ts-nocheck
-// One line of the list: a case or a post, its other posts, and its mark.
+// One line of the list: a case or a post, and its other posts.
 
 const COPIES_AT_ONCE = 50;
 const chosen = new Map(); // For each chosen card, the match that was on screen.
@@ -81,47 +81,8 @@ function copiesOf({ card, wording: shown, post: lead, posts }) {
   return [opener, list];
 }
 
-function markInWords(mark) {
-  if (!mark?.state) return "";
-  return `${capitalised(mark.state)}${mark.by && ` by ${mark.by}`}, ${readersClock.format(mark.at)}`;
-}
-
-function markControls(card, line) {
-  const status = element("bdi", "status");
-  const printed = element("span", "printed");
-  const note = Object.assign(element("input", "note"), { dir: "auto", maxLength: 500, ariaLabel: "Note", placeholder: "Note" });
-  const addNote = button("link", "Add note", () => {
-    [note.hidden, addNote.hidden] = [false, true];
-    note.focus();
-  });
-  const toggles = STATES.map((state) => button(`state ${state}`, capitalised(state), () => {
-    change({ state: stateOf(card) === state ? "" : state });
-  }));
-  function draw() {
-    const mark = markOf(card);
-    const since = mark?.state || mark?.earlier ? postsSinceMark(card) : 0;
-    const words = mark?.earlier ? `Open again. It was: ${markInWords(mark.earlier)}` : markInWords(mark);
-    line.dataset.state = stateOf(card);
-    toggles.forEach((toggle, at) => { toggle.ariaPressed = mark?.state === STATES[at]; });
-    status.textContent = words + (since ? `. ${counted(since, "more post")} since` : "");
-    printed.textContent = mark?.note ?? "";
-    if (note.value !== printed.textContent) note.value = printed.textContent;
-    note.hidden = !(mark?.state || mark?.note || note === document.activeElement);
-    addNote.hidden = !note.hidden;
-  }
-  function change(fields) {
-    changeMark(card, fields);
-    draw();
-    showOverview();
-  }
-  note.addEventListener("input", () => change({ note: note.value }));
-  line.addEventListener("marks", draw);
-  draw();
-  const controls = element("div", "marking", element("span", "states", ...toggles), addNote, status, note, printed);
-  return Object.assign(controls, { role: "group", ariaLabel: "Mark this line" });
-}
-
-function lineOf(match, rank) {
+// All of a line but its controls.
+function bodyOf(match, rank) {
   const { card, wording, post } = match;
   const box = Object.assign(element("input"), { type: "checkbox", checked: chosen.has(card), ariaLabel: `Choose line ${rank}` });
   box.addEventListener("change", () => {
@@ -132,11 +93,18 @@ function lineOf(match, rank) {
   const [opener, copies] = copiesOf(match);
   const added = wording === card.wordings[0] && card.added
     && element("p", "added", "Copies add: ", element("bdi", "", card.added));
-  const line = element("li", "post",
+  return [
     element("label", "choose", box, element("span", "", number(rank))),
     card.case && caseHeading(card), textOf(wording), card.case && factsOfCase(card), tagsOf(card),
     element("p", "facts", ...factsOf(post), opener), added, card.case && caseLinks(card), copies,
-  );
-  line.append(markControls(card, line));
+  ].filter(Boolean);
+}
+
+/** @type {(line: any) => HTMLElement} */
+let controlsOf; // A file's, or a desk's.
+
+function lineOf(match, rank) {
+  const line = Object.assign(element("li", "post", ...bodyOf(match, rank)), { card: match.card });
+  line.append(controlsOf(line));
   return line;
 }

@@ -7,6 +7,7 @@ const TYPING_PAUSE_MS = 120;
 
 const form = byId("filters");
 const fields = form.elements;
+/** @type {any[]} */
 let matches = [];
 
 function showMore(count) {
@@ -21,15 +22,15 @@ function showMore(count) {
   return added;
 }
 
-function showHeading() {
+function showHeading(found = matches) {
   const tab = document.querySelector(`[data-queue="${view.queue}"]`);
-  const posts = matches.reduce((sum, match) => sum + match.posts, 0);
-  const tally = posts ? `${counted(posts, "post")} in ${counted(matches.length, "line")}` : "No posts";
+  const posts = found.reduce((sum, match) => sum + match.posts, 0);
+  const tally = posts ? `${counted(posts, "post")} in ${counted(found.length, "line")}` : "No posts";
   byId("heading").textContent = tab.firstChild.textContent.trim();
   byId("tally").replaceChildren(tally, ...filtersInWords().flatMap((words) => [" ", element("bdi", "filter", words)]));
   byId("clear").hidden = !isFiltered();
-  byId("choose-all").hidden = !matches.length;
-  byId("choose-all").textContent = matches.length > 1 ? `Choose all ${number(matches.length)}` : "Choose it";
+  byId("choose-all").hidden = !found.length;
+  byId("choose-all").textContent = found.length > 1 ? `Choose all ${number(found.length)}` : "Choose it";
   document.body.classList.toggle("filtered", isFiltered() || view.queue !== "first");
   for (const each of all("[data-queue]")) each.ariaCurrent = each === tab;
   for (const each of all("[data-explains]")) each.hidden = each.dataset.explains !== view.queue;
@@ -43,6 +44,7 @@ function show() {
   showOverview();
   showTimeline();
   keepView();
+  byId("list").dispatchEvent(new Event("listed"));
 }
 
 function showFields() {
@@ -94,13 +96,6 @@ function startList() {
   });
   for (const tab of all("[data-queue]")) {
     tab.addEventListener("click", () => changeView({ ...NO_FILTERS, order: "", queue: tab.dataset.queue }));
-  }
-  for (const count of all("[data-show]")) {
-    const opener = button("opens", null, () => openPosts(JSON.parse(opener.dataset.show)));
-    opener.dataset.show = count.dataset.show;
-    if (count.dataset.label) opener.ariaLabel = count.dataset.label;
-    opener.append(...count.childNodes);
-    count.replaceWith(opener);
   }
   // Paper has no "Show more".
   const showEveryLine = () => document.body.classList.contains("crew") || showMore(matches.length);

@@ -1,28 +1,33 @@
 // Who has which line in hand. A mark lists the keys of its line's posts, so it finds them again in
-// a later report, however that folds or orders them. Of two marks on a post, the later one holds.
-/* global byId, cards, counted, data, keep, number, recall, say */
-/* exported areMarksKept, changeMark, loadMarks, marksOfThisReport, postsSinceMark, stateOf */
+// a later report, however that folds or orders them. marks.py says what else it holds.
+/* global capitalised, counted, readersClock */
+/* exported STATES, adoptMarks, conflictOf, forgetMarks, markInWords, markNote, marksOn, notesOf, originOf, stateOf, statusInWords */
 
 /**
- * @typedef {{keys: string[], state: string, note: string, by: string, at: number}} Mark
+ * @typedef {{keys: string[], state: string, note: string, by: string, at: number, from?: string, saw?: Record<string, number>}} Mark
  * @typedef {{keys: string[], plainKey: string, author: ?string, plea: number}} MarkedPost
- * @typedef {{posts: MarkedPost[], case: ?object}} MarkedCard
+ * @typedef {{posts: MarkedPost[], case: ?object, history: any[]}} MarkedCard
  */
 
 const STATES = ["taken", "done", "dismissed"];
-/** @type {Mark[]} */
-let marks = [];
-/** @type {Map<string, Mark>} */
-let markByKey = new Map();
-let areMarksKept = true;
+/** @type {Map<string, Mark[]>} */
+const marksByKey = new Map(); // Those that no other has replaced, earliest first.
 
-/** @param {any} mark */
-const isMark = (mark) => (
-  Array.isArray(mark?.keys) && mark.keys.every((/** @type {unknown} */ key) => typeof key === "string")
-  && ["", ...STATES].includes(mark.state) && typeof mark.note === "string"
-  && typeof mark.by === "string" && Number.isFinite(new Date(mark.at).getTime())
-  && typeof mark.at === "number"
-);
+/** @param {Mark} mark */
+const originOf = (mark) => mark.from ?? `by ${mark.by}`;
+
+/**
+ * Whether its maker knew the earlier one. `replaces` in marks.py does the same.
+ * @param {Mark} later
+ * @param {Mark} earlier
+ */
+function replaces(later, earlier) {
+  if (later.from) return later.from === originOf(earlier) || (later.saw?.[originOf(earlier)] ?? -1) >= earlier.at;
+  if (later.by && later.by === earlier.by) return true;
+  if (!later.state) return later.note === earlier.note && Boolean(later.note || later.by === earlier.by);
+  const areRivals = later.state === "taken" && earlier.state === "taken" && later.by !== earlier.by;
+  return later.note.startsWith(earlier.note) && !areRivals;
+}
 
 /**
  * A key that a mark has twice is of two posts. `numbered` in marks.py does the same.
@@ -37,36 +42,39 @@ function numbered(keys) {
   });
 }
 
+/** @param {Mark[]} marks */
+const unreplaced = (marks) => marks.toSorted((a, b) => a.at - b.at)
+  .filter((mark, at, sorted) => !sorted.slice(at + 1).some((later) => replaces(later, mark)));
+
 /** @param {Mark[]} added */
 function adoptMarks(added) {
-  markByKey = new Map();
-  for (const mark of [...added, ...marks].sort((a, b) => a.at - b.at)) {
-    for (const key of numbered(mark.keys)) markByKey.set(key, mark);
+  for (const mark of added.toSorted((a, b) => a.at - b.at)) {
+    for (const key of numbered(mark.keys)) marksByKey.set(key, unreplaced([mark, ...marksByKey.get(key) ?? []]));
   }
-  marks = [...new Set(markByKey.values())];
 }
 
-function recallMarks() {
-  const stored = recall("marks");
-  adoptMarks([...data.marks, ...Array.isArray(stored) ? stored.filter(isMark) : []]);
+/** @param {MarkedCard} card */
+function forgetMarks(card) {
+  if (marksByKey.size) for (const key of card.posts.flatMap((post) => post.keys)) marksByKey.delete(key);
 }
 
-/**
- * Another tab may have marked lines since this one last looked.
- * @param {Mark[]} added
- */
-function addMarks(added) {
-  recallMarks();
-  adoptMarks(added);
-  areMarksKept = keep("marks", marks);
-  if (!areMarksKept) say("This browser won't keep marks. Under Marks, save them to a file before you leave.");
-}
+/** @param {MarkedPost[]} posts */
+const marksOn = (posts) => (marksByKey.size ? [...new Set(posts.flatMap((post) => (
+  unreplaced([...new Set([...post.keys, post.plainKey].flatMap((key) => marksByKey.get(key) ?? []))])
+)))] : []);
 
 /** @param {(Mark | undefined)[]} some */
 const latestOf = (some) => some.reduce((a, b) => (b && b.at >= (a?.at ?? -Infinity) ? b : a), undefined);
 
-/** @param {MarkedPost} post */
-const markOn = (post) => latestOf([...post.keys, post.plainKey].map((key) => markByKey.get(key)));
+/**
+ * Of marks that were made apart, a mere note takes no state away.
+ * @param {MarkedPost} post
+ */
+function markOn(post) {
+  if (!marksByKey.has(post.plainKey) && !post.keys.some((key) => marksByKey.has(key))) return undefined;
+  const own = marksOn([post]);
+  return own.findLast((mark) => mark.state) ?? own.at(-1);
+}
 
 /**
  * A line is only as far along as each of its pleas: one that no mark covers opens it again, and
@@ -76,7 +84,7 @@ const markOn = (post) => latestOf([...post.keys, post.plainKey].map((key) => mar
  * @returns {?(Mark & {earlier?: Mark})}
  */
 function markOf(card) {
-  const own = markByKey.size ? card.posts.map(markOn) : [];
+  const own = marksByKey.size ? card.posts.map(markOn) : [];
   const latest = latestOf(own);
   if (!latest?.state) return latest ?? null;
   /** @type {Map<number, Mark | undefined>} */
@@ -96,57 +104,48 @@ function markOf(card) {
 /** @param {MarkedCard} card */
 const stateOf = (card) => markOf(card)?.state || "open";
 
-/** @param {MarkedCard} card */
-const postsSinceMark = (card) => card.posts.filter((post) => !markOn(post)).length;
-
 /**
- * A mark that is taken off stays as an empty one, so that loading an older file doesn't restore it.
+ * The marks that disagree with the one that holds: another state, or a second crew.
  * @param {MarkedCard} card
- * @param {Partial<Mark>} change
  */
-function changeMark(card, change) {
-  recallMarks();
-  const { state = "", note = "", by = "" } = markOf(card) ?? {};
-  const name = /** @type {HTMLInputElement} */ (byId("name")).value.trim();
-  addMarks([{
-    keys: card.posts.flatMap((post) => post.keys),
-    state, note, ...change,
-    by: "state" in change || !state ? name : by, // Adding a note doesn't take a line from its holder.
-    // A colleague's clock may be ahead.
-    at: Math.max(Date.now(), (latestOf(card.posts.map(markOn))?.at ?? 0) + 1),
-  }]);
+function conflictOf(card) {
+  const mark = markOf(card);
+  if (!mark || mark.earlier) return [];
+  const [sharing, own] = [new Set(marksOn(card.posts.filter((post) => marksOn([post]).includes(mark)))), marksOn(card.posts)];
+  return own.filter((other) => (other.state === "taken" && mark.state === "taken"
+    ? other.by !== mark.by
+    : sharing.has(other) && other.state !== mark.state && (other.state || !other.note)));
 }
 
-function marksOfThisReport() {
-  return [...new Set(cards.flatMap((/** @type {MarkedCard} */ card) => card.posts.map(markOn)))].filter(Boolean);
+/** @param {?Mark} [mark] */
+function markInWords(mark) {
+  return mark ? `${capitalised(mark.state || "opened again")}${mark.by && ` by ${mark.by}`}, ${readersClock.format(mark.at)}` : "";
+}
+
+/** @param {MarkedCard} card */
+function statusInWords(card) {
+  const mark = markOf(card);
+  if (!mark?.state && !mark?.earlier) return "";
+  const since = card.posts.filter((post) => !markOn(post)).length;
+  return (mark.earlier ? `Open again. It was: ${markInWords(mark.earlier)}` : markInWords(mark))
+    + (since ? `. ${counted(since, "more post")} since` : "");
 }
 
 /**
- * Returns what to tell the reader.
- * @param {string} text
+ * Everyone's, with their names if there are several.
+ * @param {MarkedCard} card
  */
-function loadMarks(text) {
-  /** @type {?Mark[]} */
-  let loaded;
-  try {
-    loaded = JSON.parse(text).marks;
-  } catch {
-    loaded = null;
-  }
-  if (!Array.isArray(loaded) || !loaded.every(isMark)) {
-    return "That isn't a file of marks. Choose one that “Save marks” wrote.";
-  }
-  /** @type {MarkedCard[]} */
-  const lines = cards;
-  const before = lines.map(markOf);
-  addMarks(loaded.map(({ keys, state, note, by, at }) => ({ keys, state, note, by, at })));
-  const changed = before.filter((earlier, at) => earlier?.at !== markOf(lines[at])?.at);
-  const replaced = changed.filter((earlier) => earlier?.state || earlier?.note).length;
-  const here = new Set(lines.flatMap((card) => card.posts.flatMap((post) => [...post.keys, post.plainKey])));
-  const elsewhere = loaded.filter((mark) => !mark.keys.some((key) => here.has(key))).length;
-  return [
-    `Loaded ${counted(loaded.length, "mark")}, which changed ${counted(changed.length, "line")}.`,
-    replaced && `On ${counted(replaced, "line")} it was later than yours, and replaced it.`,
-    elsewhere && `Not of this report's posts: ${number(elsewhere)}.`,
-  ].filter(Boolean).join(" ");
+function markNote(card) {
+  const noted = marksOn(card.posts).filter((mark) => mark.note).sort((a, b) => a.at - b.at);
+  const own = noted.filter((mark, at) => !noted.slice(at + 1).some((later) => later.note.includes(mark.note)));
+  return own.map(({ note, by }) => (by && own.length > 1 ? `${by}: ${note}` : note)).join(" | ");
+}
+
+/**
+ * With those that were made at a desk.
+ * @param {MarkedCard} card
+ */
+function notesOf(card) {
+  const steps = card.history.filter((step) => step.kind === "note" && !step.isUndone);
+  return [markNote(card), ...steps.map((step) => step.note)].filter(Boolean).join(" | ");
 }

@@ -1,7 +1,7 @@
 // The briefing, the map, the tables and the tolls, counted again under the list's filter.
 // No part is narrowed by a choice that was made in it, so that the reader can make another.
-/* global STATES, all, button, byId, cards, counted, data, element, isFiltered, matchesAmong, number, openPosts, stateOf, view */
-/* exported counter, showOverview */
+/* global STATES, all, button, byId, cards, cardsOf, counted, data, element, isFiltered, matchesAmong, number, openPosts, stateOf, view */
+/* exported counter, recountOverview, showBriefing, showOverview */
 
 /** @typedef {{card: any, wording: any, posts: number, kinds: number[]}} Match */
 
@@ -9,9 +9,14 @@ const TOP_LINES = 3;
 const TOP_CHARACTERS = 300;
 const TOP_PLACES = 5;
 
-/** @type {any[]} */
-const callCards = (data.queues.calls ?? []).map((/** @type {number} */ index) => cards[index]);
+const callCards = () => cardsOf(data.queues.calls);
 let isNarrowed = false;
+let shownProgress = "";
+
+/** New parts come with the counts of all posts. */
+function recountOverview() {
+  [isNarrowed, shownProgress] = [false, ""];
+}
 
 /**
  * @param {Match[]} matches
@@ -46,9 +51,9 @@ function rank(item, count, most) {
 
 function showBriefing() {
   if (!data.hasCalls) return;
-  const count = counter(matchesAmong(callCards), placesAndNeeds);
+  const count = counter(matchesAmong(callCards()), placesAndNeeds);
   const total = count(" ");
-  const ofAll = isFiltered() ? ` of ${number(callCards.length)}` : "";
+  const ofAll = isFiltered() ? ` of ${number(callCards().length)}` : "";
   byId("total").replaceChildren(element("b", "", number(total)), ofAll, ` case${total === 1 && !ofAll ? "" : "s"}`);
   for (const item of all("#needs li")) rank(item, count(` ${item.dataset.need}`), total);
   const items = all("#named li[data-place]");
@@ -69,7 +74,7 @@ function showBriefing() {
 }
 
 function showPlaces() {
-  const count = counter(matchesAmong(callCards, { place: null }), placesAndNeeds);
+  const count = counter(matchesAmong(callCards(), { place: null }), placesAndNeeds);
   for (const row of all("#places [data-place], #unplaced [data-place]")) {
     row.classList.toggle("picked", Number(row.dataset.place) === view.place);
   }
@@ -128,27 +133,28 @@ function showClassesAndTolls() {
 function showProgress() {
   const { calls, first } = data.queues;
   const queue = calls ? "calls" : "first";
-  /** @type {number[]} */
-  const order = calls ? [...new Set([...first.filter((/** @type {number} */ n) => cards[n].isCall), ...calls])] : first;
+  const order = calls ? [...new Set([...cardsOf(first).filter((card) => card.isCall), ...callCards()])] : cardsOf(first);
   /** @type {Match[]} */
-  const matches = matchesAmong(order.map((index) => cards[index]), { mark: "" });
+  const matches = matchesAmong(order, { mark: "" });
   const states = counter(matches, ({ card }) => [stateOf(card)]);
+  const open = matches.filter(({ card }) => stateOf(card) === "open").slice(0, TOP_LINES);
+  // Buttons that are made anew lose the focus.
+  if (shownProgress === (shownProgress = JSON.stringify([["open", ...STATES].map(states), open.map(({ card, wording }) => [card.id, wording.text])]))) return;
   byId("progress").replaceChildren(...["open", ...STATES].filter(states).map((mark) => (
     button("link", `${number(states(mark))} ${mark}`, () => openPosts({ queue, mark }))
   )));
-  const open = matches.filter(({ card }) => stateOf(card) === "open").slice(0, TOP_LINES);
   byId("top").replaceChildren(...open.map(({ card, wording }) => {
     const words = element("span", "", wording.text.slice(0, TOP_CHARACTERS));
     words.dir = wording.isRightToLeft ? "rtl" : "ltr";
-    return element("li", "", button("", words, () => openPosts({ queue, cards: [cards.indexOf(card)] })));
+    return element("li", "", button("", words, () => openPosts({ queue, cards: [card.id] })));
   }));
 }
 
 function showOverview() {
   showProgress();
   // The page comes with the counts of all its posts.
+  document.body.classList.toggle("narrowed", isFiltered());
   if (!isNarrowed && !isFiltered()) return;
   isNarrowed = isFiltered();
-  document.body.classList.toggle("narrowed", isNarrowed);
   for (const part of [showBriefing, showPlaces, showDots, showClassesAndTolls]) part();
 }

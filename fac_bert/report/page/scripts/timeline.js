@@ -111,6 +111,7 @@ function zoomOut() {
 }
 
 function startTimeline() {
+  timedUnder = null;
   if (!data.timeline) return;
   byId("time-in").addEventListener("click", zoomIn);
   byId("time-out").addEventListener("click", zoomOut);

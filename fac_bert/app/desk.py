@@ -1,0 +1,191 @@
+"""An open event, and the threads that keep its board up to date."""
+
+import gc
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fac_bert.app.board.board import Board
+from fac_bert.app.board.overview import overview_of
+from fac_bert.app.board.placing import surveyed
+from fac_bert.app.board.screen import Screen
+from fac_bert.app.folders import private_folder
+from fac_bert.app.keeper import Keeper, Stored, keeping
+from fac_bert.app.page.render import desk_page
+from fac_bert.app.reader import Reader
+from fac_bert.cases.corrections import meanings_in
+from fac_bert.errors import FacBertError, cause
+from fac_bert.event.answers import Model
+from fac_bert.event.file.event import Decision, Entry, Event
+from fac_bert.event.jobs.adding import use_model
+from fac_bert.inference.engines import EngineChoice
+from fac_bert.platforms.parsed import Post
+from fac_bert.report.settings import Settings
+from fac_bert.store.locating import BUILTIN, ModelSource
+
+logger = logging.getLogger(__name__)
+
+IDLE_SECONDS = 0.2  # Between two looks for what another command has added.
+RETRY_SECONDS = 5
+CHANGES_AT_ONCE = 400  # Of a file's posts, so that a decision doesn't wait for them all.
+OVERVIEW_REST, SURVEY_REST = 4, 20  # Times as long as each took, before it is made again.
+LEAST_REST_SECONDS = 0.3
+
+
+@contextmanager
+def open_desk(path: Path, settings: Settings, source: ModelSource | None) -> Iterator["Desk"]:
+    """With no `source`, the event keeps its model."""
+    model = None if source is None else Model.at(source)
+    with ExitStack() as stack:
+        keeper = stack.enter_context(keeping(path))
+        try:
+            stack.enter_context(FileLock(private_folder(path) / "lock", blocking=False))
+        except Timeout:
+            raise FacBertError(f"{path} has a desk already. Open that one's link.") from None
+        if model is None:
+            earlier = keeper.do(lambda event: event.model)
+            model = Model.at(earlier.source if earlier else BUILTIN)
+        reader = stack.enter_context(closing(Reader(keeper, model)))
+        keeper.do(lambda event: use_model(event, EngineChoice(model.source), model))
+        yield stack.enter_context(closing(Desk(path, keeper, reader, settings, model)))
+
+
+class Desk:
+    def __init__(
+        self, path: Path, keeper: Keeper, reader: Reader, settings: Settings, model: Model
+    ) -> None:
+        self.path, self.keeper, self._reader, self.screen = path, keeper, reader, Screen()
+        self.board = Board(settings, model, self.screen)
+        self.page = desk_page(overview_of(self.board))
+        self.is_ready, self.is_closed = threading.Event(), threading.Event()
+        self._has_posts, self._has_answers = threading.Event(), threading.Event()
+        self._updated = threading.Condition()
+        self._last_change = self._last_decision = self._drawn = 0
+        self._next_survey = 0.0
+        self._troubles: dict[str, str] = {}
+        self.screen.tell(isReady=False, overview=0, trouble="", unread=0, check=[])
+        self._threads = [
+            threading.Thread(target=self._repeat, args=own, daemon=True)
+            for own in (
+                (self._read, self._has_posts),
+                (self._follow, self._has_answers),
+                (self._draw, self.is_closed),
+            )
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def close(self) -> None:
+        self.is_closed.set()
+        for thread in self._threads:
+            thread.join(RETRY_SECONDS)
+
+    def add(self, posts: Sequence[Post]) -> Future[Stored]:
+        def hurry(stored: Future[Stored]) -> None:
+            if not stored.exception():
+                self._reader.hurry(stored.result())
+                self._has_posts.set()
+
+        stored = self.keeper.store(posts)
+        stored.add_done_callback(hurry)
+        return stored
+
+    def record(self, decisions: Sequence[Decision] = ()) -> int:
+        """Stores and shows them, with any of another command. Returns how many were new."""
+
+        def store(event: Event) -> tuple[int, list[Decision]]:
+            return event.decide(decisions) if decisions else 0, event.decisions(self._last_decision)
+
+        with self.board.lock:
+            added, new = self.keeper.do(store)
+            if new:
+                self._last_decision = new[-1].number
+                self.board.note(new)
+                self._has_answers.set()
+        return added
+
+    def catch_up(self, seconds: float) -> None:
+        """Waits until the board has all that was stored before, but no longer than that."""
+        with self._updated:
+            for _ in range(2):  # One update may have begun already.
+                self._has_answers.set()
+                self._updated.wait(seconds / 2)
+
+    def _repeat(self, work: Callable[[], bool], wake: threading.Event) -> None:
+        """`work` says whether there is more. If it fails, the screens are told."""
+        while not self.is_closed.is_set():
+            try:
+                has_more, trouble = work(), ""
+            except Exception as error:
+                if self.is_closed.is_set():
+                    return
+                has_more, trouble = False, cause(error)
+                is_foreseen = isinstance(error, FacBertError)
+                logger.warning("The desk can't go on: %s.", trouble, exc_info=not is_foreseen)
+            self._troubles[work.__name__] = trouble
+            self.screen.tell(trouble=max(self._troubles.values()))
+            if trouble:
+                self.is_closed.wait(RETRY_SECONDS)
+            elif not has_more and wake.wait(IDLE_SECONDS) and wake is not self.is_closed:
+                wake.clear()
+
+    def _read(self) -> bool:
+        if has_read := self._reader.read_some():
+            self._has_answers.set()
+        self.screen.tell(unread=self.keeper.do(self._reader.unread))
+        return has_read
+
+    def _follow(self) -> bool:
+        self.record()
+        model, learns = self.keeper.do(lambda event: (event.model, event.learns))
+        if model and model != self.board.model:
+            self.board.use(model)
+        if not self.is_ready.is_set():
+            self._load(learns=learns)
+            return True
+        last, entries = self.keeper.do(lambda e: e.changed(self._last_change, CHANGES_AT_ONCE))
+        if entries or self.board.has_work or learns != self.screen.state["learns"]:
+            self.board.update(entries, learns=learns)
+        self._last_change = last
+        with self._updated:
+            self._updated.notify_all()
+        return len(entries) == CHANGES_AT_ONCE or self.board.has_work
+
+    def _load(self, *, learns: bool) -> None:
+        """A block at a time, between which the gateways' posts are stored."""
+        self._last_change, last = self.keeper.do(lambda event: (event.last_change, event.count))
+        blocks = self.keeper.do(lambda event: event.entries(last))
+
+        def entries() -> Iterator[Entry]:
+            while block := self.keeper.do(lambda _: next(blocks, None)):
+                yield from block
+
+        self.board.update(entries(), learns=learns)
+        self._redraw()
+        gc.freeze()  # A full collection of these would halt the desk for seconds.
+        self.is_ready.set()
+        self.screen.tell(isReady=True)
+
+    def _draw(self) -> bool:
+        if not self.is_ready.is_set():
+            return False
+        board, start, last = self.board, time.monotonic(), self.screen.last_of_lines
+        if last != self._drawn:
+            self._redraw()
+            self.is_closed.wait(max(LEAST_REST_SECONDS, OVERVIEW_REST * (time.monotonic() - start)))
+        if board.is_unsurveyed and (start := time.monotonic()) > self._next_survey:
+            board.is_unsurveyed, meanings = False, meanings_in(board.decisions)
+            board.next_survey = surveyed(dict(board.lines), board.settings, meanings)
+            self._next_survey = start + SURVEY_REST * (time.monotonic() - start)
+        return False
+
+    def _redraw(self) -> None:
+        last = self.screen.last_of_lines
+        self.page, self._drawn = desk_page(overview_of(self.board)), last
+        self.screen.tell(overview=self.screen.state["overview"] + 1)

@@ -1,0 +1,1 @@
+"""What the desk adds to the report's page."""

@@ -1,0 +1,1 @@
+"""What the desk answers. `access.gate` has let each request in."""

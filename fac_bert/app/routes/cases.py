@@ -1,0 +1,55 @@
+"""The cases, decisions on them, and the changes that a screen follows."""
+
+import asyncio
+import time
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from fac_bert.app.asked import Asked
+from fac_bert.app.board.screen import as_json
+from fac_bert.app.deciding import decide, described, found
+from fac_bert.app.routes.needs import LOOK_SECONDS, OpenDesk, ReadyDesk, TheOffice, Visitor, name_of
+
+WAIT_SECONDS = 5  # For a change. A screen that hears nothing for longer has lost its connection.
+
+router = APIRouter()
+
+
+@router.get("/api/cases")
+def cases(desk: ReadyDesk) -> Response:
+    records = (as_json(described(shown, desk.board.decisions)) for shown in desk.screen.cases())
+    return Response(b"[" + b",".join(records) + b"]", media_type="application/json")
+
+
+@router.get("/api/cases/{name}")
+def case(name: str, desk: ReadyDesk) -> Response:
+    return _reply(described(found(desk, name), desk.board.decisions))
+
+
+@router.post("/api/cases/{name}/decisions")
+def add_decision(name: str, asked: Asked, desk: ReadyDesk, person: Visitor) -> Response:
+    return _reply(decide(desk, name, asked, name_of(person, asked.by)))
+
+
+@router.get("/api/changes")
+async def changes(
+    request: Request,
+    office: TheOffice,
+    desk: OpenDesk,
+    epoch: str = "",
+    after: int = 0,
+    rest: bool = False,
+) -> Response:
+    screen, end = desk.screen, time.monotonic() + WAIT_SECONDS
+    while (epoch, after) == (screen.epoch, screen.serial) and not (rest or office.is_closing):
+        if time.monotonic() > end:
+            break
+        await asyncio.sleep(LOOK_SECONDS)
+    if not office.keys.person(request.state.token):
+        raise HTTPException(401, "Your invitation was taken back.")
+    return Response(screen.changes(epoch, after, with_rest=rest), media_type="application/json")
+
+
+def _reply(record: dict[str, Any]) -> Response:
+    return Response(as_json(record), media_type="application/json")
