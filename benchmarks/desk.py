@@ -3,12 +3,13 @@
     FAC_BERT_DATA=DIR python -m benchmarks.desk [--posts N] [--seconds N] [--kills N] [--authors N]
 
 The event is that of `benchmarks/report.py`. Posts arrive one by one: a sixth each of Turkish
-tweets and of SMS, and the rest from the Hagupit stream. One screen is Chromium. The others ask for
-all that its script does, and draw nothing. All of it shares the machine with the desk.
+tweets and of SMS, and the rest from the Hagupit stream in its order. One screen is Chromium. The
+others ask for all that its script does, and draw nothing. All share the machine with the desk.
 """
 
 import argparse
 import asyncio
+import json
 import os
 import random
 import re
@@ -21,11 +22,12 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, suppress
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
-import httpx
+import aiohttp
 import numpy as np
 import psutil
 from playwright.async_api import async_playwright
@@ -37,6 +39,8 @@ from benchmarks.speed.machine import describe
 
 SCREENS, POSTS_PER_SECOND, DECISIONS_PER_SECOND = 20, 50, 4
 TOKEN, PORT = "a-token-for-the-benchmark", 7871
+URL = f"http://127.0.0.1:{PORT}"
+PAUSE_SECONDS = 0.4  # As in the page's script.
 KILLED_EVENT_POSTS = 2000  # A desk takes decisions only once it has read its event.
 DECISIONS = [
     *[{"status": "taken"}] * 4,
@@ -47,30 +51,36 @@ ARRIVAL = re.compile(rb'"(arrival-\d+)"')
 # It notes when the page has drawn each post.
 WATCH = """() => {
   const take = takeCards;
-  window.drawn = {};
+  window.drawnAt = {};
   takeCards = (changes) => {
     const cards = take(changes);
-    setTimeout(() => cards.forEach((card) => card.posts.forEach(({ id }) => { drawn[id] ??= Date.now() / 1000; })));
+    const ids = [...cards].flatMap((card) => card.posts.map((post) => post.id));
+    setTimeout(() => ids.forEach((id) => { drawnAt[id] ??= Date.now() / 1000; }));
     return cards;
   };
 }"""
 
 
+async def ask(client: aiohttp.ClientSession, path: str, body: object = None) -> bytes:
+    async with client.request("GET" if body is None else "POST", path, json=body) as answer:
+        return await answer.read()
+
+
 @asynccontextmanager
-async def desk(event: Path) -> AsyncIterator[tuple[httpx.AsyncClient, psutil.Process]]:
+async def desk(event: Path) -> AsyncIterator[tuple[aiohttp.ClientSession, psutil.Process]]:
     """It ends with a kill."""
     line = [sys.executable, "-m", "fac_bert", "app", str(event), "--port", str(PORT)]
     process = psutil.Popen(line, env=os.environ | {"FAC_BERT_TOKEN": TOKEN})
-    client = httpx.AsyncClient(
-        base_url=f"http://127.0.0.1:{PORT}",
+    client = aiohttp.ClientSession(
+        URL,
         headers={"Authorization": f"Bearer {TOKEN}"},
-        timeout=600,
-        trust_env=False,
+        connector=aiohttp.TCPConnector(limit=0),
+        raise_for_status=True,
     )
     try:
         while process.poll() is None:
-            with suppress(httpx.ConnectError):
-                await client.get("/api/cases/C0")  # It answers once the event is read.
+            with suppress(aiohttp.ClientConnectionError):
+                await ask(client, "/api/cases")  # It answers once the event is read.
                 break
             await asyncio.sleep(0.1)
         else:
@@ -79,7 +89,7 @@ async def desk(event: Path) -> AsyncIterator[tuple[httpx.AsyncClient, psutil.Pro
     finally:
         process.kill()
         process.wait()
-        await client.aclose()
+        await client.close()
 
 
 def arrivals(authors: int) -> Iterator[dict[str, Any]]:
@@ -87,17 +97,18 @@ def arrivals(authors: int) -> Iterator[dict[str, Any]]:
     sms = rows_of("messages", "disaster_response_test.csv", text_column="message")
     stream = [row["text"] for row in rows_of("streams", "hagupit_2014-12-03_04.csv.gz")]
     turkish = [row["text"] for row in rows_of("turkey", "posts.jsonl")]
-    pools = [turkish, [row["message"] for row in sms if row["genre"] == "direct"], *[stream] * 4]
+    direct = [row["message"] for row in sms if row["genre"] == "direct"]
+    pools = [cycle(turkish), cycle(direct), *[cycle(stream[len(stream) // 2 :])] * 4]
     for number in count():
         author = {"author": f"user{draw.randrange(authors)}"} if authors else {}
-        yield {"id": f"arrival-{number}", "text": draw.choice(draw.choice(pools))} | author
+        yield {"id": f"arrival-{number}", "text": next(draw.choice(pools))} | author
 
 
-async def screen(client: httpx.AsyncClient, seen: dict[str, list[float]]) -> None:
+async def screen(client: aiohttp.ClientSession, seen: dict[str, list[float]]) -> None:
     asked, overview, own, page = {}, None, set[bytes](), None
     while True:
         start = time.time()
-        content = (await client.get("/api/changes", params=asked)).content
+        content = await ask(client, f"/api/changes?{urlencode(asked)}")
         for name in set(ARRIVAL.findall(content)) - own:
             own.add(name)
             seen[name.decode()].append(time.time())
@@ -105,8 +116,8 @@ async def screen(client: httpx.AsyncClient, seen: dict[str, list[float]]) -> Non
         said = dict(re.findall(rb'"(epoch|serial|overview)":"?(\w+)', head))
         asked = {"epoch": said[b"epoch"].decode(), "after": int(said[b"serial"])}
         if said[b"overview"] != overview and not (page and not page.done()):
-            overview, page = said[b"overview"], asyncio.create_task(client.get("/"))
-        await asyncio.sleep(0.15 - (time.time() - start))
+            overview, page = said[b"overview"], asyncio.create_task(ask(client, "/"))
+        await asyncio.sleep(PAUSE_SECONDS - (time.time() - start))
 
 
 async def paced(per_second: float, seconds: float, work: Any) -> None:
@@ -123,7 +134,7 @@ async def busy(event: Path, seconds: float, authors: int) -> dict[str, Any]:
     sent, answers, seen = {}, defaultdict(list), defaultdict[str, list[float]](list)
     async with desk(event) as (client, process), async_playwright() as playwright:
         record: dict[str, Any] = {"seconds_to_start": time.time() - start}
-        names = [case["id"] for case in (await client.get("/api/cases")).json()]
+        names = [case["id"] for case in json.loads(await ask(client, "/api/cases"))]
         record["cases"], first = len(names), next(posts)
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=QUIET_FLAGS
@@ -131,19 +142,20 @@ async def busy(event: Path, seconds: float, authors: int) -> dict[str, Any]:
 
         async def opened() -> tuple[Any, float]:
             page = await browser.new_page()
+            page.on("pageerror", print)
             start = time.time()
-            await page.goto(f"{client.base_url}/?token={TOKEN}")
+            await page.goto(f"{URL}/?token={TOKEN}")
             await page.wait_for_function("() => document.querySelector('#list .post')")
             return page, time.time() - start
 
         async def send(due: float) -> None:
             post = next(posts) if sent else first
             sent[post["id"]] = due
-            (await client.post("/api/posts", json=post)).raise_for_status()
+            await ask(client, "/api/posts", post)
 
         async def decide(due: float) -> None:
             decision, name = draw.choice(DECISIONS), draw.choice(names[:2000])
-            (await client.post(f"/api/cases/{name}/decisions", json=decision)).raise_for_status()
+            await ask(client, f"/api/cases/{name}/decisions", decision)
             answers[next(iter(decision))].append(time.time() - due)
 
         async def open_another() -> None:
@@ -163,10 +175,10 @@ async def busy(event: Path, seconds: float, authors: int) -> dict[str, Any]:
         )
         record["cores_used"] = (sum(process.cpu_times()[:2]) - before) / seconds
         await asyncio.sleep(10)
-        drawn = await page.evaluate("drawn")
+        drawn = await page.evaluate("drawnAt")
         for task in screens:
             task.cancel()
-        cases = (await client.get("/api/cases")).json()
+        cases = json.loads(await ask(client, "/api/cases"))
         status = Path(f"/proc/{process.pid}/status").read_text()
         record["peak_megabytes"] = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
     calls = {id_ for case in cases if not case["possible"] for id_ in case["post_ids"]} & {*sent}
@@ -190,18 +202,18 @@ async def killed(event: Path, kills: int) -> dict[str, int]:
     posts, draw, notes = arrivals(0), random.Random(0), count()
     acknowledged: dict[str, set[str]] = {"posts": set(), "decisions": set()}
 
-    async def hammer(client: httpx.AsyncClient, name: str) -> None:
-        with suppress(httpx.TransportError, RuntimeError):
+    async def hammer(client: aiohttp.ClientSession, name: str) -> None:
+        with suppress(aiohttp.ClientConnectionError, aiohttp.ClientPayloadError, RuntimeError):
             while True:
-                (await client.post("/api/posts", json=(post := next(posts)))).raise_for_status()
+                await ask(client, "/api/posts", post := next(posts))
                 acknowledged["posts"].add(post["id"])
                 note = {"note": f"note {next(notes)}"}
-                (await client.post(f"/api/cases/{name}/decisions", json=note)).raise_for_status()
+                await ask(client, f"/api/cases/{name}/decisions", note)
                 acknowledged["decisions"].add(note["note"])
 
     for _ in range(kills):
         async with desk(event) as (client, _):
-            cases = draw.sample((await client.get("/api/cases")).json(), 6)
+            cases = draw.sample(json.loads(await ask(client, "/api/cases")), 6)
             hammers = [asyncio.create_task(hammer(client, case["id"])) for case in cases]
             await asyncio.sleep(draw.uniform(0.3, 1.5))
         await asyncio.gather(*hammers)

@@ -34,7 +34,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # Started first, so that no worker is left with one of them while the other has finished.
-SLOW_FILES = ("test_paper.py", "test_ray.py", "test_scripts.py", "test_tutorial.py", "test_app.py")
+SLOW_FILES = (
+    "test_paper.py",
+    "test_ray.py",
+    "test_scripts.py",
+    "test_tutorial.py",
+    "test_desk_page.py",
+)
 
 
 def pytest_collection_modifyitems(items):

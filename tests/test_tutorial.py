@@ -5,9 +5,9 @@ import shlex
 import shutil
 import subprocess
 import sys
-import urllib.request
 from pathlib import Path
 
+import httpx
 from openpyxl import load_workbook
 
 import fac_bert
@@ -35,8 +35,9 @@ def fetch_from_app(arguments):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             found = (re.search(r"Open (http://127\.0\.0\.1\S+)", line) for line in process.stderr)
-            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            return opener.open(next(filter(None, found))[1]).read().decode()
+            return httpx.get(
+                next(filter(None, found))[1], follow_redirects=True, trust_env=False
+            ).text
         finally:
             process.terminate()
 
@@ -44,14 +45,13 @@ def fetch_from_app(arguments):
 def test_the_tutorials_commands_work(command, encoder, tmp_path, monkeypatch):
     posts = toy.write_jsonl(tmp_path / "posts.jsonl", toy.with_findings(toy.posts(90)))
     fac_bert.train(posts, out=tmp_path / "builtin", encoder=encoder, learning_rate=3e-3, epochs=4)
-    monkeypatch.setenv("FAC_BERT_CORRECTIONS", str(tmp_path))
     shutil.copy(DOCS / "tutorial" / "export.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
     page = (DOCS / "tutorial.md").read_text(encoding="utf-8")
     for line in re.findall(r"^fac-bert (.*)$", page, re.MULTILINE):
         arguments = shlex.split(line)
         if arguments[0] == "app":
-            assert "One post" in fetch_from_app(arguments)
+            assert "Type a call" in fetch_from_app(arguments)
             continue
         status, _, errors = command(*arguments)
         assert status == 0, errors

@@ -1,12 +1,12 @@
-"""Take the pictures of the tutorial and the app again: python docs/tutorial/screenshots.py"""
+"""Take the pictures of the tutorial and the desk again: python docs/tutorial/screenshots.py"""
 
-import os
 import shutil
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+import fac_bert
 from fac_bert.app.server import running
 from fac_bert.report.run import write_report
 
@@ -45,31 +45,30 @@ def report_pictures(page: Page, report: Path) -> None:
     page.emulate_media(media="screen")
 
 
-def app_pictures(page: Page, url: str) -> None:
-    page.goto(url)
-    page.locator("input[type=file]").first.set_input_files(EXPORT)
-    page.get_by_role("group", name=EXPORT.name).wait_for()
-    page.get_by_role("button", name="Make the report").click()
-    correct = page.frame_locator("iframe.report").get_by_role("button", name="Correct").first
-    correct.wait_for()
-    clip = {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": 1400}
-    page.screenshot(path=HERE / "app.png", clip=clip, full_page=True, animations="disabled")
-    correct.click()
-    page.locator(".words button:focus").wait_for()
-    picture_of(page, "correct.png", ".heading", "button:text-is('Retrain')")
+def desk_picture(page: Page, event: Path) -> None:
+    fac_bert.classify(EXPORT, out=event)
+    with running(event, title=TITLE, area="Belize") as office:
+        page.goto(f"{office.address.url}/?token={office.keys.invite('Desk 2')}")
+        first = page.locator("#list > .post").first
+        first.get_by_role("button", name="Take").click()
+        first.get_by_role("button", name="Add note").click()
+        first.locator(".status", has_text="Taken").wait_for()
+        page.keyboard.type("Boat 2 is on its way\n")
+        first.locator(".notes li").wait_for()
+        page.evaluate("scrollTo(0, 0)")
+        page.screenshot(path=HERE / "desk.png")
 
 
 def main(work: Path) -> None:
-    os.environ["FAC_BERT_CORRECTIONS"] = str(work)  # Not with a model that its user has retrained.
     write_report(EXPORT, out=work / "report.html", title=TITLE, area="Belize")
-    with running("builtin") as url, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.set_default_timeout(PATIENCE)
         report_pictures(page, work / "report.html")
-        app_pictures(page, url)
+        desk_picture(browser.new_page(viewport={"width": 1280, "height": 1000}), work / "e.sqlite")
 
 
 if __name__ == "__main__":

@@ -2,17 +2,21 @@
 
 import gc
 import logging
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from fac_bert.app.board.board import Board
 from fac_bert.app.board.overview import overview_of
+from fac_bert.app.board.pacing import Paced
 from fac_bert.app.board.placing import surveyed
 from fac_bert.app.board.screen import Screen
 from fac_bert.app.folders import private_folder
@@ -32,9 +36,13 @@ from fac_bert.store.locating import BUILTIN, ModelSource
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 0.2  # Between two looks for what another command has added.
+GATHERING_SECONDS = 0.1  # For more posts to come, since each batch costs something of its own.
+FEW_UNREAD = 50  # They are read in a moment, and aren't worth telling of.
+RECALLED_POSTS = 10_000  # The latest, from which the reader's hunch starts.
+NICENESS = 5
 RETRY_SECONDS = 5
 CHANGES_AT_ONCE = 400  # Of a file's posts, so that a decision doesn't wait for them all.
-OVERVIEW_REST, SURVEY_REST = 4, 20  # Times as long as each took, before it is made again.
+OVERVIEW_REST, SURVEY_REST = 3, 10  # Times as long as each took, before it is made again.
 LEAST_REST_SECONDS = 0.3
 
 
@@ -92,8 +100,9 @@ class Desk:
                 self._reader.hurry(stored.result())
                 self._has_posts.set()
 
-        stored = self.keeper.store(posts)
+        stored: Future[Stored] = Future()
         stored.add_done_callback(hurry)
+        self.keeper.store(posts, stored)
         return stored
 
     def record(self, decisions: Sequence[Decision] = ()) -> int:
@@ -136,20 +145,29 @@ class Desk:
                 wake.clear()
 
     def _read(self) -> bool:
+        if sys.platform == "linux":  # There each thread has a priority. People go before the model.
+            os.setpriority(os.PRIO_PROCESS, 0, max(os.getpriority(os.PRIO_PROCESS, 0), NICENESS))
         if has_read := self._reader.read_some():
             self._has_answers.set()
-        self.screen.tell(unread=self.keeper.do(self._reader.unread))
+        unread = self._reader.unread
+        self.screen.tell(unread=unread if unread > FEW_UNREAD else 0)
+        if has_read and not unread:
+            self.is_closed.wait(GATHERING_SECONDS)
         return has_read
 
     def _follow(self) -> bool:
-        self.record()
-        model, learns = self.keeper.do(lambda event: (event.model, event.learns))
+        def look(event: Event) -> tuple[Model | None, bool, bool, tuple[int, list[Entry]]]:
+            changed = event.changed(self._last_change, CHANGES_AT_ONCE)
+            return event.model, event.learns, event.last_decision > self._last_decision, changed
+
+        model, learns, has_decisions, (last, entries) = self.keeper.do(look)
+        if has_decisions:
+            self.record()
         if model and model != self.board.model:
             self.board.use(model)
         if not self.is_ready.is_set():
             self._load(learns=learns)
             return True
-        last, entries = self.keeper.do(lambda e: e.changed(self._last_change, CHANGES_AT_ONCE))
         if entries or self.board.has_work or learns != self.screen.state["learns"]:
             self.board.update(entries, learns=learns)
         self._last_change = last
@@ -167,7 +185,9 @@ class Desk:
                 yield from block
 
         self.board.update(entries(), learns=learns)
-        self._redraw()
+        latest = (self.board.lines[id_].lead for id_ in sorted(self.board.lines)[-RECALLED_POSTS:])
+        self._reader.recall((post.text, post.is_call) for post in latest)
+        self._redraw(list)
         gc.freeze()  # A full collection of these would halt the desk for seconds.
         self.is_ready.set()
         self.screen.tell(isReady=True)
@@ -177,15 +197,15 @@ class Desk:
             return False
         board, start, last = self.board, time.monotonic(), self.screen.last_of_lines
         if last != self._drawn:
-            self._redraw()
+            self._redraw(Paced)
             self.is_closed.wait(max(LEAST_REST_SECONDS, OVERVIEW_REST * (time.monotonic() - start)))
         if board.is_unsurveyed and (start := time.monotonic()) > self._next_survey:
             board.is_unsurveyed, meanings = False, meanings_in(board.decisions)
-            board.next_survey = surveyed(dict(board.lines), board.settings, meanings)
+            board.next_survey = surveyed(dict(board.lines), board.settings, meanings, Paced)
             self._next_survey = start + SURVEY_REST * (time.monotonic() - start)
         return False
 
-    def _redraw(self) -> None:
+    def _redraw(self, listed: type[list[Any]]) -> None:
         last = self.screen.last_of_lines
-        self.page, self._drawn = desk_page(overview_of(self.board)), last
+        self.page, self._drawn = desk_page(overview_of(self.board, listed)), last
         self.screen.tell(overview=self.screen.state["overview"] + 1)

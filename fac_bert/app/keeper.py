@@ -41,13 +41,11 @@ class Keeper:
 
         return self._thread.submit(explained).result()
 
-    def store(self, posts: Sequence[Post]) -> Future[Stored]:
-        """It has its result once the posts are on the disk."""
-        stored: Future[Stored] = Future()
+    def store(self, posts: Sequence[Post], stored: Future[Stored]) -> None:
+        """`stored` gets its result in this thread, once the posts are on the disk."""
         stored.set_running_or_notify_cancel()  # A sender who hangs up doesn't take them back.
         self._arrived.append((posts, stored))
         self._thread.submit(self._store_arrived)
-        return stored
 
     def _store_arrived(self) -> None:
         """All that wait share one commit, so the larger a surge, the less each post costs."""

@@ -1,6 +1,5 @@
 """What a post and its copies say of who needs help and where: all that cases are made from."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,15 +14,12 @@ from fac_bert.places.addresses import Address, house_keys, near_keys, parse_addr
 from fac_bert.places.coordinates import Written, positions_in, short_links_in
 from fac_bert.places.names import is_address, words_of
 from fac_bert.places.placer import Place
+from fac_bert.platforms.parsed import NOBODY
 from fac_bert.platforms.positions import Position
 
 NEAR_CALL_URGENCY = 0.2  # With any place or person, it is worth a look.
 ROUGH_DECIMALS = 2  # About a kilometre.
 OWN_WORDS = 6  # With so many, a retweet is of the first post that has them, whatever its handle.
-_NOBODY = re.compile(
-    r"an[oó]n(?:[iy]m\w*)?(?: ?user)?|\[?deleted\]?(?: account)?|none|null|n/a|-|web|sms|guest"
-    r"|(?:unknown|private|withheld|restricted|hidden)(?: (?:number|user|sender))?"
-)
 
 
 def is_local(place: Place) -> bool:
@@ -178,7 +174,7 @@ def messages_of(said: Said, country: str | None) -> list[Message]:
 
 def _author(post: ReportedPost) -> str:
     author = (post.author or "").casefold().lstrip("@")
-    return "" if _NOBODY.fullmatch(author) else author
+    return "" if NOBODY.fullmatch(author) else author
 
 
 def _sender(post: ReportedPost) -> str | None:

@@ -15,7 +15,16 @@ GRADIO_VERSION = "6.34.0"
 LOCAL_ONLY = {"app", "audit", "cli", "correcting", "evaluation", "experiments", "hub", "training"}
 SUFFIXES = (".py", ".jinja", ".css", ".js", ".gz", ".toml")  # The last two are data of places.
 TRAINING_ONLY = ("accelerate", "datasets", "evaluate", "peft", "rich")
-DESK_ONLY = ("cryptography", "fastapi", "psutil", "segno", "uvicorn")  # Gradio pins its own.
+DESK_ONLY = (
+    "cryptography",
+    "fastapi",
+    "httptools",
+    "psutil",
+    "pydantic",
+    "segno",
+    "starlette",
+    "uvicorn",
+)
 APP = '''"""A page to try the model. For a private model, set the secret HF_TOKEN."""
 
 import os

@@ -1,6 +1,6 @@
 """The one decoder: a model's named outputs to each post's result.
 
-The pipeline, the engines, the audit and the app all use it, with any back end. It needs no torch.
+The pipeline, the engines, the audit and the Space all use it, with any back end. It needs no torch.
 """
 
 from itertools import pairwise

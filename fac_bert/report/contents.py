@@ -129,7 +129,7 @@ def contents_of(
         lines=lines,
         cases=cases,
         likely=likely,
-        spellings={} if is_shared else survey.spellings,
+        spellings={} if is_shared else searched_spellings(survey),
         area=survey.area,
         streets=None if is_shared else settings.streets,
         since=since,
@@ -163,6 +163,11 @@ def counts_of(
         "unplaced": tallies.unplaced(by_place, lines),
         "claims": claims_of(lines),
     }
+
+
+def searched_spellings(survey: Survey) -> dict[Place, set[str]]:
+    """A search finds any other place in the posts' own words."""
+    return {p: own for p, own in list(survey.spellings.items()) if p.town or own != {p.name}}
 
 
 def _corrected(

@@ -80,7 +80,9 @@ def folded_lines(posts: Sequence[ReportedPost], languages: Sequence[str]) -> lis
 def wordings_of(posts: Sequence[ReportedPost]) -> list[Wording]:
     """In a call, a tag that names a place counts as a word."""
     read = cache(wording_of)
-    return [read(post.text, tuple(post.place_spans) if post.is_call else ()) for post in posts]
+    alike: dict[Wording, Wording] = {}  # Copies share one, though their links differ.
+    found = (read(post.text, tuple(post.place_spans) if post.is_call else ()) for post in posts)
+    return [alike.setdefault(wording, wording) for wording in found]
 
 
 def folding_key(post: ReportedPost) -> Hashable:

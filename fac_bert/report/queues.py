@@ -56,7 +56,7 @@ def _possible(lines: Sequence[Line]) -> list[int]:
 
 def _read_first(lines: Sequence[Line], has_since: bool) -> list[int]:
     among = [
-        n for n, line in enumerate(lines) if line.is_new or line.is_asked_again or not has_since
+        n for n, line in enumerate(lines) if not has_since or line.is_new or line.is_asked_again
     ]
     # Whoever copied a plea is a case of their own, to which the first one points.
     once: dict[str | int, int] = {}

@@ -54,7 +54,9 @@ def place_tallies(lines: Sequence[Line]) -> list[Tally]:
         places = [place for place in line.places if EXACTNESS[place.kind] == finest]
         for place in places[:1] if line.case else places:
             position = place.town and place.town.position
-            tallies.setdefault(place, Tally(place.name, place, position)).add(index, line)
+            if place not in tallies:
+                tallies[place] = Tally(place.name, place, position)
+            tallies[place].add(index, line)
         if line.is_call and not line.places:
             name = ONLY_POSITION if _spots(line) else NO_PLACE
             tallies.setdefault(name, Tally(name)).add(index, line)

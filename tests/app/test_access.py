@@ -26,7 +26,8 @@ def test_no_route_opens_without_a_token_with_a_withdrawn_one_or_with_the_gateway
     withdrawn = desk.invite("Ana")["token"]
     assert desk.ask("GET", "/api/cases", withdrawn).status_code == 200
     desk.ask("DELETE", "/api/team", params={"name": "Ana"})
-    assert len(requests := requests_to(*ROUTERS)) > 15
+    requests = requests_to(*ROUTERS)
+    assert len(requests) > 15
     for method, path in [*requests, ("GET", "/docs")]:
         assert desk.stranger.request(method, path, json={}).status_code == 401, path
         for token in (withdrawn, desk.keys.hook_secret):

@@ -100,7 +100,8 @@ def test_the_board_has_what_a_report_would(few_lines, first, steps):
                 board.note(event.decisions(len(board.decisions.by_number)))
             last, entries = event.changed(last, 100)
             board.update(entries, learns=True)
-            sent = json.loads(board.screen.changes(board.screen.epoch, serial, with_rest=False))
+            cards, others = board.screen.changes(board.screen.epoch, serial, with_rest=False)
+            sent = json.loads(others) | {"cards": map(json.loads, cards)}
             screen = {id_: card for id_, card in screen.items() if id_ not in sent["gone"]}
             screen, serial = screen | {card[0]: card for card in sent["cards"]}, sent["serial"]
         results = results_of(gather_event(event, None))

@@ -27,9 +27,7 @@ def post(marked, position=None, is_call=True):
 
 def placed(*names, **settings):
     """For each name, its places."""
-    return Survey(
-        [post(f"<{name}>", is_call=False) for name in names], WORLD, **settings
-    ).places
+    return Survey([post(f"<{name}>", is_call=False) for name in names], WORLD, **settings).places
 
 
 def near(places):

@@ -205,7 +205,7 @@ def load(page, content):
     )
 
 
-def test_a_colleague_loads_marks_and_the_later_of_two_holds(visit, screen):
+def test_a_colleague_loads_marks_and_is_shown_where_they_disagree(visit, screen):
     first, second = visit("earlier", **screen), visit(**screen)
     press(line(second, "nurse"), "Taken")
     for words in ("Two of us", "nurse", "school"):
@@ -217,13 +217,19 @@ def test_a_colleague_loads_marks_and_the_later_of_two_holds(visit, screen):
 
     press(second, "Marks")
     load(second, marks)
-    expect(second.locator("#message")).to_contain_text("changed 2 lines. On 1 line it was later")
+    expect(second.locator("#message")).to_contain_text("changed 3 lines. On 2 lines it disagrees")
+    expect(line(second, "nurse").locator(".conflict")).to_contain_text("also Taken")
     pressed = second.locator(".state[aria-pressed=true]")
     expect(pressed).to_have_text(["Done", "Dismissed", "Done"])
     press(line(second, "nurse"), "Done")
     load(second, marks)
     expect(second.locator("#message")).to_contain_text("changed 0 lines")
     expect(pressed).to_have_text(["Done", "Dismissed"])
+    second.get_by_role("searchbox").fill("conflict")
+    expect(second.locator("#list > .post")).to_have_count(1)
+    press(second, "Keep it as it is")
+    load(second, marks)
+    expect(second.locator("#list > .post")).to_have_count(0)
 
 
 def test_a_file_that_holds_no_marks_is_refused(visit):

@@ -1,13 +1,16 @@
 """Whose a mark is: it stays on its posts, and never lands on a stranger's."""
 
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 import fac_bert
+from fac_bert.event.file.event import open_event
 from fac_bert.report.run import write_report
 from tests import toy
+from tests.app.desks import ELM, add_answered
 from tests.report.invented import answered, result
 
 FILES, FINDERS = toy.FIXTURES / "files_1", toy.FIXTURES / "format_4" / "finders"
@@ -118,3 +121,40 @@ def test_a_redacted_mark_does_not_pass_to_the_same_day_in_another_file(visit):
     first, second = (answered(f"{PLEA} call 0770 900 123{n}", date="2031-03-14") for n in (1, 2))
     mark(visit([first], redact=True), "Done")
     expect_state(visit([second], "other.jsonl", redact=True), "open")
+
+
+ANAS = {"state": "taken", "note": "boat 2", "by": "Ana", "at": 1000}
+APART, AFTER = {"from": "b", "saw": {}}, {"from": "b", "saw": {"by Ana": 1000}}
+
+
+@pytest.mark.parametrize(
+    ("bos", "state", "note", "conflict"),
+    [
+        ({"state": "", "note": "dog"}, "taken", "Ana: boat 2 | Bo: dog", ""),
+        ({"state": "", "note": "dog"} | APART, "taken", "Ana: boat 2 | Bo: dog", ""),
+        ({"state": "", "note": ""} | APART, "taken", "boat 2", "Opened again by Bo"),
+        ({"state": "taken", "note": "dog"}, "taken", "Ana: boat 2 | Bo: dog", "Taken by Ana"),
+        ({"state": "done", "note": ""} | APART, "done", "boat 2", "Taken by Ana"),
+        ({"state": "done", "note": "boat 2, safe"}, "done", "boat 2, safe", ""),
+        ({"state": "", "note": "boat 2"}, "open", "boat 2", ""),
+        ({"state": "", "note": "no crew"} | AFTER, "open", "no crew", ""),
+    ],
+)
+def test_only_a_mark_that_knew_another_replaces_it(
+    visit, page, tmp_path, bos, state, note, conflict
+):
+    add_answered(event := tmp_path / "e.sqlite", [ELM])
+    with open_event(event) as opened:
+        [[entry]] = opened.entries(1)
+    paths = [tmp_path / "bo.json", tmp_path / "ana.json"]
+    for path, own in zip(paths, (bos | {"by": "Bo", "at": 2000}, ANAS), strict=True):
+        path.write_text(json.dumps({"marks": [own | {"keys": entry.keys.split()}]}))
+    lines = visit(event)
+    for path in paths:
+        page.locator("#marks-file").set_input_files(path)
+        expect(page.locator("#marks-file")).to_have_value("")
+    expect_state(lines, state)
+    expect(lines.get_by_label("Note")).to_have_value(note)
+    expect(lines.locator(".conflict")).to_have_text(re.compile(conflict or "^$"))
+    write_report(event, out=tmp_path / "r.html", marks=paths, cases=tmp_path / "cases.jsonl")
+    assert toy.read_jsonl(tmp_path / "cases.jsonl")[0]["status"] == state

@@ -3,6 +3,7 @@
 One thread calls `update`. Decisions come from any thread, through `note`.
 """
 
+import sys
 import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,12 +12,12 @@ from itertools import islice
 from typing import Any
 
 from fac_bert.app.board.caseload import Caseload
+from fac_bert.app.board.doubts import Doubts
 from fac_bert.app.board.folds import Folds
 from fac_bert.app.board.placing import Surveyed, renamed, surveyed
 from fac_bert.app.board.screen import Kinds, Screen, shown_of
 from fac_bert.cases.case import Case
 from fac_bert.cases.corrections import corrected_posts, meanings_in
-from fac_bert.cases.learning import Demotion, Learner
 from fac_bert.cases.locating import Locator
 from fac_bert.cases.messages import Said
 from fac_bert.cases.posts import ReportedPost
@@ -35,8 +36,6 @@ from fac_bert.report.urgency import urgent_weights
 
 FEW_LINES = 150  # So few are surveyed with every change, in a moment.
 STALE_AT_ONCE = 300  # Lines that are placed again between two looks for new posts.
-SHIFTED_AT_ONCE = 20
-CHECKED_CALLS = 10
 _NOTHING: dict[str, Any] = {}
 
 
@@ -52,7 +51,7 @@ class Board:
         self.is_unsurveyed = False  # Whether lines have changed since the last one.
         self._folds, self._keys = Folds(), Counter[str]()
         self._caseload = Caseload(self.decisions, Locator(settings.gazetteer, settings.streets, ()))
-        self._learner, self._learns, self._demoted = Learner(), False, dict[int, Demotion]()
+        self._doubts = Doubts(self.decisions)
         self._noted: list[Decision] = []
         self._stale: dict[int, None] = {}
         self.use(model)
@@ -66,7 +65,7 @@ class Board:
 
     @property
     def has_work(self) -> bool:
-        return bool(self._noted or self._stale or self.next_survey)
+        return bool(self._noted or self._stale or self.next_survey or self._doubts.is_due)
 
     def label_like(self, typed: str) -> str:
         """The class that it spells, or else a new one."""
@@ -88,7 +87,7 @@ class Board:
             noted, self._noted = [each for each in self._noted if each.kind != NOTE], []
         posts = list(map(self._post, entries))
         changed = self._folds.put(posts)
-        doubted = self._learn(posts, learns=learns, is_decided=bool(noted))
+        doubted = self._doubts.update(posts, learns=learns, is_decided=bool(noted))
         decided = {*doubted, *(post for each in noted for post in each.posts), *self._told(noted)}
         ids = changed | {self._folds.ids[post] for post in decided if post in self._folds.ids}
         lines = self._place(self._corrected(ids, changed), is_decided=bool(noted))
@@ -98,7 +97,7 @@ class Board:
             for id_, line in lines.items()
         }
         self._publish(lines, *self._caseload.change(said, regrouped))
-        checked = self._learner.worth_checking(CHECKED_CALLS) if learns else []
+        checked = self._doubts.worth_checking
         self.screen.tell(check=[shown.id for shown in self.screen.homes(checked)], learns=learns)
 
     def _post(self, entry: Entry) -> ReportedPost:
@@ -106,19 +105,11 @@ class Board:
         keys = list(known.keys) if known else numbered(entry.keys.split(), self._keys)
         post = reported(entry, self.sources.setdefault(entry.post.source, len(self.sources)), keys)
         post.score = self._score(post)
-        post.fields = post.probabilities = _NOTHING  # They would take a third of the memory.
+        # What the page never shows would take half of the memory.
+        post.fields = post.probabilities = _NOTHING
+        post.detail_spans, post.written_time = post.detail_spans or _NOTHING, None
+        post.status, post.label = sys.intern(post.status), post.label and sys.intern(post.label)
         return post
-
-    def _learn(self, posts: Sequence[ReportedPost], *, learns: bool, is_decided: bool) -> set[int]:
-        """Returns the posts whose demotion has changed."""
-        self._learner.see(posts)
-        if is_decided or learns != self._learns:
-            self._learner.learn(self.decisions.verdicts() if learns else {})
-        earlier, now, self._learns = self._demoted, self._learner.demoted(), learns
-        # Every verdict shifts every score a little. That can wait, unlike a call that has moved.
-        shifted = [post for post in now.keys() & earlier.keys() if now[post] != earlier[post]]
-        self._demoted = now | {post: earlier[post] for post in shifted[SHIFTED_AT_ONCE:]}
-        return (earlier.keys() ^ now.keys()).union(shifted[:SHIFTED_AT_ONCE])
 
     def _told(self, decisions: Sequence[Decision]) -> list[int]:
         """The posts that a sheet's corrections name by their text."""
@@ -132,13 +123,16 @@ class Board:
             if (copies := self._folds.copies.get(id_)) is None:
                 lines[id_] = None
                 continue
-            posts = corrected_posts(copies, self.decisions, self._demoted)
+            posts = corrected_posts(copies, self.decisions, self._doubts.demoted)
             for post, answered in zip(posts, copies, strict=True):
                 if post is not answered:
                     post.score = self._score(post)
                 self.kinds.setdefault((post.label, post.status), len(self.kinds))
             if id_ in refolded or posts != self.lines[id_].posts:
                 groups[id_] = posts
+        for id_, posts in list(groups.items()):  # Its language takes long to tell again.
+            if (known := self.lines.get(id_)) and known.lead.text == posts[0].text:
+                lines[id_] = replace(known, copies=[groups.pop(id_)])
         languages = self.model.languages or ["en"]
         return lines | dict(zip(groups, lines_of([*groups.values()], languages), strict=True))
 

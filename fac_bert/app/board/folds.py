@@ -21,7 +21,7 @@ class Folds:
         self.posts: dict[int, ReportedPost] = {}  # As the model answered them.
         self.copies: dict[int, Copies] = {}  # By their line's id.
         self.ids: dict[int, int] = {}  # Of each post's line.
-        self._wordings: dict[int, Wording] = {}
+        self._wordings: dict[int, Wording] = {}  # Only of posts with copies, to spare the memory.
         # Only posts with one opening can fold. Among those, by all their words:
         self._piles: defaultdict[Hashable, dict[str, list[int]]] = defaultdict(dict)
         self._cut: dict[Hashable, set[str]] = {}
@@ -31,19 +31,19 @@ class Folds:
         changed: set[tuple[Hashable, str]] = set()
         for post, wording in zip(posts, wordings_of(posts), strict=True):
             if (number := post.number) in self.posts:
-                opening, words = self._pile_of(number)
-                changed.add((opening, words))
+                opening, words = _pile_of(self.posts[number], self._wording(number))
                 self._piles[opening][words].remove(number)
+                changed.add((opening, words))
             self.posts[number], self._wordings[number] = post, wording
-            opening, words = self._pile_of(number)
-            changed.add((opening, words))
+            opening, words = _pile_of(post, wording)
             self._piles[opening].setdefault(words, []).append(number)
+            changed.add((opening, words))
             if wording.is_cut_off:
                 self._cut.setdefault(opening, set()).add(words)
         numbers = sorted(number for pile in self._around(changed) for number in pile)
-        groups = copies_among(
-            [self.posts[number] for number in numbers], [self._wordings[n] for n in numbers]
-        )
+        groups = copies_among([self.posts[n] for n in numbers], list(map(self._wording, numbers)))
+        for [lone] in (group for group in groups if len(group) == 1):
+            del self._wordings[lone.number]
         earlier = {self.ids[number] for number in numbers if number in self.ids}
         before = {id_: self.copies.pop(id_) for id_ in earlier}
         renewed = set()
@@ -54,9 +54,10 @@ class Folds:
                 self.ids.update(dict.fromkeys((post.number for post in group), id_))
         return renewed | before.keys()
 
-    def _pile_of(self, number: int) -> tuple[Hashable, str]:
-        words = self._wordings[number].words
-        return hash((folding_key(self.posts[number]), words[:OPENING_WORDS])), " ".join(words)
+    def _wording(self, number: int) -> Wording:
+        if number not in self._wordings:
+            [self._wordings[number]] = wordings_of([self.posts[number]])
+        return self._wordings[number]
 
     def _around(self, changed: Iterable[tuple[Hashable, str]]) -> list[list[int]]:
         """The piles, and all those that start with the same cut post as one of them."""
@@ -69,3 +70,7 @@ class Folds:
             own = self._piles[opening].items()
             piles |= {(opening, words): pile for words, pile in own if words.startswith(start)}
         return list(piles.values())
+
+
+def _pile_of(post: ReportedPost, wording: Wording) -> tuple[Hashable, str]:
+    return hash((folding_key(post), wording.words[:OPENING_WORDS])), " ".join(wording.words)

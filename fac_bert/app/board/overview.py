@@ -1,12 +1,12 @@
 """The map, the tables and the counts, which are of all lines and so follow a little later."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from fac_bert.app.board.board import Board
-from fac_bert.app.board.folds import id_of
 from fac_bert.cases.likely import likely_the_same
 from fac_bert.event.decisions import Decisions
-from fac_bert.report.contents import Contents, counts_of
+from fac_bert.report.contents import Contents, counts_of, searched_spellings
 from fac_bert.report.lines import ranked
 
 
@@ -15,10 +15,11 @@ class Overview(NamedTuple):
     ids: list[int]  # Of its lines.
 
 
-def overview_of(board: Board) -> Overview:
+def overview_of(board: Board, listed: Callable[[Iterable[Any]], list[Any]] = list) -> Overview:
+    """`listed` makes the lists that the work goes through: see `Paced`."""
     shown = sorted(board.screen.all(), key=lambda each: each.id)
-    lines = ranked([each.line for each in shown], cases_first=board.has_calls)
-    cases = [line.case for line in lines if line.case]
+    lines = listed(ranked(listed(each.line for each in shown), cases_first=board.has_calls))
+    cases = listed(line.case for line in lines if line.case)
     model, settings = board.model, board.settings
     columns = model.columns(probabilities=False)
     contents = Contents(
@@ -29,7 +30,7 @@ def overview_of(board: Board) -> Overview:
         lines=lines,
         cases=cases,
         likely=likely_the_same(cases),
-        spellings=dict(board.survey.spellings),
+        spellings=searched_spellings(board.survey),
         area=board.survey.area,
         streets=settings.streets,
         since=None,
@@ -43,4 +44,5 @@ def overview_of(board: Board) -> Overview:
         marks=(),
         decisions=Decisions(),
     )
-    return Overview(contents, [id_of(line.posts) for line in lines])
+    ids = {id(each.line): each.id for each in shown}
+    return Overview(contents, [ids[id(line)] for line in lines])

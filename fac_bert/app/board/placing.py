@@ -1,8 +1,8 @@
 """Where the board's lines are, by the last survey of them all."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fac_bert.cases.finding import country_of
 from fac_bert.cases.messages import Said
@@ -25,10 +25,15 @@ class Surveyed(NamedTuple):
                 yield id_, replace(line, places=places, is_outside=is_outside)
 
 
-def surveyed(lines: Mapping[int, Line], settings: Settings, meanings: Meanings) -> Surveyed:
-    """It changes nothing, so a large event's can be made beside the board's work."""
+def surveyed(
+    lines: Mapping[int, Line],
+    settings: Settings,
+    meanings: Meanings,
+    listed: Callable[[Iterable[Any]], list[Any]] = list,
+) -> Surveyed:
+    """It changes nothing, so it can be made beside the board's work, with `Paced` as `listed`."""
     lines = dict(sorted(lines.items()))
-    mentions = [line.mention for line in lines.values()]
+    mentions = listed(line.mention for line in listed(lines.values()))
     survey = Survey(mentions, settings.gazetteer, settings.countries, settings.area, meanings)
     said = (Said((), *own) for own in zip(survey.places, survey.is_outside, strict=True))
     return Surveyed(survey, lines, country_of(said))

@@ -103,8 +103,8 @@ class Screen:
     def posts(self) -> list[ReportedPost]:
         return [post for shown in self.all() for post in shown.line.posts]
 
-    def changes(self, epoch: str, after: int, *, with_rest: bool) -> bytes:
-        """A new screen of a large event gets the cases, and the other lines when it asks."""
+    def changes(self, epoch: str, after: int, *, with_rest: bool) -> tuple[list[bytes], bytes]:
+        """The cards, and all else. A large event's other lines wait until a screen asks."""
         with self._lock:
             is_new = epoch != self.epoch or not after
             recent = takewhile(lambda each: each[1] > after, reversed(self._changed.items()))
@@ -123,4 +123,4 @@ class Screen:
                 "gone": [id_ for id_ in ids if id_ not in self._shown],
                 "now": round(datetime.now().timestamp() * 1000),
             }
-        return b"".join([b'{"cards":[', b",".join(cards), b"],", as_json(head)[1:]])
+        return cards, as_json(head)

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
+from fastapi.telemetry import TelemetryConfig
 from starlette.middleware.gzip import GZipMiddleware
 
 from fac_bert.app.access.gate import Gate
@@ -33,13 +34,15 @@ ROUTERS = (router, posts.router, cases.router, files.router, owner.router)
 
 
 def application(office: Office) -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)  # Its docs would load from the network.
+    # Its docs would load from the network, and its telemetry would see the gateways' addresses.
+    unwatched: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False}
+    app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry=unwatched)
     app.state.office = office
     for each in ROUTERS:
         app.include_router(each)
     app.add_exception_handler(FacBertError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
-    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(GZipMiddleware, minimum_size=20_000, compresslevel=1)
     app.add_middleware(Gate, office.keys, office.address)
     return app
 

@@ -2,9 +2,12 @@
 
 import asyncio
 import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
 
 from fac_bert.app.asked import Asked
 from fac_bert.app.board.screen import as_json
@@ -12,6 +15,8 @@ from fac_bert.app.deciding import decide, described, found
 from fac_bert.app.routes.needs import LOOK_SECONDS, OpenDesk, ReadyDesk, TheOffice, Visitor, name_of
 
 WAIT_SECONDS = 5  # For a change. A screen that hears nothing for longer has lost its connection.
+ITEMS_AT_ONCE = 500
+JSON = "application/json"
 
 router = APIRouter()
 
@@ -19,7 +24,7 @@ router = APIRouter()
 @router.get("/api/cases")
 def cases(desk: ReadyDesk) -> Response:
     records = (as_json(described(shown, desk.board.decisions)) for shown in desk.screen.cases())
-    return Response(b"[" + b",".join(records) + b"]", media_type="application/json")
+    return StreamingResponse(_listed(b"[", records, b"]"), media_type=JSON)
 
 
 @router.get("/api/cases/{name}")
@@ -48,8 +53,22 @@ async def changes(
         await asyncio.sleep(LOOK_SECONDS)
     if not office.keys.person(request.state.token):
         raise HTTPException(401, "Your invitation was taken back.")
-    return Response(screen.changes(epoch, after, with_rest=rest), media_type="application/json")
+    cards, others = screen.changes(epoch, after, with_rest=rest)
+    pieces = _listed(b'{"cards":[', cards, b"]," + others[1:])
+    if len(cards) > ITEMS_AT_ONCE:
+        return StreamingResponse(pieces, media_type=JSON)
+    return Response(b"".join(pieces), media_type=JSON)
+
+
+def _listed(start: bytes, items: Iterable[bytes], end: bytes) -> Iterator[bytes]:
+    """In pieces, since all screens may ask for a large event at once."""
+    items, before = iter(items), b""
+    yield start
+    while some := list(islice(items, ITEMS_AT_ONCE)):
+        yield before + b",".join(some)
+        before = b","
+    yield end
 
 
 def _reply(record: dict[str, Any]) -> Response:
-    return Response(as_json(record), media_type="application/json")
+    return Response(as_json(record), media_type=JSON)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -21,6 +22,8 @@ from fac_bert.platforms.gateways.plain import posts_of_json
 from fac_bert.platforms.gateways.twilio import is_signed
 from fac_bert.platforms.parsed import Post
 
+SHORT_BYTES = 10_000  # To parse so few takes less time than to pass them to a thread.
+
 router = APIRouter()
 
 
@@ -33,7 +36,7 @@ class Call(BaseModel):
 
 @router.post("/api/posts")
 async def add_posts(request: Request, desk: OpenDesk) -> dict[str, int]:
-    posts = await run_in_threadpool(_posts_in, await request.body())
+    posts = await _parsed(_posts_in, await request.body())
     added = sum(entry is not None for entry in await _stored(desk, posts))
     return {"added": added, "known": len(posts) - added}
 
@@ -50,7 +53,7 @@ async def hook(name: str, request: Request, office: TheOffice, desk: OpenDesk) -
         if not any(is_signed(origin + target, body, signature, token) for origin in origins):
             raise HTTPException(403, "Twilio's signature doesn't fit. Check --proxy and the token.")
     media_type = request.headers.get("content-type", "")
-    await _stored(desk, await run_in_threadpool(posts_of, name, body, media_type, _now()))
+    await _stored(desk, await _parsed(lambda own: posts_of(name, own, media_type, _now()), body))
     reply, reply_type = GATEWAYS[name].REPLY
     return Response(reply, media_type=reply_type)
 
@@ -65,6 +68,10 @@ async def add_call(call: Call, desk: OpenDesk, person: Visitor) -> dict[str, Any
         said = Decision(CORRECTION, {"call": True}, [entry.number], by, datetime.now(UTC))
         await run_in_threadpool(desk.record, [said])
     return {"post": entry and entry.number}
+
+
+async def _parsed(parse: Callable[[bytes], list[Post]], body: bytes) -> list[Post]:
+    return parse(body) if len(body) < SHORT_BYTES else await run_in_threadpool(parse, body)
 
 
 def _posts_in(body: bytes) -> list[Post]:

@@ -8,7 +8,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", required=True, metavar="DIR", help="a model's folder, or builtin")
     add("--repo", required=True, metavar="OWNER/NAME", help="the model's repository")
-    add("--space", metavar="OWNER/NAME", help="also publish the app there; it may need a paid plan")
+    add(
+        "--space",
+        metavar="OWNER/NAME",
+        help="also publish a page to try it; it may need a paid plan",
+    )
     add("--public", action="store_true", help="let anyone see them (default: private)")
     add("--dry-run", action="store_true", help="check and list the files, with no network")
 

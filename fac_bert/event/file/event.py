@@ -3,6 +3,7 @@
 import json
 import logging
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -183,6 +184,11 @@ class Event:
     def last_change(self) -> int:
         return self.database.execute("SELECT ifnull(max(change), 0) FROM changes").fetchone()[0]
 
+    @property
+    def last_decision(self) -> int:
+        query = "SELECT ifnull(max(decision), 0) FROM decisions"
+        return self.database.execute(query).fetchone()[0]
+
     def changed(self, after: int, most: int) -> tuple[int, list[Entry]]:
         """Posts that were answered or completed since that change, and the last one's change."""
         query = f"""SELECT change, {ANSWERED} JOIN changes USING (post)
@@ -247,8 +253,8 @@ class Event:
         post = Post(
             text=_text(text, cells, name),
             fields=cells,
-            text_column=name,
-            source=source,
+            text_column=sys.intern(name),
+            source=sys.intern(source),
             row=row,
             id=id_,
             author=author,

@@ -35,7 +35,7 @@ EXACTNESS = {
 POSSIBLE = {  # By who doubts it.
     "": "The model takes it for no call, but it has the parts of one",
     "person": "A person said that it is no call",
-    "learning": "Moved here by the team's answers on other calls. The marked words count most against it",
+    "learning": "Moved here by the team's other answers. The marked words count most against it",
 }
 MAX_FACTS = 12  # Of one kind. The posts have the rest.
 

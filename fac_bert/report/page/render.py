@@ -10,6 +10,7 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from jinja2 import Template
 from markupsafe import Markup, escape
 
 from fac_bert import __version__
@@ -53,23 +54,15 @@ def render_page(contents: Contents, live: Live | None = None) -> Iterator[str]:
     """In pieces, since the copies of a large page would take more memory than its posts."""
     timeline = contents.timeline
     shows_year = bool(timeline and timeline.spans_years)
-    template = html_template(
-        PACKAGE,
-        "templates/report.html.jinja",
-        number="{:,}".format,
-        counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
-        marked=_marked,
-        spelled=lambda minute, year=shows_year: spelled(minute, year=year),
-        as_copy=copy_of,
-    )
     style = assets(PACKAGE, "css", STYLES) + (live.style if live else "")
     script = assets(PACKAGE, "js", SCRIPTS)
     script += live.script if live else assets(PACKAGE, "js", FROZEN_SCRIPTS)
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {hashed(style)}"
     policy += "; connect-src 'self'; img-src data:" * bool(live)
     places = summary.places_of(contents)
-    posts = [post for line in contents.lines for post in line.posts]
-    return template.generate(
+    times = [post.time for line in contents.lines for post in line.posts]
+    is_news = bool(contents.since)
+    return _template(shows_year).generate(
         {name: value for name, value in vars(contents).items() if name != "lines"},
         **({} if contents.counts_only else _posts(contents, places, shows_year, live)),
         live=live,
@@ -88,13 +81,26 @@ def render_page(contents: Contents, live: Live | None = None) -> Iterator[str]:
         exactness=EXACTNESS,
         possible=sum(case.is_possible for case in contents.cases),
         map_size=(WIDTH, HEIGHT),
-        new_lines=sum(line.is_new for line in contents.lines),
-        new_posts=sum(post.is_new for post in posts),
-        asked_again=sum(line.is_asked_again for line in contents.lines),
-        bars=timeline.count(post.time for post in posts) if timeline else [],
+        new_lines=is_news and sum(line.is_new for line in contents.lines),
+        new_posts=is_news and sum(post.is_new for line in contents.lines for post in line.posts),
+        asked_again=is_news and sum(line.is_asked_again for line in contents.lines),
+        bars=timeline.count(times) if timeline else [],
         urgent_bars=_urgent_bars(contents),
-        timeless=sum(post.time is None for post in posts),
-        early=sum(timeline.is_before(post.time) for post in posts) if timeline else 0,
+        timeless=times.count(None),
+        early=sum(map(timeline.is_before, times)) if timeline else 0,
+    )
+
+
+@cache
+def _template(shows_year: bool) -> Template:
+    return html_template(
+        PACKAGE,
+        "templates/report.html.jinja",
+        number="{:,}".format,
+        counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+        marked=_marked,
+        spelled=lambda minute, year=shows_year: spelled(minute, year=year),
+        as_copy=copy_of,
     )
 
 

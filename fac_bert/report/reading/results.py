@@ -65,7 +65,9 @@ def results_of(gathered: Gathered) -> Results:
 
 
 def _tell_of_times(files: Files) -> None:
-    if timeless := [name for name in files if not any(post.written_time for post in files[name])]:
+    if timeless := [
+        name for name in files if not any(p.when or p.written_time for p in files[name])
+    ]:
         logger.info(
             "%s: no times were found. Name their column with --time-column when a file is read.",
             listing(map(os.path.basename, timeless)),

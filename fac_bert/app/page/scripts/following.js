@@ -6,11 +6,14 @@
 
 const PATIENCE_MS = 9000; // The desk answers within five seconds, if only to say that nothing is new.
 const LOADING_PATIENCE_MS = 300000;
-const PAUSE_MS = 150;
+const PAUSE_MS = 400; // Between two answers, so that a busy desk leaves the page time to be used.
+const PRESS_MS = 50;
+const COUNTING_REST = 30; // Times as long as it took, before all cases are counted again.
 const RETRY_MS = 1000;
 
 /** @param {number} time */
 const pause = (time) => new Promise((resolve) => { setTimeout(resolve, time); });
+const counting = { timer: 0, next: 0 };
 let lastHeard = Date.now();
 let isPressing = false;
 let isRedrawing = false;
@@ -52,11 +55,12 @@ async function redraw(edition) {
   isRedrawing = true;
   try {
     const text = await (await fetchOrRefuse("/", { signal: AbortSignal.timeout(LOADING_PATIENCE_MS) })).text();
-    while (isPressing || isPinning()) await pause(PAUSE_MS);
+    while (isPressing || isPinning()) await pause(PRESS_MS);
     holdingPlace(() => {
       // The desk's own page, in which every post is escaped. Its style is this one's.
       swapOverview(new DOMParser().parseFromString(text, "text/html"));
       showAll();
+      showCounts();
     });
     desk.overview = edition;
   } catch (error) {
@@ -66,12 +70,20 @@ async function redraw(edition) {
   }
 }
 
-function showAll() {
-  showChanges();
-  showTabs();
+function showCounts() {
+  const start = performance.now();
+  clearTimeout(counting.timer);
   showOverview();
   showBriefing();
   showTimeline();
+  counting.next = start + COUNTING_REST * (performance.now() - start);
+}
+
+function showAll() {
+  showChanges();
+  showTabs();
+  clearTimeout(counting.timer);
+  counting.timer = setTimeout(() => holdingPlace(showCounts), counting.next - performance.now());
 }
 
 async function followOnce() {
@@ -88,7 +100,7 @@ async function followOnce() {
     await pause(RETRY_MS / 4);
     return;
   }
-  while (isPressing) await pause(PAUSE_MS / 3); // A button mustn't move between down and up.
+  while (isPressing) await pause(PRESS_MS); // A button mustn't move between down and up.
   const { epoch, serial, learns, check, isNew } = changes;
   if (isNew) desk.overview = -1;
   Object.assign(desk, { epoch, serial, learns, check, clockAhead: changes.now - Date.now() });

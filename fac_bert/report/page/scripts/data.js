@@ -28,6 +28,7 @@ function cardFrom(tuple, id) {
   return {
     id, rank: id, kind, confidence, urgency, language, added, isCall, news, needs, where, isOutside,
     places, dots, claims, spellings, likely, history: history.map(stepFrom), case: own && caseFrom(own), wordings, posts,
+    whole: null, // Its match under no filter.
   };
 }
 // In a file a card's id is its rank. At a desk the ranks change.

@@ -92,6 +92,9 @@ const isIdOf = (post) => post.id === view.words.trim();
 // The one filter of every part of the page. `lifted` has those of its fields that a part ignores.
 function matchesAmong(some, lifted = {}) {
   const [filters, tests, picked] = [{ ...view, ...lifted }, searchTests(view.words), new Set(view.cards)];
+  if (Object.keys(NO_FILTERS).every((name) => filters[name] === NO_FILTERS[name])) {
+    return some.map((card) => card.whole ??= matchOf(card, filters, tests));
+  }
   return some.filter((card) => !view.cards || picked.has(card.id))
     .map((card) => matchOf(card, filters, tests)).filter(Boolean);
 }
