@@ -113,7 +113,7 @@ async def screen(client: aiohttp.ClientSession, seen: dict[str, list[float]]) ->
             own.add(name)
             seen[name.decode()].append(time.time())
         head = content[content.rindex(b'"isReady"') :]
-        said = dict(re.findall(rb'"(epoch|serial|overview)":"?(\w+)', head))
+        said = dict(re.findall(rb'"(epoch|serial|overview)":"?([\w-]+)', head))
         asked = {"epoch": said[b"epoch"].decode(), "after": int(said[b"serial"])}
         if said[b"overview"] != overview and not (page and not page.done()):
             overview, page = said[b"overview"], asyncio.create_task(ask(client, "/"))
@@ -140,13 +140,15 @@ async def busy(event: Path, seconds: float, authors: int) -> dict[str, Any]:
             executable_path=shutil.which("chromium"), args=QUIET_FLAGS
         )
 
-        async def opened() -> tuple[Any, float]:
+        async def opened() -> tuple[Any, dict[str, float]]:
             page = await browser.new_page()
             page.on("pageerror", print)
             start = time.time()
             await page.goto(f"{URL}/?token={TOKEN}")
             await page.wait_for_function("() => document.querySelector('#list .post')")
-            return page, time.time() - start
+            first_cases = time.time() - start
+            await page.wait_for_function("() => desk.epoch")
+            return page, {"first_cases": first_cases, "all_cases": time.time() - start}
 
         async def send(due: float) -> None:
             post = next(posts) if sent else first

@@ -70,14 +70,14 @@ class Desk:
     ) -> None:
         self.path, self.keeper, self._reader, self.screen = path, keeper, reader, Screen()
         self.board = Board(settings, model, self.screen)
-        self.page = desk_page(overview_of(self.board))
+        self.page = desk_page(overview_of(self.board), "")
         self.is_ready, self.is_closed = threading.Event(), threading.Event()
         self._has_posts, self._has_answers = threading.Event(), threading.Event()
         self._updated = threading.Condition()
         self._last_change = self._last_decision = self._drawn = 0
         self._next_survey = 0.0
         self._troubles: dict[str, str] = {}
-        self.screen.tell(isReady=False, overview=0, trouble="", unread=0, check=[])
+        self.screen.tell(isReady=False, overview="", trouble="", unread=0, check=[])
         self._threads = [
             threading.Thread(target=self._repeat, args=own, daemon=True)
             for own in (
@@ -207,5 +207,6 @@ class Desk:
 
     def _redraw(self, listed: type[list[Any]]) -> None:
         last = self.screen.last_of_lines
-        self.page, self._drawn = desk_page(overview_of(self.board, listed)), last
-        self.screen.tell(overview=self.screen.state["overview"] + 1)
+        edition = f"{self.screen.epoch}-{last}"
+        self.page, self._drawn = desk_page(overview_of(self.board, listed), edition), last
+        self.screen.tell(overview=edition)

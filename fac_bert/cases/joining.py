@@ -75,7 +75,7 @@ def sender_keys(message: Message) -> list[str]:
 def meeting_keys(message: Message) -> list[Hashable]:
     """Messages that no chain of these links have no bearing on each other's households."""
     kinds = (_house_keys, position_keys, phone_keys, sender_keys)
-    return [(kind, key) for kind, keys in enumerate(kinds) for key in keys(message)]
+    return [(kind, key) for kind, keys in enumerate(kinds) for key in dict.fromkeys(keys(message))]
 
 
 def _house_keys(message: Message) -> Sequence[str]:

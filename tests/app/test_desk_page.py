@@ -106,7 +106,9 @@ def test_a_merge_a_split_and_their_undoing_show_on_every_screen(team):
     expect(ana.locator("#total")).to_have_text("3 cases")
     case(ana, "C1").get_by_text("History").click()
     press(case(ana, "C1"), "Undo: Split C1")
-    expect(bo.locator("#total")).to_have_text("2 cases")
+    for page in (ana, bo):
+        expect(page.locator("#total")).to_have_text("2 cases")
+    expect(case(ana, "C1").locator(".marking")).to_have_attribute("aria-busy", "false")
     press(case(ana, "C1"), "Undo: Merged C2 and C1")
     expect(bo.locator("#total")).to_have_text("3 cases")
     expect(case(bo, "C1").locator(".address")).not_to_contain_text("Mill Road")

@@ -8,6 +8,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -26,6 +27,7 @@ from fac_bert.event.decisions import MARK, NOTE, Decisions, posts_of
 from fac_bert.event.file.event import Decision, Entry
 from fac_bert.event.marks import numbered
 from fac_bert.formats.search import plain_name
+from fac_bert.model.processing import Span
 from fac_bert.report.counts import kinds_of
 from fac_bert.report.lines import Line, case_line, lines_of
 from fac_bert.report.reading.answers import reported
@@ -39,6 +41,12 @@ STALE_AT_ONCE = 300  # Lines that are placed again between two looks for new pos
 _NOTHING: dict[str, Any] = {}
 
 
+@lru_cache(maxsize=2**14)
+def _shared(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """One object for the highlights of all copies."""
+    return spans
+
+
 class Board:
     def __init__(self, settings: Settings, model: Model, screen: Screen) -> None:
         self.settings, self.screen, self.decisions = settings, screen, Decisions()
@@ -50,7 +58,8 @@ class Board:
         self.next_survey: Surveyed | None = None
         self.is_unsurveyed = False  # Whether lines have changed since the last one.
         self._folds, self._keys = Folds(), Counter[str]()
-        self._caseload = Caseload(self.decisions, Locator(settings.gazetteer, settings.streets, ()))
+        locate = Locator(settings.gazetteer, settings.streets, ())
+        self._caseload = Caseload(self.decisions, locate, self._folds.ids)
         self._doubts = Doubts(self.decisions)
         self._noted: list[Decision] = []
         self._stale: dict[int, None] = {}
@@ -109,6 +118,7 @@ class Board:
         post.fields = post.probabilities = _NOTHING
         post.detail_spans, post.written_time = post.detail_spans or _NOTHING, None
         post.status, post.label = sys.intern(post.status), post.label and sys.intern(post.label)
+        post.text, post.spans = sys.intern(post.text), _shared(tuple(post.spans))
         return post
 
     def _told(self, decisions: Sequence[Decision]) -> list[int]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
+from operator import attrgetter
 from typing import Any
 
 from fac_bert.app.board.folds import id_of
@@ -29,7 +30,7 @@ class Shown:
     id: int
     line: Line
     card: bytes  # In JSON, as the desk's `cards.js` takes it apart.
-    serial: int = 0
+    order: tuple[Any, ...] | None  # If it is a case.
 
 
 def shown_of(line: Line, kinds: Kinds, decisions: Decisions) -> Shown:
@@ -40,10 +41,11 @@ def shown_of(line: Line, kinds: Kinds, decisions: Decisions) -> Shown:
     keys = {post.number: post.keys for post in line.posts} if card.history else {}
     marks = [as_mark(mark, keys) for mark in decisions.standing(MARK, on=keys)] if keys else []
     since = case and case.waiting_since
-    order = case and [minute_of(x) if isinstance(x, datetime) else x for x in case.order()]
+    order = case.order() if case else None
+    numbers = order and [minute_of(x) if isinstance(x, datetime) else x for x in order]
     names = line.place_names if case else []
-    own = [id_, order, case and case.version, since and minute_of(since), names, marks, card]
-    return Shown(id_, line, as_json(own))
+    own = [id_, numbers, case and case.version, since and minute_of(since), names, marks, card]
+    return Shown(id_, line, as_json(own), order)
 
 
 def as_json(value: object) -> bytes:
@@ -71,7 +73,7 @@ class Screen:
                 del self._shown[id_]
             self._homes.update(numbers)
             for shown in lines:
-                shown.serial, self._shown[shown.id] = self.serial, shown
+                self._shown[shown.id] = shown
             for id_ in gone.union(shown.id for shown in lines):
                 self._changed.pop(id_, None)
                 self._changed[id_] = self.serial
@@ -87,8 +89,7 @@ class Screen:
 
     def cases(self) -> list[Shown]:
         """The most urgent open one first."""
-        orders = {shown: shown.line.case.order() for shown in self.all() if shown.line.case}
-        return sorted(orders, key=orders.__getitem__)
+        return sorted((shown for shown in self.all() if shown.order), key=attrgetter("order"))
 
     def homes(self, posts: Iterable[int]) -> list[Shown]:
         with self._lock:

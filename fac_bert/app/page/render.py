@@ -19,9 +19,10 @@ SCRIPTS = (
 )
 
 
-def desk_page(overview: Overview) -> bytes:
+def desk_page(overview: Overview, edition: str) -> bytes:
     live = report.Live(
         overview.ids,
+        edition,
         report.assets(PACKAGE, "css", ("desk",)),
         report.assets(PACKAGE, "js", SCRIPTS),
         _part("bar"),

@@ -15,6 +15,7 @@ from fac_bert.app.deciding import decide, described, found
 from fac_bert.app.routes.needs import LOOK_SECONDS, OpenDesk, ReadyDesk, TheOffice, Visitor, name_of
 
 WAIT_SECONDS = 5  # For a change. A screen that hears nothing for longer has lost its connection.
+TOP_CASES = 20
 ITEMS_AT_ONCE = 500
 JSON = "application/json"
 
@@ -35,6 +36,14 @@ def case(name: str, desk: ReadyDesk) -> Response:
 @router.post("/api/cases/{name}/decisions")
 def add_decision(name: str, asked: Asked, desk: ReadyDesk, person: Visitor) -> Response:
     return _reply(decide(desk, name, asked, name_of(person, asked.by)))
+
+
+@router.get("/api/top")
+def top(desk: OpenDesk) -> Response:
+    """What a new screen shows while it waits for all cases."""
+    cards = [shown.card for shown in desk.screen.cases()[:TOP_CASES] if shown.line.is_call]
+    pieces = _listed(b'{"cards":[', cards, b"]," + as_json(desk.screen.state)[1:])
+    return Response(b"".join(pieces), media_type=JSON)
 
 
 @router.get("/api/changes")

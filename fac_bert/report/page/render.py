@@ -44,6 +44,7 @@ class Live(NamedTuple):
     """What a desk adds to the page. It sends the cards apart, and names each by an id."""
 
     ids: Sequence[int]  # Of the lines.
+    edition: str  # So that a screen knows whether the desk has a later page.
     style: str
     script: str
     bar: Markup  # Under the heading,
@@ -130,7 +131,7 @@ def _posts(
         ],
     }
     if live:
-        data |= {"report": f"desk {contents.title}", "members": named}
+        data |= {"report": f"desk {contents.title}", "edition": live.edition, "members": named}
         return {"queues": dict.fromkeys(queues, ()), "data": map(Markup, _with_cards(data, ()))}
     cards, by_kind = cards_of(contents, members), defaultdict(list)
     for card in cards:

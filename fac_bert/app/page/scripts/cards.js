@@ -5,7 +5,7 @@
 const SILENT_MS = 60 * 60 * 1000;
 
 /** What the desk last said of itself, and who is at this screen. */
-const desk = { epoch: "", serial: 0, overview: -1, learns: true, check: [], clockAhead: 0, hasRest: false, isOwner: false };
+const desk = { epoch: "", serial: 0, learns: true, check: [], clockAhead: 0, hasRest: false, isOwner: false };
 /** @type {{queues: Record<string, number[]>, holders: Map<number, Record<string, number[]>>}} */
 const overview = { queues: {}, holders: new Map() };
 

@@ -14,9 +14,10 @@ const ownName = () => (desk.isOwner && /** @type {HTMLInputElement} */ (byId("na
  * @param {object} decision
  * @param {?number} version
  */
-const decide = (card, decision, version) => (
-  ask("POST", `/api/cases/${nameOf(card)}/decisions`, { ...decision, version, by: ownName() }, DECISION_MS)
-);
+async function decide(card, decision, version) {
+  const decided = await ask("POST", `/api/cases/${nameOf(card)}/decisions`, { ...decision, version, by: ownName() }, DECISION_MS);
+  if (card.version === version) card.version = decided.version; // Or their next would conflict with their own.
+}
 
 /**
  * Does the work of a dialog's form, and closes it unless that fails.
@@ -98,7 +99,7 @@ function deskControls(line) {
   const deny = button("link", "Not a call", saying({ call: false }));
   const split = button("link", "Split", () => openSplit(line.card));
   const [addNote, note] = noteForm(() => line.card, attempt);
-  const history = historyOf((step) => saying({ undo: step.decision })());
+  const history = historyOf((step) => attempt(() => decide(line.card, { undo: step.decision }, null)));
 
   function draw() {
     const { card } = line;

@@ -1,5 +1,6 @@
 // Following the desk: its changes as they come, its overview a little later, and the connection.
 /* global PAGE_LINES, Refusal, all, ask, byId, controlsOf:writable, counted, data, desk, deskControls, fetchOrRefuse, holdingPlace,
+  isFiltered, listQuietly, trying,
   isPinning, openDialog, readersClock, renewOverview, show, showBriefing, showChanges, showOverview, showTabs, showTimeline, sortCards, startAdding, startCorrecting,
   startDropping, startListing, startModel, startName, startPage, startPins, startRegrouping, startTeam, takeCards, takeOverview, view */
 /* exported controlsOf */
@@ -50,8 +51,7 @@ function swapOverview(page) {
   all("#briefing :is(button, a), #overview :is(button, a, summary, [role=button])").find(isAlike)?.focus({ preventScroll: true });
 }
 
-/** @param {number} edition */
-async function redraw(edition) {
+async function redraw() {
   isRedrawing = true;
   try {
     const text = await (await fetchOrRefuse("/", { signal: AbortSignal.timeout(LOADING_PATIENCE_MS) })).text();
@@ -62,7 +62,6 @@ async function redraw(edition) {
       showAll();
       showCounts();
     });
-    desk.overview = edition;
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof DOMException || error instanceof TypeError)) throw error;
   } finally {
@@ -101,19 +100,31 @@ async function followOnce() {
     return;
   }
   while (isPressing) await pause(PRESS_MS); // A button mustn't move between down and up.
+  const isFirst = !desk.epoch;
   const { epoch, serial, learns, check, isNew } = changes;
-  if (isNew) desk.overview = -1;
   Object.assign(desk, { epoch, serial, learns, check, clockAhead: changes.now - Date.now() });
   desk.hasRest = changes.hasRest || (desk.hasRest && !isNew);
   Object.assign(data, { kinds: changes.kinds ?? data.kinds, sources: changes.sources ?? data.sources });
   takeCards(changes);
   sortCards();
+  if (isFirst || rest) listQuietly();
   holdingPlace(showAll);
-  if (rest && !isNew && !document.activeElement?.closest("#list")) show(); // The reader has asked for these.
-  if (changes.overview !== desk.overview && !isRedrawing) redraw(changes.overview);
+  if (changes.overview !== data.edition && !isRedrawing) redraw();
+}
+
+/** A large event's cases take a while to come, so the most urgent come ahead of them. */
+async function showTop() {
+  const { cards: top, kinds, sources } = await ask("GET", "/api/top", undefined, PATIENCE_MS);
+  if (top.length < PAGE_LINES || view.queue !== "first" || isFiltered()) return;
+  Object.assign(data, { kinds, sources });
+  takeCards({ cards: top, gone: [], isNew: false });
+  sortCards();
+  show();
+  byId("tally").replaceChildren("Fetching the other cases…");
 }
 
 async function follow() {
+  await trying(byId("list"), null, showTop);
   for (;;) {
     const start = performance.now();
     try {

@@ -2,7 +2,7 @@
 // asks for the new order, and what is new is added under the others.
 /* global NO_FILTERS, PAGE_LINES, all, bodyOf, button, byId, cardsById, counted, data, element, findMatches, goToList, homeOf, matchOf,
   matches:writable, nameOf, number, openPosts, show, showChosen, showHeading, showMore */
-/* exported contentOf, holdingPlace, showChanges, showTabs, startListing */
+/* exported contentOf, holdingPlace, listQuietly, showChanges, showTabs, startListing */
 
 const MAX_ADDED_LINES = 100; // Beyond these, arrivals are only counted.
 
@@ -118,6 +118,12 @@ function showChanges() {
   showHeading([...fresh.values()]);
   showChosen();
   showArrivals();
+}
+
+/** For lines that were fetched late, and are no news. */
+function listQuietly() {
+  if (document.activeElement?.closest("#list")) listed = new Set(findMatches().map((/** @type {any} */ match) => match.card));
+  else show();
 }
 
 function startListing() {
