@@ -260,6 +260,18 @@ def test_the_figures_of_cases_and_redaction_are_of_the_weights_that_ship():
     assert_has_rows("docs/results.md", wrong, *(row(f"{share:.1%}") for share in shares))
 
 
+def test_what_the_desk_learns_is_its_records():
+    found = record("triage/learning")
+    assert found["model"] == model_name("builtin")
+    runs = [
+        found[n][o] for n in ("turkey", "turkey_odd") for o in ("list", "half_and_half", "check")
+    ]
+    runs += [found[name]["list"] for name in ("sms", "philippines")]
+    measures = ("false_calls_at_nine_in_ten", "false_calls", "calls_found")
+    rows = [row(*("{:.1%} → {:.1%}".format(*run[name]) for name in measures)) for run in runs]
+    assert_has_rows("docs/results.md", *rows)
+
+
 def test_the_built_in_models_figures_are_of_the_weights_that_ship():
     found = record("builtin/scores")
     assert found["model"] == model_name("builtin")
