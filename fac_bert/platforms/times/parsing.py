@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from dateutil import parser
 
+from fac_bert.platforms.times.calendars import day_of
 from fac_bert.platforms.times.clocks import read_clock
 
 DAY_FIRST, MONTH_FIRST = DATE_ORDERS = "day-first", "month-first"
@@ -21,6 +22,7 @@ ZONE_HOURS = {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PDT": -7, "CET": 1, "
 MONTH_LANGUAGES = ("es", "fr", "it", "pt", "de")  # Besides English.
 
 DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
+_YEAR_FIRST = re.compile(r"(\d{4})([./-])(\d\d?)\2(\d\d?)(?!\d)[,،]?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
 _COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
@@ -80,7 +82,8 @@ def read_day(numbers: Sequence[int], order: str) -> date | None:
     with suppress(ValueError):
         parts = dict(zip(order, numbers, strict=True))
         year = parts["y"] if parts["y"] >= 100 else YEARS.start + (parts["y"] - YEARS.start) % 100
-        return date(year, parts["m"], parts["d"]) if year in YEARS else None
+        day = day_of(year, parts["m"], parts["d"])
+        return day if day.year in YEARS else None
     return None
 
 
@@ -100,6 +103,7 @@ def _parse(text: str, order: str | None, year: int) -> tuple[datetime, Precision
         # Seconds, milliseconds or microseconds since 1970.
         scale = 1 if number < 1e11 else 1e3 if number < 1e14 else 1e6
         return datetime.fromtimestamp(number / scale, UTC), "seconds"
+    text = _in_our_calendar(text)
     clock = _CLOCK.search(text)
     try:
         at = datetime.fromisoformat(text)
@@ -112,6 +116,16 @@ def _parse(text: str, order: str | None, year: int) -> tuple[datetime, Precision
     if at.second or (clock and clock[1]):
         return at, "seconds"
     return at, "minutes" if clock or at.hour or at.minute or at.tzinfo else "day"
+
+
+def _in_our_calendar(text: str) -> str:
+    if not (match := _YEAR_FIRST.match(text)) or int(match[1]) in YEARS:
+        return text
+    rest = text[match.end() :]
+    if not _ZONE.search(rest) and (clock := _CLOCK_AND_WORDS.fullmatch(rest)):
+        rest = f" {read_clock(clock[2], clock[1] + clock[3]) or rest}"
+        rest = rest.removesuffix(":00") if len(re.findall(r"\d+", clock[2])) == 2 else rest
+    return f"{day_of(*map(int, match.group(1, 3, 4)))}{rest}"
 
 
 def _in_one_order(text: str, order: str | None) -> str:

@@ -28,7 +28,8 @@ STAMPS = (
     re.compile(rf"{_OPEN}{_CLOCK}{_DATE}{_END}"),
 )
 
-FIRST_YEAR = 2009  # Of WhatsApp. An earlier one is of another calendar, or in another place.
+ERA = re.compile(r"\b(?:AP|BE)\b|\u0647\u200d?\. ?\u0634")  # Persian or Buddhist.
+FIRST_YEAR = 2009  # Of WhatsApp. An earlier one is a number from another place in the date.
 
 
 class Stamp(NamedTuple):
@@ -51,7 +52,7 @@ def read_stamp(line: str) -> Stamp | None:
             time = "".join(match.group("before", "clock", "after")).translate(NO_MARKS)
             has_comma = "," in match["before"]
             style = (index, match["end"], re.sub(r"\d", "", day), has_comma)
-            clock = read_clock(match["clock"], match["before"] + match["after"])
+            clock = read_clock(match["clock"], ERA.sub("", match["before"] + match["after"]))
             return Stamp(day, time.strip(" ,.،"), numbers, clock, style, match.end())
     return None
 
@@ -88,6 +89,16 @@ def moment(stamp: Stamp | None, orders: list[str]) -> str | None:
     """What sorts as its time does, if that is known."""
     day = stamp and orders and stamp.clock and _day(stamp, orders[0])
     return f"{day} {stamp.clock}" if stamp and day else None
+
+
+def seconds_of(stamp: Stamp, orders: list[str]) -> int | None:
+    """From any start. A day that can't be read is still near itself, and far from the others."""
+    if stamp.clock is None:
+        return None
+    day = _day(stamp, orders[0]) if orders else None
+    days = day.toordinal() if day else 2 * int("".join(f"{each:04}" for each in stamp.numbers))
+    hour, minute, second = map(int, stamp.clock.split(":"))
+    return ((days * 24 + hour) * 60 + minute) * 60 + second
 
 
 def _day(stamp: Stamp, order: str) -> date | None:
