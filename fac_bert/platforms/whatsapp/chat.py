@@ -12,13 +12,22 @@ from fac_bert.errors import FacBertError
 from fac_bert.formats import limits
 from fac_bert.formats.stream import Record, Stream, survey
 from fac_bert.formats.table import Lines, Row
+from fac_bert.platforms.pins import Message, with_pins
 from fac_bert.platforms.posts import made_id, post
+from fac_bert.platforms.whatsapp.app_words import (
+    APP_MARK,
+    is_in_quotes,
+    is_ios_notice,
+    without_attachment,
+)
+from fac_bert.platforms.whatsapp.locations import read_location
 from fac_bert.platforms.whatsapp.stamps import (
     NO_MARKS,
     Stamp,
     date_orders,
     moment,
     read_stamp,
+    seconds_of,
     time_of,
 )
 
@@ -27,19 +36,7 @@ logger = logging.getLogger(__name__)
 NAME = "WhatsApp"
 FILES = r"(?:^|/)(?:_chat|[^/]*whatsapp[^/]*)\.txt$"
 TITLE_LINES = 5  # That may stand above the first message.
-APP_MARK = "\u200e"  # iOS puts it before the words that the app wrote, in any language.
 SENDER = re.compile(r"(.{1,100}?):(?:\s|\Z)")
-QUOTES = re.compile('["“”«»„]')
-ATTACHMENT = re.compile(  # Android's words for one, in the phone's language.
-    r"\u200e?(?:<[^<>]{0,30}(?:\b(?:multi)?m[eéí]d[iy]|\bomit|мед[иі]|الوسائط)[^<>]{0,30}>"
-    r"|[A-Z]{3}-\d{8}-WA\d+\.\w+ \([^()]+\)|.{1,200}\.\w+ \(file attached\)"
-    r"|This message was deleted|You deleted this message)(?:\n|\Z)",
-    re.IGNORECASE,
-)
-ATTACHMENT_ENDS = (">", "omitted")  # On iOS.
-EDITED = re.compile(
-    r" ?(?:\u200e<[^<>:]{1,60}>|<[^<>]{0,40}\b(?:edit[eóa]|modifi|bearbeitet)[^<>]{0,20}>)\Z"
-)
 
 
 class Entry(NamedTuple):
@@ -100,8 +97,7 @@ def _entry(number: int, stamp: Stamp | None, lines: list[str]) -> Entry:
     whole = "\n".join(lines).rstrip()
     text = whole[stamp.length :] if stamp else whole
     match = SENDER.match(text) if stamp else None
-    # A notice may quote a group's name, and that may have a colon in it.
-    if match is None or len(QUOTES.findall(match[1])) % 2:
+    if match is None or is_in_quotes(match[1], text[match.end() :].partition("\n")[0]):
         return Entry(number, stamp, whole, None, text)
     sender = " ".join(match[1].translate(NO_MARKS).split())
     return Entry(number, stamp, whole, sender, text[match.end() :])
@@ -132,10 +128,10 @@ def _is_notice(entry: Entry) -> bool:
     text = entry.text
     if entry.stamp is None or "\n" in text:  # It may be someone's words, so it gets a row.
         return False
-    is_marked = text.startswith(APP_MARK) and not _has_attachment(entry)
-    # A location is marked too, and so is an attachment in some versions.
-    has_content = "://" in text or ATTACHMENT.match(text) or text.endswith(ATTACHMENT_ENDS)
-    return entry.sender is None or (is_marked and not has_content)
+    if entry.sender is None:
+        return True
+    has_attachment = without_attachment(text, is_marked=_has_attachment(entry))[1] is not None
+    return not has_attachment and is_ios_notice(text, entry.sender)
 
 
 def _has_attachment(entry: Entry) -> bool:
@@ -143,19 +139,32 @@ def _has_attachment(entry: Entry) -> bool:
 
 
 def _records(entries: Iterator[Entry], orders: list[str], counts: Counter[str]) -> Iterator[Record]:
+    for message in with_pins(_messages(entries, orders, counts)):
+        row = message.row
+        yield message.line, len(row["text"]) + len(row["attachment"] or ""), row
+
+
+def _messages(
+    entries: Iterator[Entry], orders: list[str], counts: Counter[str]
+) -> Iterator[Message]:
     said, minute = Counter[str](), None
     for entry in entries:
         if _is_notice(entry):
             counts["notices"] += 1
             continue
         stamp, sender = entry.stamp, entry.sender
-        text, attachment = _without_attachment(entry.text, _has_attachment(entry))
+        text, attachment = without_attachment(entry.text, is_marked=_has_attachment(entry))
         counts["pasted"] += sum(map(_is_message, text.split("\n")[1:]))
         fields: Row = {"date": stamp and stamp.date, "time": stamp and stamp.time, "sender": sender}
         when = stamp and (stamp.numbers, stamp.clock or stamp.time)
         if when != minute:
             said, minute = Counter(), when
         said[same := made_id(when, sender, text)] += 1  # One may send the same twice in a minute.
+        is_marked = entry.text.startswith(APP_MARK)
+        # iOS may mark a location's line as it does a picture's.
+        location = read_location(words := text or attachment or "", is_marked=is_marked)
+        if location and location.is_bare:
+            text, attachment = "", attachment or words.translate(NO_MARKS)
         row = post(
             fields | {"attachment": attachment},
             text,
@@ -163,20 +172,17 @@ def _records(entries: Iterator[Entry], orders: list[str], counts: Counter[str]) 
             time=stamp and time_of(stamp, orders),
             author=sender,
         )
-        yield entry.line, len(entry.text), row
+        yield Message(
+            row,
+            sender,
+            stamp and seconds_of(stamp, orders),
+            position=location.position if location else None,
+            is_pin=location is not None,
+            # It may be a notice in a language that isn't known, as "Ann joined" is from Ann.
+            takes_pin=not (is_marked and sender and sender.lstrip("~ ") in text),
+            line=entry.line,
+        )
 
 
 def _is_message(line: str) -> bool:
     return bool((stamp := read_stamp(line)) and SENDER.match(line, stamp.length))
-
-
-def _without_attachment(text: str, is_marked: bool) -> tuple[str, str | None]:
-    """What the person wrote, and what the app wrote in place of a picture or a file."""
-    if edited := EDITED.search(text, max(len(text) - 80, 1)):
-        text = text[: edited.start()]
-    if match := ATTACHMENT.match(text):
-        return text[match.end() :], match[0].translate(NO_MARKS).strip()
-    caption, mark, attachment = text.rpartition(APP_MARK)
-    if mark and (is_marked or attachment.endswith(ATTACHMENT_ENDS)):
-        return caption.strip(f" \n{APP_MARK}"), attachment
-    return text.removeprefix(APP_MARK), None
