@@ -1,18 +1,24 @@
 """Telegram Desktop's `result.json`, of one chat or of a whole account."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
+from fac_bert.platforms.pins import Message, with_pins
+from fac_bert.platforms.positions import position_finder
 from fac_bert.platforms.posts import NO_POST, joined, post
-from fac_bert.platforms.times.parsing import utc_time
+from fac_bert.platforms.times.parsing import read_time, utc_time
 
 NAME = "Telegram"
 FILES = r"(?:^|/)result\.json$"
 CHAT_LISTS = ("chats.list", "left_chats.list")
 LINKED_CHATS = ("_channel", "_supergroup")  # The ends of the types whose messages have a link.
 CHAT_TYPES = (*LINKED_CHATS, "personal_chat", "bot_chat", "private_group", "saved_messages")
+# A channel's admins sign their posts, and a forwarded pin is where its first sender was.
+SENDER_FIELDS = ("from_id", "from", "author", "forwarded_from")
+_pin = position_finder(("latitude", "longitude"))
 
 
 def recognises(example: Row) -> bool:
@@ -33,7 +39,22 @@ def rows(record: Row) -> list[Row]:
         chats = [chat for path in CHAT_LISTS for chat in dig(record, path) or []]
     else:
         chats = [{"messages": [record]}]
-    return [_post(message, chat) for chat in chats for message in chat.get("messages") or []]
+    return [row for chat in chats for row in _posts(chat)]
+
+
+def _posts(chat: Row) -> list[Row]:
+    every = chat.get("messages") or []
+    sent = [_message(message, chat) for message in every if message.get("type") != "service"]
+    return [message.row for message in with_pins(sent)] + [NO_POST] * (len(every) - len(sent))
+
+
+def _message(message: Row, chat: Row) -> Message:
+    row, point = _post(message, chat), message.get("location_information")
+    pin = _pin(point) if isinstance(point, dict) else None
+    sender = str([message.get(name) for name in SENDER_FIELDS]) if row["post_author"] else None
+    time = read_time(row["post_time"] or "")
+    seconds = (time.at.replace(tzinfo=None) - datetime.min).total_seconds() if time else None
+    return Message(row, sender, seconds, pin, is_pin=pin is not None)
 
 
 def _is_account(record: Row) -> bool:
@@ -50,12 +71,12 @@ def _is_message(row: Row) -> bool:
 
 
 def _post(message: Row, chat: Row) -> Row:
-    if message.get("type") == "service":
-        return NO_POST
     pieces, chat_id, id_ = message.get("text"), chat.get("id"), message.get("id")
     text = _text(pieces) or joined(
         *_paragraphs(message.get("rich_message")),
         _text(dig(message, "poll.question")),
+        _text(dig(message, "todo_list.title")),
+        *map(_text, dig(message, "todo_list.answers") or []),
         message.get("place_name"),
         message.get("address"),
     )

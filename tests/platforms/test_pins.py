@@ -1,0 +1,139 @@
+"""Pins in a chat's export, and the messages that they belong to."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fac_bert.corpora.files import read_file
+from fac_bert.platforms.columns import ReadOptions
+from fac_bert.platforms.pins import Message, with_pins
+from fac_bert.platforms.positions import Position
+from tests.platforms.exports import NINE_SECONDS, TRAPPED, parsed
+
+CHATS = Path(__file__).parent / "chats"
+A, B = (45.123412, 15.234523), (-33.141907, -70.201188)
+LINK = "https://maps.google.com/?q={},{}".format
+
+
+def placed(table):
+    return [(post.text, post.position) for post in parsed(table)]
+
+
+def whatsapp(messages):
+    return "".join(
+        f"14/02/2031, {9 + minute // 60:02}:{minute % 60:02} - {sender}: "
+        + (f"location: {LINK(*said)}" if isinstance(said, tuple) else said or "<Media omitted>")
+        + "\n"
+        for minute, sender, said in messages
+    )
+
+
+def telegram(messages):
+    rows = [
+        {"id": id_, "type": "message", "date_unixtime": str(NINE_SECONDS + 60 * minute)}
+        | {"from": "Deleted Account", "from_id": sender, "text": said}
+        for id_, (minute, sender, said) in enumerate(messages)
+    ]
+    for row in rows:
+        if isinstance(said := row["text"], tuple):
+            row |= {"text": "", "location_information": {"latitude": said[0], "longitude": said[1]}}
+    return json.dumps({"id": 1900000101, "type": "private_group", "messages": rows})
+
+
+each_app = pytest.mark.parametrize(("export", "name"), [(whatsapp, "a.txt"), (telegram, "a.json")])
+
+
+@pytest.mark.parametrize(
+    ("name", "positions"),
+    [
+        ("whatsapp_android_pin_after_plea.txt", [A, (45.141907, 15.201188), None, None]),
+        ("whatsapp_ios_pin_after_plea.txt", [(45.150233, 15.260914), None]),
+        ("telegram_pin_after_plea.json", [A, (45.141907, 15.201188), (45.160071, 15.290082)]),
+    ],
+)
+def test_each_plea_has_its_senders_position(read, name, positions):
+    assert [at for _, at in placed(read((CHATS / name).read_bytes(), name))] == positions
+
+
+@each_app
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        ([(0, "Ann", A), (1, "Ben", "ok"), (2, "Ann", "help")], [("ok", None), ("help", A)]),
+        ([(0, "Ann", "help"), (0, "Ben", A)], [("help", None), ("", A)]),
+        ([(0, "Ann", "help"), (16, "Ann", A)], [("help", None), ("", A)]),
+        ([(0, "Ann", A), (16, "Ann", "help")], [("", A), ("help", None)]),
+        ([(0, "Ann", "help"), (1, "Ann", ""), (2, "Ann", A)], [("help", A), ("", None)]),
+        ([(0, "Ann", "help"), (2, "Ann", A), (2, "Ann", "ok")], [("help", A), ("ok", None)]),
+        ([(0, "Ann", "hi"), (9, "Ann", A), (9, "Ann", "help")], [("hi", None), ("help", A)]),
+        ([(0, "Ann", "a"), (0, "Ann", A), (0, "Ann", "b"), (0, "Ann", B)], [("a", A), ("b", B)]),
+        ([(0, "Ann", A), (0, "Ann", "a"), (0, "Ann", B), (0, "Ann", "b")], [("a", A), ("b", B)]),
+        ([(0, "Ann", "help"), (1, "Ann", A), (2, "Ann", B)], [("help", A), ("", B)]),
+        ([(0, "Ann", "help"), (1, "Ann", A), (2, "Ann", A)], [("help", A)]),
+        ([(0, "Ann", "help"), (14, "Ann", A), (99, "Ben", "ok")], [("help", A), ("ok", None)]),
+    ],
+)
+def test_a_pin_goes_to_its_senders_message_or_keeps_its_row(read, export, name, messages, expected):
+    assert placed(read(export(messages), name)) == expected
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["ubicación: ", "\u200eStandort: ", "localisation\xa0: ", "Konum: ", "الموقع: ", ""],
+)
+def test_the_word_before_the_link_is_in_the_phones_language(read, label):
+    chat = whatsapp([(0, "Ann", TRAPPED), (1, "Ann", label + LINK(*B))])
+    assert placed(read(chat, "a.txt")) == [(TRAPPED, B)]
+
+
+def test_other_words_before_the_link_are_kept(read):
+    named, told = f"Trapped: {LINK(*A)}", f"The shelter for our street is here: {LINK(*B)}"
+    chat = whatsapp([(0, "Ann", "help"), (1, "Ann", named), (2, "Ben", "ok"), (3, "Ben", told)])
+    assert placed(read(chat, "a.txt")) == [("help", A), (named, A), ("ok", None), (told, None)]
+
+
+def test_a_forwarded_pin_is_not_that_of_who_forwarded_it(read):
+    chat = json.loads(telegram([(0, "Ann", "help"), (0, "Ann", "a friend"), (1, "Ann", A)]))
+    for at in (0, 2):
+        chat["messages"][at]["forwarded_from"] = "Ben"
+    assert placed(read(chat)) == [("help", A), ("a friend", None)]
+
+
+@pytest.mark.parametrize("point", [None, {}, "x", {"latitude": 91, "longitude": 1}])
+def test_a_pin_that_is_nowhere_gives_no_position(read, point):
+    chat = json.loads(telegram([(0, "Ann", "help"), (1, "Ann", A)]))
+    chat["messages"][1]["location_information"] = point
+    assert placed(read(chat)) == [("help", None), ("", None)]
+
+
+@each_app
+def test_a_later_export_with_the_pin_has_the_same_plea(
+    export, name, command, model_folder, tmp_path
+):
+    messages = [(0, "Ben", "ok"), (0, "Ann", TRAPPED), (1, "Ann", A), (2, "Eve", "hello")]
+    out = tmp_path / "results.csv"
+    for count in (2, 4):
+        (path := tmp_path / name).write_text(export(messages[:count]))
+        assert command("classify", path, "--model", model_folder, "--out", out, "--update")[0] == 0
+    assert read_file(out, ReadOptions()).texts(None) == ["ok", TRAPPED, "hello"]
+
+
+SAID = st.sampled_from(["help", "", Position(*A), Position(*B)])
+
+
+@given(st.lists(st.tuples(st.none() | st.integers(0, 4000), st.sampled_from("ab"), SAID)))
+def test_no_words_and_no_pin_is_lost_or_given_to_another(chat):
+    messages = [
+        Message({"text": said}, sender, at)
+        if isinstance(said, str)
+        else Message({"text": ""}, sender, at, said, is_pin=True)
+        for at, sender, said in chat
+    ]
+    kept = list(with_pins(messages))
+    assert [m for m in kept if not m.is_pin] == [m for m in messages if not m.is_pin]
+    assert {
+        (m.sender, (m.row["post_latitude"], m.row["post_longitude"])) for m in kept if m.position
+    } == {(sender, said) for _, sender, said in chat if not isinstance(said, str)}
