@@ -8,8 +8,9 @@ from fac_bert.formats.paths import dig, root_of
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import Row
 
-# With anything before it, as in KoboToolbox's `_location_latitude`.
-_LATITUDE = re.compile(r"(|.*[_.+])(?:latitude|lat)")
+POSITION_COLUMNS = ("post_latitude", "post_longitude")  # Where a reader puts what it has found.
+# With anything before it, as in KoboToolbox's `_location_latitude`, or a repeated name's number.
+_LATITUDE = re.compile(r"(|.*[_.+])(?:latitude|lat)(|_\(\d+\))")
 _LONGITUDES = ("longitude", "lon", "lng", "long")
 _OF_A_PROFILE = re.compile("user|author|profile")  # Where someone lives, not where they wrote.
 _LATITUDE_FIRST = r"lat(?:itude)?\W*_*(?:and_)?\W*(?:longitude|long?|lng)"
@@ -40,12 +41,13 @@ class Position(NamedTuple):
 def position_finder(columns: Sequence[str]) -> Callable[[Row], Position | None]:
     names = {plain_name(column): column for column in columns}
     pairs = [
-        (column, names[found[1] + longitude])
+        (column, names[found[1] + longitude + found[2]])
         for name, column in names.items()
         if (found := _LATITUDE.fullmatch(name)) and not _OF_A_PROFILE.search(name)
         for longitude in _LONGITUDES
-        if found[1] + longitude in names
+        if found[1] + longitude + found[2] in names
     ]
+    pairs.sort(key=lambda pair: pair != POSITION_COLUMNS)
     pairs += [pair for pair in NESTED_PAIRS if root_of(pair[0], columns)]
     joint = {
         column: bool(re.search(_LONGITUDE_FIRST, name))
@@ -55,10 +57,10 @@ def position_finder(columns: Sequence[str]) -> Callable[[Row], Position | None]:
 
     def position(row: Row) -> Position | None:
         for north, east in pairs:
-            if found := _position(dig(row, north), dig(row, east)):
+            if found := position_of(dig(row, north), dig(row, east)):
                 return found
         for column, is_longitude_first in joint.items():
-            if found := _of_one_cell(row.get(column), is_longitude_first):
+            if found := position_in_cell(row.get(column), is_longitude_first):
                 return found
         return None
 
@@ -71,17 +73,18 @@ def position_at(latitude: float, longitude: float) -> Position | None:
     return Position(latitude, longitude) if is_on_earth and (latitude or longitude) else None
 
 
-def _of_one_cell(cell: Any, is_longitude_first: bool) -> Position | None:
+def position_in_cell(cell: Any, is_longitude_first: bool = False) -> Position | None:
     """A list isn't read, since programs don't agree on its order."""
     found = _BOTH.fullmatch(cell.strip()) if isinstance(cell, str) else None
     if not found:
         return None
     is_well_known_text, *numbers = found.groups()
-    return _position(*(numbers[::-1] if is_well_known_text or is_longitude_first else numbers))
+    return position_of(*(numbers[::-1] if is_well_known_text or is_longitude_first else numbers))
 
 
-def _position(*cells: Any) -> Position | None:
+def position_of(north: Any, east: Any) -> Position | None:
+    """Of two cells, which may be blank or have a decimal comma."""
     try:
-        return position_at(*(float(str(cell).replace(",", ".")) for cell in cells))
+        return position_at(*(float(str(cell).replace(",", ".")) for cell in (north, east)))
     except ValueError:
         return None

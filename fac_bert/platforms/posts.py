@@ -5,6 +5,7 @@ from typing import Any
 
 from fac_bert.formats.table import Row, is_missing
 from fac_bert.platforms.columns import DETAIL_COLUMNS
+from fac_bert.platforms.positions import POSITION_COLUMNS, Position
 
 NO_POST: Row = {}  # Among a record's rows, it stands for a notice, so that those can be counted.
 CUT_COLUMN = "text_is_cut"
@@ -12,7 +13,14 @@ PART_JOINER = "\n\n"
 
 
 def post(
-    fields: Row, text: str, *, id_: Any, time: Any, author: Any = None, link: Any = None
+    fields: Row,
+    text: str,
+    *,
+    id_: Any,
+    time: Any,
+    author: Any = None,
+    link: Any = None,
+    position: Position | None = None,
 ) -> Row:
     """The fields with the text and details. A `text` that is there stays: spans may count in it."""
     own = fields.get("text")
@@ -20,6 +28,9 @@ def post(
     row["text"] = own if own and isinstance(own, str) else text
     for column, cell in zip(DETAIL_COLUMNS.values(), (id_, time, author, link), strict=True):
         row[column] = None if is_missing(cell) or cell == "" else str(cell)
+    if position:
+        row = set_aside(row, *POSITION_COLUMNS)
+        row |= zip(POSITION_COLUMNS, position, strict=True)
     return row
 
 

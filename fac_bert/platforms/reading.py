@@ -23,8 +23,9 @@ from fac_bert.platforms.columns import (
     matching_columns,
     usual_names,
 )
-from fac_bert.platforms.humanitarian import hxl
+from fac_bert.platforms.humanitarian import hxl, repeats
 from fac_bert.platforms.known import ByRecord, Platform, Reader
+from fac_bert.platforms.positions import POSITION_COLUMNS
 from fac_bert.platforms.posts import CUT_COLUMN
 from fac_bert.platforms.whatsapp import chat
 
@@ -39,7 +40,12 @@ def open_posts(
     """With no `path`, standard input is read. `name` is what messages call the file."""
     platforms = known.platforms_for(known.format_name(options), others)
     search = _search(options, platforms)
-    stream = readers.open_file(path, search, name) if path else readers.open_standard_input(search)
+    if path is None:
+        stream = readers.open_standard_input(search)
+    else:
+        is_joined = known.format_name(options) != known.RAW
+        with_repeats = repeats.open_with_repeats(path, search, name) if is_joined else None
+        stream = with_repeats or readers.open_file(path, search, name)
     with readers.within_memory(stream.head.name):
         stream = _named(_as_posts(_named(stream), options, platforms))
         if not options.text_column and not _is_read(stream.head.columns):
@@ -197,6 +203,6 @@ def _converted(stream: Stream, read: Reader, platform: str) -> Stream:
             "the column %s.",
             *(name, counts["cut"], CUT_COLUMN),
         )
-    written = {"text", *DETAIL_COLUMNS.values()}
+    written = {"text", *DETAIL_COLUMNS.values(), *POSITION_COLUMNS}
     types = {key: kind for key, kind in stream.head.arrow_types.items() if key not in written}
     return replace(posts, head=replace(posts.head, arrow_types=types))

@@ -7,6 +7,7 @@ from typing import Any
 from fac_bert.formats.table import Row
 from fac_bert.platforms.gateways.arrivals import message
 from fac_bert.platforms.gateways.bodies import BodyError, fields_of, text_at
+from fac_bert.platforms.humanitarian.submissions import answers_in, point_of
 from fac_bert.platforms.posts import joined
 from fac_bert.platforms.times.parsing import utc_time
 
@@ -14,10 +15,6 @@ REPLY = "{}", "application/json"
 # A submission has one of these, unless the form's owner has chosen to send only some answers.
 MARKS = frozenset({"_id", "_uuid", "_submission_time", "_xform_id_string", "meta/instanceID"})
 OTHERS_MARKS = frozenset({"update_id", "MessageSid", "sent_timestamp", "linkId"})
-NO_QUESTION = re.compile(
-    r"_.*|meta|formhub|start|end|today|username|audit|instanceID|deviceid|subscriberid|simserial"
-    r"|phonenumber"  # The device's own.
-)
 # One submission doesn't show which questions offer choices, so only these answers are left out.
 NO_TEXT = re.compile(
     r"""[\W\d_]* | yes | no | true | false | ok  # Numbers, points, and the commonest choices.
@@ -26,7 +23,6 @@ NO_TEXT = re.compile(
     | [^\n]{1,120}\.(?:jpe?g|png|heic|gif|mp[34]|m4a|amr|3gpp?|wav|ogg|webm|mov|pdf)""",
     re.IGNORECASE | re.VERBOSE,
 )
-POINT = re.compile(r"(-?\d{1,2}\.\d+) (-?\d{1,3}\.\d+)(?: -?[\d.]+){0,2}")
 ASKS_PHONE = re.compile(r"phone|mobile|contact|whatsapp|msisdn|(?<![a-z])tel", re.IGNORECASE)
 NUMBER = re.compile(r"\+?[\d ().-]{7,20}")
 ASKS_NAME = re.compile(r"(?:your_|full_|contact_|respondent_)?name", re.IGNORECASE)
@@ -35,9 +31,9 @@ ASKS_NAME = re.compile(r"(?:your_|full_|contact_|respondent_)?name", re.IGNORECA
 def rows(body: bytes, media_type: str, /) -> list[Row]:
     whole = fields_of(body, media_type)
     fields = next(_submissions(whole), whole)
-    answers = list(_answers(fields))
+    answers = [(path.rpartition("/")[2], answer.strip()) for path, answer in answers_in(fields)]
     text = joined(*(answer for _, answer in answers if not NO_TEXT.fullmatch(answer)))
-    pin = _pin(fields.get("_geolocation"), [answer for _, answer in answers])
+    pin = point_of(fields)
     meta = fields["meta"] if isinstance(fields.get("meta"), dict) else {}
     instance = text_at(fields, "meta/instanceID") or text_at(meta, "instanceID")
     id_ = text_at(fields, "_id") or text_at(fields, "_uuid") or instance.removeprefix("uuid:")
@@ -52,7 +48,7 @@ def rows(body: bytes, media_type: str, /) -> list[Row]:
         time=utc_time(text_at(fields, "_submission_time")) or text_at(fields, "end"),
         author=text_at(fields, "_submitted_by") or next(names, None),
         contact=next(phones, None),
-        pin=pin,
+        pin=pin or (),
     )
     return [row]
 
@@ -64,23 +60,3 @@ def _submissions(value: Any) -> Iterator[Row]:
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _submissions(inner)
-
-
-def _answers(value: Any, question: str = "") -> Iterator[tuple[str, str]]:
-    """Each with its question's own name. A group is a path in JSON, and an element in XML."""
-    if isinstance(value, dict):
-        for path, inner in value.items():
-            steps = path.split("/")
-            if not (NO_QUESTION.fullmatch(steps[0]) or NO_QUESTION.fullmatch(steps[-1])):
-                yield from _answers(inner, steps[-1])
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _answers(inner, question)
-    elif isinstance(value, str):
-        yield question, value.strip()
-
-
-def _pin(geolocation: Any, answers: list[str]) -> list[Any]:
-    if isinstance(geolocation, list) and any(geolocation):
-        return geolocation
-    return next((list(point.groups()) for point in map(POINT.fullmatch, answers) if point), [])

@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from fac_bert.formats.search import chosen_names
@@ -11,7 +12,8 @@ from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions, detail_finder, matching_columns
 from fac_bert.platforms.humanitarian import forms
-from fac_bert.platforms.posts import joined, post
+from fac_bert.platforms.positions import Position, position_finder, position_in_cell, position_of
+from fac_bert.platforms.posts import joined, post, set_aside
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +33,9 @@ DETAIL_TAGS = {  # Best first.
     "author": ("#contact+name", "#contact", "#meta+source"),
     "link": ("#meta+url",),
 }
+PLACE_TAGS = ("#loc", "#adm5", "#adm4", "#adm3", "#adm2", "#adm1")  # As an address orders them.
+NO_NAMES = ("+code", "+pcode", "+id", "+type", "+num", "+lat", "+lon", "+coord", "+url")
+NO_PLACE = re.compile(r"[\W\d_]*|n/?a|none|unknown|[a-z]{2,3}\d+", re.IGNORECASE)  # Or a P-code.
 
 Tags = dict[str, str]  # By their column's name.
 
@@ -59,9 +64,8 @@ def tagged_reader(stream: Stream, options: ReadOptions, tags: Tags) -> Callable[
     chosen = [*chosen_names(options.text_column), options.label_column, options.rationale_column]
     # A flag may name a column by its tag.
     aliases = {tag: _tagged(tags, [tag]) for tag in chosen if tag and tag not in columns}
-    texts = _tagged(tags, ["#description"])
-    if options.text_column or matching_columns(columns, "text") or not texts:
-        texts = forms.text_columns(stream, options, columns)
+    texts, position_in = _text_columns(stream, options, tags), _position_finder(columns, tags)
+    places = [] if options.text_column else _place_columns(tags)
     finders = [
         detail_finder(columns, role, _tagged(tags, wanted)) for role, wanted in DETAIL_TAGS.items()
     ]
@@ -70,9 +74,59 @@ def tagged_reader(stream: Stream, options: ReadOptions, tags: Tags) -> Callable[
         named = {tag: joined(*map(record.get, found)) for tag, found in aliases.items() if found}
         parts = [*map(record.get, texts), *map(named.get, chosen_names(options.text_column))]
         id_, time, author, link = (find(record) for find in finders)
-        return [post(record | named, joined(*parts), id_=id_, time=time, author=author, link=link)]
+        text, position = joined(*parts), position_in(record)
+        if text and not position:  # Places are looked for in the text.
+            text = joined(text, _place(record, places, text))
+        fields = record | named
+        if not options.text_column and text != record.get("text"):
+            fields = set_aside(fields, "text")
+        return [post(fields, text, id_=id_, time=time, author=author, link=link, position=position)]
 
     return rows
+
+
+def _text_columns(stream: Stream, options: ReadOptions, tags: Tags) -> list[str]:
+    columns = stream.head.columns
+    if options.text_column:
+        return forms.chosen_columns(columns, options)
+    usual = [stream.head.require("text", None)] if matching_columns(columns, "text") else []
+    marked = matching_columns(columns, "rationale", options.rationale_column)
+    marked += matching_columns(columns, "label", options.label_column)
+    marked += _tagged(tags, filter(None, (options.rationale_column, options.label_column)))
+    described = [name for name in _tagged(tags, ["#description"]) if name not in marked]
+    return [*usual, *described] or forms.text_questions(
+        stream, options, partial(forms.answers_to, columns)
+    )
+
+
+def _position_finder(columns: Sequence[str], tags: Tags) -> Callable[[Row], Position | None]:
+    pairs = list(zip(_tagged(tags, ["#geo+lat"]), _tagged(tags, ["#geo+lon"]), strict=False))
+    halves = _tagged(tags, ["#geo+lat", "#geo+lon"])
+    joint = [name for name in _tagged(tags, ["#geo"]) if name not in halves]
+    by_name = position_finder(columns)
+
+    def position(record: Row) -> Position | None:
+        found = [position_of(record.get(north), record.get(east)) for north, east in pairs]
+        # A heading may say that the longitude is first, which no tag does.
+        found += [by_name(record), *(position_in_cell(record.get(name)) for name in joint)]
+        return next(filter(None, found), None)
+
+    return position
+
+
+def _place_columns(tags: Tags) -> list[str]:
+    others = _tagged(tags, [tag + other for tag in PLACE_TAGS for other in NO_NAMES])
+    return [name for name in _tagged(tags, PLACE_TAGS) if name not in others]
+
+
+def _place(record: Row, columns: Sequence[str], text: str) -> str:
+    """The names that the text doesn't have already."""
+    names = dict.fromkeys(name.strip() for _, name in forms.answers_to(columns, record))
+    return ", ".join(
+        name
+        for name in names
+        if not NO_PLACE.fullmatch(name) and not re.search(rf"\b{re.escape(name)}\b", text, re.I)
+    )
 
 
 def _tags(row: Row) -> Tags:

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
+from fac_bert.formats.search import chosen_names
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.humanitarian import forms
+from fac_bert.platforms.humanitarian.submissions import answers_in, geolocation_of, point_of
+from fac_bert.platforms.positions import position_finder
 from fac_bert.platforms.posts import by_heading, joined, post
 from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "KoboToolbox"
-OWN_STARTS = ("_", "meta/", "formhub/")  # Of the columns that are no question.
 
 
 def recognises(example: Row) -> bool:
@@ -19,17 +21,33 @@ def recognises(example: Row) -> bool:
 
 
 def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
-    questions = [name for name in stream.head.columns if not name.strip().startswith(OWN_STARTS)]
-    columns = forms.text_columns(stream, options, questions)
+    columns, chosen = stream.head.columns, chosen_names(options.text_column)
+    if chosen:
+        questions = forms.chosen_columns(columns, options)
+    else:
+        questions = forms.text_questions(stream, options, answers_in)
+    # The questions of a repeat group have no columns of their own.
+    own = [name for name in questions if name in columns]
+    repeated = {*questions, *chosen} - {*own}
+    groups = [name for name in columns if name in stream.nested_rows] if repeated else []
+    in_columns = position_finder(columns)
 
     def rows(record: Row) -> list[Row]:
-        cells = by_heading(record)
+        cells, inner = by_heading(record), {name: record.get(name) for name in groups}
+        answers = [(name, answer) for name, answer in answers_in(inner) if name in repeated]
+        text = joined(*map(record.get, own), *(answer for _, answer in answers))
+        named = {
+            name: joined(*(answer for question, answer in answers if question == name))
+            for name, _ in answers
+            if chosen
+        }
         row = post(
-            forms.fields_of(record),
-            joined(*map(record.get, columns)),
+            forms.fields_of(record | named, None if chosen else text),
+            text,
             id_=cells.get("_id") or cells.get("_uuid"),  # An edit changes the `_uuid`.
             time=utc_time(cells.get("_submission_time")),
             author=cells.get("_submitted_by"),
+            position=geolocation_of(record) or in_columns(record) or point_of(record),
         )
         return [row]
 

@@ -1,14 +1,18 @@
 """Ushahidi's reports, from an export or its API."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-from fac_bert.formats.paths import dig
+from fac_bert.formats.paths import dig, nested
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.humanitarian import forms
+from fac_bert.platforms.humanitarian.forms import Answer
+from fac_bert.platforms.positions import position_finder, position_of
 from fac_bert.platforms.posts import by_heading, joined, post
 from fac_bert.platforms.times.parsing import utc_time
 
@@ -17,7 +21,12 @@ NAME = "Ushahidi"
 TITLE = re.compile(r"(?:incident[ _])?title(?: \(\d+\))?", re.IGNORECASE)
 DESCRIPTION = re.compile(r"(?:description|content)(?: \(\d+\))?", re.IGNORECASE)
 UNSTRUCTURED = re.compile("unstructured[ _]description", re.IGNORECASE)
-NOT_QUESTIONS = re.compile(r"survey|contact|categories.*|.*\(utc\)", re.IGNORECASE)
+NOT_QUESTIONS = re.compile(
+    r"survey|contact|categor(?:y|ies).*|.*\(utc\)|(?:post )?status|(?:data )?source(?: id)?|sets"
+    r"|(?-i:LOCATION|APPROVED|VERIFIED)",  # Of version 2.
+    re.IGNORECASE,
+)
+LONG_INPUTS = ("textarea", "markdown")  # Free text, however short an answer is.
 STATES = ("published", "draft", "archived")
 API_KEYS = {"form_id", "form", "values", "post_content", "allowed_privileges"}
 
@@ -42,24 +51,77 @@ def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
         [name for name in names if pattern.fullmatch(name.strip())]
         for pattern in (TITLE, DESCRIPTION, UNSTRUCTURED)
     )
-    if not descriptions:  # A survey's author may call them anything.
-        questions = [name for name in names if not NOT_QUESTIONS.fullmatch(name.strip())]
-        descriptions = forms.free_text_columns(stream, questions)
+    usual = [*titles, *descriptions, *messages]
+    is_api = "post_date" in names and "content" in names
+    columns = [n for n in names if not (is_api or n in usual or NOT_QUESTIONS.fullmatch(n.strip()))]
+
+    def answers_of(record: Row) -> list[Answer]:
+        return [*forms.answers_to([*descriptions, *messages, *columns], record), *_typed(record)]
+
+    read = _questions_by_survey(stream, options, answers_of, usual)
+    in_columns = position_finder(names)
 
     def rows(record: Row) -> list[Row]:
-        cells = by_heading(record)
+        cells, questions = by_heading(record), read.get(_survey(record), ())
         time = cells.get("post_date_(utc)") or cells.get("post_date") or cells.get("created_(utc)")
+        answers = (answer for name, answer in answers_of(record) if name in questions)
+        text = joined(*map(record.get, usual), *answers)
+        points = (position_of(dig(v, "lat"), dig(v, "lon")) for _, _, v in _fields(record))
         row = post(
-            forms.fields_of(record),
-            joined(*map(record.get, [*titles, *descriptions, *messages])),
+            forms.fields_of(record, None if options.text_column else text),
+            text,
             id_=cells.get("post_id") or cells.get("id") or cells.get("#"),
             time=utc_time(time) or cells.get("incident_date"),  # Version 2 has local times.
             author=cells.get("author_realname") or _contact(cells.get("contact")),
             link=cells.get("url"),
+            position=next(filter(None, points), None) or in_columns(record),
         )
         return [row]
 
     return rows
+
+
+def _questions_by_survey(
+    stream: Stream,
+    options: ReadOptions,
+    answers_of: Callable[[Row], list[Answer]],
+    usual: list[str],
+) -> dict[str, list[str]]:
+    """Each survey is a form of its own, whose author may call its description anything."""
+    new = partial(forms.Questions, stream.head.columns, options)
+    surveys, whole, known = defaultdict[str, forms.Questions](new), new(), dict.fromkeys(usual)
+    for _, _, record in stream.records():
+        answers = answers_of(record)
+        surveys[_survey(record)].add(answers)
+        whole.add([*answers, *forms.answers_to(usual, record)])
+        known |= {name: None for name, kind, _ in _fields(record) if kind in LONG_INPUTS}
+    read = {survey: questions.of_text([*known]) for survey, questions in surveys.items()}
+    found = dict.fromkeys([*usual, *(name for names in read.values() for name in names)])
+    if not options.text_column:
+        whole.note(stream.head.name, [*found])
+    return read
+
+
+def _survey(record: Row) -> str:
+    cells = by_heading(record)
+    return str(cells.get("survey") or cells.get("form_id") or dig(record, "form.id"))
+
+
+def _fields(record: Row) -> Iterator[tuple[str, str | None, Any]]:
+    """The name, kind of input and value of each answer in the API's version 5 or 3."""
+    for task in nested(record.get("post_content")) or ():
+        for field in task.get("fields") or ():
+            name = str(field.get("label") or field.get("key"))
+            yield name, field.get("input"), dig(field, "value.value")
+    if isinstance(values := nested(record.get("values")), dict):
+        for key, each in values.items():
+            yield from ((key, None, v) for v in (each if isinstance(each, list) else [each]))
+
+
+def _typed(record: Row) -> Iterator[Answer]:
+    for name, kind, value in _fields(record):
+        if isinstance(value, str) and kind in (*LONG_INPUTS, "text", None):
+            yield name, value
 
 
 def _contact(cell: Any) -> Any:
