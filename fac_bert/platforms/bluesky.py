@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from fac_bert.formats.paths import dig
+from fac_bert.formats.paths import dig, nested
 from fac_bert.formats.table import Row
-from fac_bert.platforms.posts import NO_POST, joined, post
+from fac_bert.platforms.map_links import MAP, decoded, pointed_at, with_map_links
+from fac_bert.platforms.posts import NO_POST, joined, post, set_aside
 from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Bluesky"
 COLLECTION = "app.bsky.feed.post"
 URI = re.compile(rf"at://([^/]+)/{re.escape(COLLECTION)}/([^/]+)")
 JETSTREAM = "network.bsky.jetstream."
+EDGES = ("Start", "End")  # Of a facet, as `byteStart` or the Python client's `byte_start`.
 
 
 def recognises(example: Row) -> bool:
@@ -69,18 +71,46 @@ def _views(item: Row) -> Iterator[Row]:
 def _post(fields: Row, record: Row, uri: str | None) -> Row:
     address = URI.fullmatch(uri or "")
     created = record.get("createdAt") or record.get("created_at")  # The Python client's spelling.
+    embed = dig(record, "embed.media") or nested(record.get("embed")) or {}
+    links = list(_links(record))
+    words = _with_whole_numbers(joined(record.get("text")), links)
+    card = [] if words else [dig(embed, "external.title"), dig(embed, "external.description")]
+    text, position = with_map_links(
+        joined(words, *_descriptions(embed), *card),
+        [*(link for _, link in links), dig(embed, "external.uri")],
+    )
+    is_extended = fields is record and words and text != record["text"]
     return post(
-        fields,
-        joined(record.get("text")) or _shown_in(record.get("embed") or {}),
+        set_aside(fields, "text") if is_extended else fields,
+        text,
         id_=uri,
         time=utc_time(created or fields.get("indexedAt") or fields.get("time_us")),
         author=dig(fields, "author.handle") or (address and address[1]),
         link=address and f"https://bsky.app/profile/{address[1]}/post/{address[2]}",
+        position=position,
     )
 
 
-def _shown_in(embed: Row) -> str:
-    """What describes the pictures or the link of a post that has no words."""
-    embed = embed.get("media") or embed
-    descriptions = [image.get("alt") for image in embed.get("images") or [embed]]
-    return joined(*descriptions, dig(embed, "external.title"), dig(embed, "external.description"))
+def _descriptions(embed: Row) -> list[Any]:
+    """Of a post's pictures, its gallery or its video."""
+    return [each.get("alt") for each in embed.get("images") or embed.get("items") or [embed]]
+
+
+def _links(record: Row) -> Iterator[tuple[slice, str]]:
+    """Each with the bytes of the text that stand for it."""
+    for facet in nested(record.get("facets")) or []:
+        index = facet.get("index") or {}
+        start, end = (index.get(f"byte{e}", index.get(f"byte_{e.lower()}")) for e in EDGES)
+        links = (feature.get("uri") for feature in facet.get("features") or [])
+        yield from ((slice(start or 0, end or 0), link) for link in links if link)
+
+
+def _with_whole_numbers(text: str, links: list[tuple[slice, str]]) -> str:
+    """The app cuts a link short, and what is left of its numbers would be read as another place."""
+    data = text.encode(errors="surrogatepass")
+    for span, link in links:
+        shown = data[span].decode(errors="replace")
+        is_cut = shown.endswith(("...", "…")) and shown.rstrip(".…") in link
+        if is_cut and MAP.search(shown) and pointed_at(decoded(shown)):
+            text = text.replace(shown, link, 1)
+    return text

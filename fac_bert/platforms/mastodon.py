@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 
 from fac_bert.formats.paths import dig, nested
 from fac_bert.formats.table import Row
+from fac_bert.platforms.map_links import with_map_links
 from fac_bert.platforms.posts import NO_POST, joined, post
 from fac_bert.platforms.times.parsing import utc_time
 
@@ -30,8 +31,11 @@ def rows(status: Row) -> list[Row]:
     original = (
         boosted if boosted and isinstance(boosted, dict) else status
     )  # A boost has no content.
+    content, media = _parsed(original.get("content") or ""), original.get("media_attachments")
+    descriptions = [dig(each, "description") for each in _items(media)]
     # A content warning is plain text, and often names the emergency.
-    text = joined(original.get("spoiler_text"), html_to_text(original.get("content") or ""))
+    text = joined(original.get("spoiler_text"), content.text, *descriptions)
+    text, position = with_map_links(text, content.links)
     row = post(
         status,
         text,
@@ -39,8 +43,13 @@ def rows(status: Row) -> list[Row]:
         time=utc_time(status.get("created_at")),
         author=dig(status, "account.acct"),
         link=original.get("url") or original.get("uri"),
+        position=position,
     )
     return [row]
+
+
+def _items(cell: object) -> list[object]:
+    return items if isinstance(items := nested(cell), list) else []
 
 
 def _is_event(record: Row) -> bool:
@@ -49,11 +58,15 @@ def _is_event(record: Row) -> bool:
 
 
 def html_to_text(html: str) -> str:
+    return _parsed(html).text
+
+
+def _parsed(html: str) -> "_Text":
     parser = _Text()
     # Servers send no declarations, and the parser raises on those that it doesn't know.
     parser.feed(html.replace("<![", "&lt;!["))
     parser.close()
-    return "".join(parser.parts).strip()
+    return parser
 
 
 class _Text(HTMLParser):
@@ -62,9 +75,15 @@ class _Text(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.parts: list[str] = []
+        self.links: list[str | None] = []  # Other servers let people put one behind words.
         self._gap = ""
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
+    @property
+    def text(self) -> str:
+        return "".join(self.parts).strip()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.links += [value for name, value in attrs if name == "href"]
         if tag == "br":
             self.parts.append("\n")
         else:
