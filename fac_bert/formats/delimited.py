@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, pairwise
 
@@ -19,6 +19,7 @@ from fac_bert.formats.headers import (
     is_id_column,
     warn_of_rounding,
 )
+from fac_bert.formats.headless import is_number, without_header
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Lines, Table
@@ -39,22 +40,49 @@ class Layout:
     above: int  # Lines before the header.
     separator: str
     quoted: bool = True
+    names: tuple[str, ...] = ()  # Of the columns, if the file has no header.
 
 
 def open_delimited(name: str, lines: Lines, usual_separator: str, search: Search) -> Stream:
     csv.field_size_limit(limits.LINE_CHARACTERS)  # The module's own would stop at one huge cell.
     top = list(islice(lines(), 2 * HEADER_SEARCH_LINES))
-    above, separator = find_header(name, top, usual_separator, search)
-    if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
-        logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
+    layout = _find_layout(name, lines, top, usual_separator, search)
     try:
-        return survey(Layout(name, lines, above, separator))[0]
+        return survey(layout)[0]
     except FacBertError:
         # Many programs write tab-separated files with no quoting, where a quote is just a quote.
-        if separator == "\t":
+        if layout.separator == "\t" or len(layout.names) == 1:
             with suppress(FacBertError):
-                return survey(Layout(name, lines, above, separator, quoted=False))[0]
+                return survey(replace(layout, quoted=False))[0]
         raise
+
+
+def _find_layout(name: str, lines: Lines, top: list[str], usual: str, search: Search) -> Layout:
+    # A column's number may also be a cell of some row, which would then pass for the header.
+    if is_number(search.column.chosen) and (layout := _headless(name, lines, top, usual, search)):
+        return layout
+    try:
+        above, separator = find_header(name, top, usual, search)
+    except FacBertError as error:
+        if layout := _headless(name, lines, top, usual, search):
+            return layout
+        raise FacBertError(f"{error} If it has no header, give the column's number.") from error
+    if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
+        logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
+    return Layout(name, lines, above, separator)
+
+
+def _headless(name: str, lines: Lines, top: list[str], usual: str, search: Search) -> Layout | None:
+    hint = SEPARATOR_LINE.fullmatch(top[0]) if top else None
+    above, separators = (1, hint[1]) if hint else (0, usual + SEPARATORS)
+    if not (found := without_header(top[above:], separators, search.column)):
+        return None
+    logger.warning(
+        "%s: found no header, so the first row is read as a post too, from column %d. "
+        "--text-column takes another column's number, or its name if there is a header.",
+        *(name, found.text + 1),
+    )
+    return Layout(name, lines, above, found.separator, names=tuple(found.names))
 
 
 def _is_blank(line: str) -> bool:
@@ -108,6 +136,8 @@ def _records(
     lines = remembered(islice(layout.lines(), layout.above, None), spanned)
     quote = '"' if layout.quoted else None
     doubt: tuple[str, str] | None = None  # The lines, and the first cell of their record.
+    if layout.names:
+        yield layout.above, [*layout.names]
     try:
         for cells in csv.reader(lines, delimiter=separator, quotechar=quote, strict=True):
             if doubt and on_doubt:
