@@ -16,6 +16,7 @@ from fac_bert.platforms.pins import Message, with_pins
 from fac_bert.platforms.posts import made_id, post
 from fac_bert.platforms.whatsapp.app_words import (
     APP_MARK,
+    ATTACHMENT,
     is_in_quotes,
     is_ios_notice,
     without_attachment,
@@ -130,8 +131,9 @@ def _is_notice(entry: Entry) -> bool:
         return False
     if entry.sender is None:
         return True
-    has_attachment = without_attachment(text, is_marked=_has_attachment(entry))[1] is not None
-    return not has_attachment and is_ios_notice(text, entry.sender)
+    return is_ios_notice(text, entry.sender) and not (
+        _has_attachment(entry) or ATTACHMENT.match(text)
+    )
 
 
 def _has_attachment(entry: Entry) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from fac_bert.platforms.times.clocks import read_clock
@@ -102,5 +103,10 @@ def seconds_of(stamp: Stamp, orders: list[str]) -> int | None:
 
 
 def _day(stamp: Stamp, order: str) -> date | None:
-    day = read_day(stamp.numbers, order)
+    return _day_of(stamp.numbers, order)
+
+
+@lru_cache(64)  # A day has many messages.
+def _day_of(numbers: tuple[int, ...], order: str) -> date | None:
+    day = read_day(numbers, order)
     return day if day and day.year >= FIRST_YEAR else None
