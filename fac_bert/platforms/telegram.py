@@ -6,8 +6,9 @@ from typing import Any
 
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
+from fac_bert.platforms.map_links import with_map_links
 from fac_bert.platforms.pins import Message, with_pins
-from fac_bert.platforms.positions import position_finder
+from fac_bert.platforms.positions import Position, position_of
 from fac_bert.platforms.posts import NO_POST, joined, post
 from fac_bert.platforms.times.parsing import read_time, utc_time
 
@@ -18,7 +19,7 @@ LINKED_CHATS = ("_channel", "_supergroup")  # The ends of the types whose messag
 CHAT_TYPES = (*LINKED_CHATS, "personal_chat", "bot_chat", "private_group", "saved_messages")
 # A channel's admins sign their posts, and a forwarded pin is where its first sender was.
 SENDER_FIELDS = ("from_id", "from", "author", "forwarded_from")
-_pin = position_finder(("latitude", "longitude"))
+LINKED_FIELDS = ("text", "rich_message", "todo_list")
 
 
 def recognises(example: Row) -> bool:
@@ -44,17 +45,33 @@ def rows(record: Row) -> list[Row]:
 
 def _posts(chat: Row) -> list[Row]:
     every = chat.get("messages") or []
-    sent = [_message(message, chat) for message in every if message.get("type") != "service"]
-    return [message.row for message in with_pins(sent)] + [NO_POST] * (len(every) - len(sent))
+    sent = [message for message in every if message.get("type") != "service"]
+    pins = list(map(_pin, sent))
+    pinners = {_sender(message) for message, pin in zip(sent, pins, strict=True) if pin}
+    messages = []
+    for message, pin in zip(sent, pins, strict=True):
+        row, linked = _post(message, chat)
+        # Times are slow to read, and matter only beside a pin.
+        sender = _sender(message) if pinners else None
+        seconds = _seconds(row) if sender and sender in pinners else None
+        messages.append(Message(row, sender, seconds, pin or linked, is_pin=pin is not None))
+    return [message.row for message in with_pins(messages)] + [NO_POST] * (len(every) - len(sent))
 
 
-def _message(message: Row, chat: Row) -> Message:
-    row, point = _post(message, chat), message.get("location_information")
-    pin = _pin(point) if isinstance(point, dict) else None
-    sender = str([message.get(name) for name in SENDER_FIELDS]) if row["post_author"] else None
+def _pin(message: Row) -> Position | None:
+    if not isinstance(point := message.get("location_information"), dict):
+        return None
+    return position_of(point.get("latitude"), point.get("longitude"))
+
+
+def _sender(message: Row) -> str | None:
+    is_known = message.get("from_id") or message.get("from")
+    return str([message.get(name) for name in SENDER_FIELDS]) if is_known else None
+
+
+def _seconds(row: Row) -> float | None:
     time = read_time(row["post_time"] or "")
-    seconds = (time.at.replace(tzinfo=None) - datetime.min).total_seconds() if time else None
-    return Message(row, sender, seconds, pin, is_pin=pin is not None)
+    return (time.at.replace(tzinfo=None) - datetime.min).total_seconds() if time else None
 
 
 def _is_account(record: Row) -> bool:
@@ -70,7 +87,8 @@ def _is_message(row: Row) -> bool:
     return has_kind and (has_pieces or bool({"date_unixtime", "from_id", "actor_id"} & row.keys()))
 
 
-def _post(message: Row, chat: Row) -> Row:
+def _post(message: Row, chat: Row) -> tuple[Row, Position | None]:
+    """With the position of a link behind its words."""
     pieces, chat_id, id_ = message.get("text"), chat.get("id"), message.get("id")
     text = _text(pieces) or joined(
         *_paragraphs(message.get("rich_message")),
@@ -80,11 +98,13 @@ def _post(message: Row, chat: Row) -> Row:
         message.get("place_name"),
         message.get("address"),
     )
+    links = list(_hidden_links([message.get(name) for name in LINKED_FIELDS]))
+    text, position = with_map_links(text, links) if links else (text, None)
     fields = {"chat_name": chat.get("name"), "chat_id": chat_id} if chat_id is not None else {}
     if isinstance(pieces, list):  # Older exports have nowhere else the links that pieces hide.
         fields["text_entities"] = pieces
     has_link = chat_id is not None and str(chat.get("type")).endswith(LINKED_CHATS)
-    return post(
+    row = post(
         message | {name: cell for name, cell in fields.items() if name not in message},
         text,
         id_=id_ if chat_id is None else f"{chat_id}/{id_}",  # Each chat counts from 1.
@@ -93,6 +113,17 @@ def _post(message: Row, chat: Row) -> Row:
         author=message.get("from") or message.get("from_id"),
         link=f"https://t.me/c/{chat_id}/{id_}" if has_link else None,
     )
+    return row, position
+
+
+def _hidden_links(part: Any) -> Iterator[str]:
+    if isinstance(part, dict):
+        if isinstance(link := part.get("href"), str):
+            yield link
+        part = list(part.values())
+    for each in part if isinstance(part, list) else []:
+        if isinstance(each, list | dict):
+            yield from _hidden_links(each)
 
 
 def _text(pieces: Any) -> str:

@@ -52,6 +52,7 @@ each_app = pytest.mark.parametrize(("export", "name"), [(whatsapp, "a.txt"), (te
         ("whatsapp_android_pin_after_plea.txt", [A, (45.141907, 15.201188), None, None]),
         ("whatsapp_ios_pin_after_plea.txt", [(45.150233, 15.260914), None]),
         ("telegram_pin_after_plea.json", [A, (45.141907, 15.201188), (45.160071, 15.290082)]),
+        ("telegram_hidden_map_link.json", [(45.131502, 15.244871), None]),
     ],
 )
 def test_each_plea_has_its_senders_position(read, name, positions):

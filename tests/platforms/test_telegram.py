@@ -15,3 +15,13 @@ def test_a_checklist_is_its_title_and_items(read):
     checklist["title"] = ["Needed ", {"type": "bold", "text": "tonight"}, " at the school shelter"]
     checklist["answers"][2]["text"] = [{"type": "italic", "text": "Baby"}, " formula"]
     assert read(chat).texts(None)[0] == text
+
+
+def test_a_hidden_link_that_is_no_exact_spot_is_added_to_the_text(read):
+    export = (CHATS / "telegram_hidden_map_link.json").read_text("utf-8")
+    words = "Three children are stuck in the attic, we are here, please hurry"
+    assert read(export).texts(None) == [words, "The bus times are on this page"]
+    short = "https://maps.app.goo.gl/abc"
+    table = read(export.replace("https://maps.google.com/?q=45.131502,15.244871", short))
+    assert table.texts(None)[0] == f"{words}\n\n{short}"
+    assert "post_latitude" not in table.columns
