@@ -66,7 +66,8 @@ def _find_layout(name: str, lines: Lines, top: list[str], usual: str, search: Se
     except FacBertError as error:
         if layout := _headless(name, lines, top, usual, search):
             return layout
-        raise FacBertError(f"{error} If it has no header, give the column's number.") from error
+        advice = "If it has no header, remove any title and give the column's number."
+        raise FacBertError(f"{error} {advice}") from error
     if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     return Layout(name, lines, above, separator)

@@ -80,7 +80,7 @@ def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
 
 
 def _starts_with_post(rows: list[list[str]], words: list[list[int]]) -> bool:
-    if len(words) == 1:
+    if not any(cell.strip() for row in rows for cell in row[1:]):
         is_wordy = 2 * sum(count >= SENTENCE_WORDS for count in words[0]) >= len(rows)
         return (
             is_wordy and words[0][0] >= SENTENCE_WORDS and not rows[0][0].strip().endswith(ASKING)

@@ -30,6 +30,7 @@ def read(tmp_path):
     [
         f'"{MILL}"\n{WATER}\n',
         f"{MILL}\r\n\r\n{WATER}",
+        f'"{MILL}",\n{WATER},\n',
         THREE_COLUMNS,
         f"sep=;\n7;{MILL};Ann\n8;{WATER};Ben\n",
         f"{MILL}\t14/02/2031 09:00\n{WATER}\t14/02/2031 09:01\n",
