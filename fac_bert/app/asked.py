@@ -18,6 +18,7 @@ class Asked(BaseModel):
     version: int | None = None
     status: Literal["open", "taken", "done", "dismissed"] | None = None
     note: Words | None = None
+    key: Name | None = None  # Of the note, so that to send it again adds nothing.
     call: bool | None = None
     needs: list[Literal["rescue", "medical", "water", "food", "shelter"]] | None = None
     people: Annotated[int, Field(ge=0, le=10**7)] | None = None  # 0 is unknown.
@@ -33,4 +34,10 @@ class Asked(BaseModel):
 
     @property
     def is_only_a_mark(self) -> bool:
-        return self.model_dump(exclude_none=True).keys() <= {"by", "version", "status", "note"}
+        return self.model_dump(exclude_none=True).keys() <= {
+            "by",
+            "version",
+            "status",
+            "note",
+            "key",
+        }

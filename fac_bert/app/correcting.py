@@ -41,7 +41,12 @@ def corrections(asked: Asked, line: Line, board: Board) -> Iterator[Draft]:
     if of_case and not (line.case or asked.call):
         raise FacBertError("this post is no case. Say first that it is a call.")
     if of_case:
-        yield Draft(CORRECTION, of_case, line.posts)
+        yield Draft(CORRECTION, of_case | {"lead": line.lead.number} | calls_of(line), line.posts)
+
+
+def calls_of(line: Line) -> dict[str, list[int]]:
+    """So that a case which people have worked on is still one after a change of model."""
+    return {"calls": [post.number for post in line.posts if post.is_call]} if line.is_call else {}
 
 
 def _of_words(asked: Asked, line: Line, board: Board) -> dict[str, Any]:

@@ -6,14 +6,14 @@ from typing import Any
 
 from fac_bert.app.asked import Asked
 from fac_bert.app.board.screen import Shown
-from fac_bert.app.correcting import Draft, corrections
+from fac_bert.app.correcting import Draft, calls_of, corrections
 from fac_bert.app.desk import Desk
 from fac_bert.cases.history import history_of
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.records import record_of
 from fac_bert.cases.status import status_of
 from fac_bert.errors import FacBertError, listing
-from fac_bert.event.decisions import MARK, MERGE, NOTE, SPLIT, UNDO, Decisions, posts_of
+from fac_bert.event.decisions import IN_HAND, MARK, MERGE, NOTE, SPLIT, UNDO, Decisions, posts_of
 from fac_bert.event.file.event import Decision
 from fac_bert.event.marks import milliseconds, origin_of
 
@@ -35,6 +35,9 @@ def decide(desk: Desk, name: str, asked: Asked, by: str) -> dict[str, Any]:
     decisions = desk.board.decisions
     with desk.board.lock:
         shown = found(desk, name)
+        notes = decisions.standing(NOTE, on=_numbers(shown.line.posts)) if asked.key else ()
+        if any(note.value == {"text": asked.note, "key": asked.key} for note in notes):
+            return described(shown, decisions)
         _check(shown, asked, by, decisions)
         drafts = list(_drafts(desk, shown, asked))
         if not drafts:
@@ -43,7 +46,7 @@ def decide(desk: Desk, name: str, asked: Asked, by: str) -> dict[str, Any]:
         at = _after(decisions.history(number for own in posts for number in own))
         made = zip(drafts, posts, strict=True)
         desk.record([Decision(draft.kind, draft.value, own, by, at) for draft, own in made])
-    if not asked.is_only_a_mark:
+    if not (asked.is_only_a_mark and shown.line.is_call):
         desk.catch_up(PATIENCE_SECONDS)
     return described(desk.screen.homes([shown.id])[0], decisions)
 
@@ -87,19 +90,40 @@ def _drafts(desk: Desk, shown: Shown, asked: Asked) -> Iterator[Draft]:
 
     if asked.undo is not None:
         yield _undoing(desk, shown, asked.undo)
+        if status != "open" and (leaving := _unmerged(shown, decisions, asked.undo)):
+            yield mark("", leaving)
     yield from corrections(asked, line, desk.board)
     if asked.merge:
-        yield _merging(shown, found(desk, asked.merge))
+        yield (merge := _merging(shown, other := found(desk, asked.merge)))
+        holders = {_status(each, decisions)[1] for each in (shown, other)}
+        if None in holders and len(holders) > 1:  # Else an old "open again" would free the crew.
+            yield mark("taken", merge.posts, **{"for": max(holders, key=lambda n: n is not None)})
     if asked.split:
         yield (split := _splitting(shown, asked.split))
         if status != "open":  # Whoever went to the one household hasn't been to the other.
             yield mark("", split.posts)
     if asked.call is False:
         yield mark("dismissed", line.posts, call=False)
+    elif asked.status in IN_HAND:
+        calls = calls_of(line) or ({"calls": _numbers(line.copies[0])} if line.case else {})
+        yield mark(str(asked.status), line.posts, **calls)
     elif asked.status or (asked.call and status == "dismissed"):
         yield mark((asked.status or "open").removeprefix("open"), line.posts)
     if asked.note:
-        yield Draft(NOTE, {"text": asked.note}, line.posts)
+        yield Draft(
+            NOTE, {"text": asked.note} | ({"key": asked.key} if asked.key else {}), line.posts
+        )
+
+
+def _unmerged(shown: Shown, decisions: Decisions, number: int) -> list[ReportedPost]:
+    """If that is a merge, the side that was taken or closed only along with the other."""
+    merge, line = decisions.by_number[number], shown.line
+    if merge.kind != MERGE:
+        return []
+    first = set(merge.value["first"])
+    side = set(merge.posts) - first if line.lead.number in first else first
+    is_marked = any(mark.at > merge.at for mark in decisions.standing(MARK, on=side))
+    return [post for post in line.posts if post.number in side and is_marked]
 
 
 def _merging(shown: Shown, other: Shown) -> Draft:
@@ -107,8 +131,8 @@ def _merging(shown: Shown, other: Shown) -> Draft:
         raise FacBertError(f"that is {_name(shown)} itself. Give another case.")
     if not (shown.line.case or other.line.case):
         raise FacBertError("neither post is a case. Say first that one is a call.")
-    names = [_name(shown), _name(other)]
-    return Draft(MERGE, {"cases": names}, [*shown.line.posts, *other.line.posts])
+    value = {"cases": [_name(shown), _name(other)], "first": _numbers(shown.line.posts)}
+    return Draft(MERGE, value, [*shown.line.posts, *other.line.posts])
 
 
 def _splitting(shown: Shown, names: Sequence[str]) -> Draft:

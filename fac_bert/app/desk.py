@@ -169,7 +169,11 @@ class Desk:
             self._load(learns=learns)
             return True
         if entries or self.board.has_work or learns != self.screen.state["learns"]:
-            self.board.update(entries, learns=learns)
+            try:
+                self.board.update(entries, learns=learns)
+            except Exception:  # A second try would find nothing new, and seem to have mended it.
+                self._troubles["update"] = "some posts may not be shown until it is started again"
+                raise
         self._last_change = last
         with self._updated:
             self._updated.notify_all()

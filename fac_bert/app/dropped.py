@@ -11,7 +11,7 @@ from fac_bert.corpora.files import read_file
 from fac_bert.corpora.rationales import locate_rationale
 from fac_bert.corpora.sheets import with_confirmed
 from fac_bert.errors import FacBertError
-from fac_bert.event.decisions import CORRECTION
+from fac_bert.event.decisions import CORRECTION, MARK
 from fac_bert.event.file.event import Decision, open_event
 from fac_bert.event.jobs.adding import files_to_add, store_file
 from fac_bert.event.jobs.advice import kept_notes, without_flags
@@ -94,7 +94,7 @@ class Dropped:
         lines = list(desk.board.lines.values())
         complete_keys(lines, is_redacted=False, is_event=True)
         numbers = numbers_by_key(post for line in lines for post in line.posts)
-        marks = read_marks(self.upload.path, numbers)
+        marks = read_marks(self.upload.path, numbers, desk.board.decisions.standing(MARK))
         added = desk.record([mark for mark in marks if mark.posts])
         others = sum(not mark.posts for mark in marks)
         advice = f" {others:,} are on no post of this event: add their posts, and drop it again."
@@ -114,8 +114,8 @@ class Dropped:
                 raise FacBertError(f"{path.name}, {table.place(index)}: {error}") from error
             value = {"text": text, "label": desk.board.label_like(str(cell).strip())}
             values[text] = value | ({"spans": list(map(list, spans))} if spans else {})
-        known = [each.value for each in desk.board.decisions.standing(CORRECTION)]
-        new = [value for value in values.values() if value not in known]
+        known = desk.board.decisions.of_texts
+        new = [own for text, own in values.items() if own != {"text": text} | known.get(text, {})]
         desk.record([Decision(CORRECTION, value, (), by, datetime.now(UTC)) for value in new])
         here = len(values.keys() & {post.text for post in desk.screen.posts()})
         return f"Added {len(new):,} of {len(values):,} correction(s). {here:,} are of posts here."

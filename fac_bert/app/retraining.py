@@ -85,10 +85,10 @@ class Retraining:
                 remove(path)
 
     def _changes(self, model: Path) -> dict[str, Any]:
-        """For posts that nobody has decided, since a decision outranks any model."""
-        decided = self._desk.board.decisions.decided
+        """For posts of which nobody has said what they are, since that outranks any model."""
+        said_of = self._desk.board.decisions.said_of
         lines = [line for line in list(self._desk.board.lines.values()) if line.lead.label]
-        posts = [line.lead for line in lines if line.lead.number not in decided]
+        posts = [line.lead for line in lines if not said_of(line.lead.number, line.lead.text)]
         sample = random.Random(0).sample(posts, min(COMPARED_POSTS, len(posts)))
         answers = self._answers(model, [post.text for post in sample]) if sample else []
         changes: dict[str, list[str]] = {"lost": [], "gained": [], "labels": []}

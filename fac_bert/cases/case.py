@@ -1,8 +1,8 @@
 """A case: a household or a building that needs help, made of one or more posts."""
 
 import zlib
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -34,8 +34,7 @@ class Case:
     is_outside: bool  # Of the event's area.
     reported_resolved: bool
     messages: Sequence[Message]
-    # What a person has said that it needs, and the posts that they saw.
-    corrected_needs: tuple[Sequence[str], Container[int]] = (), ()
+    corrected_needs: dict[int, list[str]] = field(default_factory=dict)  # For each post then in it.
     ids: Sequence[str] = ()  # Its own, and then those of the cases that it took in.
     status: str = STATUSES[0]
     holder: str | None = None  # Who has taken it.
@@ -52,12 +51,9 @@ class Case:
     @cached_property
     def needs(self) -> list[str]:
         """Beside a call, a post that is none adds no need: an offer of water isn't one."""
-        said, seen = self.corrected_needs
         asking = (post for post in self.posts if post.is_call or self.is_possible)
-        asked = {
-            *said,
-            *(need for post in asking if post.number not in seen for need in post.needs),
-        }
+        said = {post.number: post.needs for post in asking} | self.corrected_needs
+        asked = {need for needs in said.values() for need in needs}
         return [need for need in NEEDS if need in asked]
 
     @property
@@ -67,7 +63,7 @@ class Case:
     @property
     def doubted_by(self) -> str:
         """See `ReportedPost.doubted_by`."""
-        return max(message.content.doubted_by for message in self.messages) * self.is_possible
+        return max(post.doubted_by for post in self.posts) * self.is_possible
 
     @property
     def people(self) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fac_bert.cases.case import Case
@@ -41,6 +42,8 @@ def _corrected(post: ReportedPost, said: dict[str, Any], demotion: Demotion | No
         changes["urgency"] = max(post.urgency or 0, CONFIRMED_URGENCY)
     elif "call" in said:
         changes |= {"urgency": 0.0, "urgency_spans": (), "doubted_by": "person"}
+    elif said.get("was_call"):
+        changes |= {} if post.is_call else {"urgency": CONFIRMED_URGENCY}
     elif demotion:
         changes |= {"urgency": demotion.urgency, "doubted_by": "learning"}
         changes["urgency_spans"] = demotion.spans
@@ -55,13 +58,17 @@ def _corrected(post: ReportedPost, said: dict[str, Any], demotion: Demotion | No
 
 def correct_case(case: Case, corrections: Sequence[Decision], locate: Locator) -> None:
     """Earliest first. What a post says that came after a correction stands beside it."""
+    own = {post.number: post for post in case.posts} if corrections else {}
     for correction in corrections:
-        value, seen = correction.value, set(correction.posts)
+        value = correction.value
+        if value.get("lead") not in own:
+            continue
+        replace_facts = partial(_replace_facts, case, correction, own[value["lead"]])
         if "needs" in value:
-            case.corrected_needs = value["needs"], seen
+            case.corrected_needs |= dict.fromkeys(own.keys() & correction.posts, value["needs"])
         for kind in ("people", "address"):
             if kind in value:
-                _replace_facts(case, kind, value[kind], correction)
+                replace_facts(kind, value[kind])
         if town := value.get("place") or value.get("town"):
             case.town = Place(town["name"], "town", town_from(town))
             case.places = [case.town]
@@ -69,10 +76,10 @@ def correct_case(case: Case, corrections: Sequence[Decision], locate: Locator) -
             pin = Position(*value["position"])
             case.spot, case.town = position_spot(pin, "position"), locate.town_at(pin, case.town)
             case.places = [case.town] if case.town else []
-            _replace_facts(case, "position", case.spot.name, correction)
+            replace_facts("position", case.spot.name)
         elif "place" in value:
             case.spot = town_spot(case.town)
-            _replace_facts(case, "position", None, correction)
+            replace_facts("position", None)
         if ("address" in value or "place" in value) and case.spot.precision != "position":
             case.spot = locate.address(case.values("address"), case.town)
 
@@ -82,8 +89,10 @@ def meanings_in(decisions: Decisions) -> Meanings:
     return meanings_of((value["spellings"], town_from(value["town"])) for value in values)
 
 
-def _replace_facts(case: Case, kind: str, value: object, correction: Decision) -> None:
+def _replace_facts(
+    case: Case, correction: Decision, lead: ReportedPost, kind: str, value: object
+) -> None:
     seen = set(correction.posts)
-    kept = [f for f in case.facts if f.kind != kind or not (f.by or f.post.number in seen)]
-    own = [Fact(kind, str(value), case.posts[0], (), correction.by)] if value else []
+    kept = [f for f in case.facts if f.kind != kind or f.post.number not in seen]
+    own = [Fact(kind, str(value), lead, (), correction.by)] if value else []
     case.facts = in_order([*own, *kept])

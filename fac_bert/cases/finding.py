@@ -41,7 +41,7 @@ def case_of(
     decisions: Decisions,
 ) -> Case:
     """`common` has the keys of the positions that are no one household's."""
-    is_possible = not any(message.content.is_call for message in household.messages)
+    is_possible = not any(m.content.is_call and not m.is_denied for m in household.messages)
     messages = sorted(household.messages, key=_fullest_first)
     pleading = [m for m in messages if m.is_plea and not m.content.is_news] or messages
     copies: defaultdict[Content, list[ReportedPost]] = defaultdict(list)

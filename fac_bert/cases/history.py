@@ -36,6 +36,8 @@ def history_of(posts: Iterable[int], decisions: Decisions) -> list[Step]:
 
 
 def _words(kind: str, value: Any, decisions: Decisions) -> str:
+    if kind == MARK and "for" in value:
+        return f"Still taken by {value['for']}"
     if kind == MARK:
         is_only_note = value["note"] and not value["state"]
         return "Not a call" if "call" in value else STATE_WORDS[value["state"]] * (not is_only_note)

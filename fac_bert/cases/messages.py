@@ -141,6 +141,11 @@ class Message:
         """A call, or a possible one."""
         return self.is_made_plea or self.has_plea
 
+    @property
+    def is_denied(self) -> bool:
+        """A person has said that it is no call, though a stranger's same words may be one."""
+        return all(post.doubted_by == "person" for post in self.posts)
+
     @cached_property
     def has_plea(self) -> bool:
         content = self.content

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from fac_bert.cases.case import Case
 from fac_bert.event.decisions import MARK, Decisions
 from fac_bert.event.file.event import Decision
-from fac_bert.event.marks import replaces
+from fac_bert.event.marks import holder_of, replaces
 
 
 def apply_marks(case: Case, decisions: Decisions) -> None:
@@ -36,7 +36,7 @@ def status_of(
     if "" in covering or (None in covering and not taken):
         return "open", None
     status = "taken" if covering & {"taken", None} else states[max(own)]
-    return status, marks[max(taken)].by if status == "taken" else None
+    return status, holder_of(marks[max(taken)]) if status == "taken" else None
 
 
 def holding_marks(marks: Sequence[Decision]) -> dict[int, int]:

@@ -12,10 +12,12 @@ from fac_bert.event.file.event import Decision
 MARK = "mark"  # A `state` and a `note`: see `marks.py`. With `call`, it says that it is none.
 NOTE = "note"  # Its `text`.
 CORRECTION = "correction"  # Any of `OF_POSTS` and `OF_TEXT`, or a `town`, `place` or `position`.
-MERGE = "merge"  # Its posts are one case.
+MERGE = "merge"  # Its posts are one case. Those of its `first` were the one of the two.
 SPLIT = "split"  # Its posts are another case than those that they are taken `from`.
 PLACE = "place"  # In every post, these `spellings` of a `name` mean this `town`.
 UNDO = "undo"  # The numbers of the `decisions` that no longer stand.
+# A mark may be made `for` someone else. A correction of a case stays with its `lead` post if the
+# case is parted. Either may list the posts that were then `calls`, and are so with any model.
 
 OF_POSTS = ("call", "label", "needs", "people", "address")
 OF_TEXT = ("spans", "plea")  # The highlights of the label and of the call. They count in `text`.
@@ -40,7 +42,7 @@ class Decisions:
         self.by_number[decision.number] = decision
         if decision.kind == UNDO:
             self.undone.update(decision.value["decisions"])
-        elif decision.kind == CORRECTION and "text" in decision.value:
+        elif decision.kind == CORRECTION and not decision.posts:
             self._by_text[decision.value["text"]].append(decision)
         for post in posts_of(decision):
             self._by_post[post].append(decision)
@@ -52,8 +54,7 @@ class Decisions:
     @property
     def of_texts(self) -> dict[str, dict[str, Any]]:
         """What a sheet of corrections said, which names no post."""
-        texts = [text for text, own in self._by_text.items() if any(not d.posts for d in own)]
-        return {text: said for text in texts if (said := self.said_of(0, text))}
+        return {text: said for text in list(self._by_text) if (said := self.said_of(0, text))}
 
     def history(self, posts: Iterable[int]) -> list[Decision]:
         """Earliest first, with those that were undone."""
@@ -70,11 +71,12 @@ class Decisions:
         return (decision for decision in own if decision.kind in (MERGE, SPLIT))
 
     def said_of(self, number: int, text: str) -> dict[str, Any]:
-        """What people have settled of one post: any of `OF_POSTS` and `OF_TEXT`."""
+        """What people have settled of one post: `was_call`, `OF_POSTS` and `OF_TEXT`."""
         said: dict[str, Any] = {}
         if number not in self._by_post and text not in self._by_text:
             return said
         own = [*self._by_post.get(number, ()), *self._by_text.get(text, ())]
+        is_confirmed = False
         for decision in _in_order(own):
             if decision.number in self.undone or decision.kind not in (MARK, CORRECTION):
                 continue
@@ -83,6 +85,10 @@ class Decisions:
                 said.pop("spans", None)  # They were the reason for another class.
             if said.get("call") is False and value.get("state", "dismissed") != "dismissed":
                 del said["call"]
+                said |= {"call": True} if is_confirmed else {}
+            is_confirmed |= value.get("call") is True
+            if number in value.get("calls", ()):
+                said["was_call"] = True
             names = OF_POSTS + OF_TEXT * (value.get("text") == text)
             said |= {name: value[name] for name in names if name in value}
         return said

@@ -61,25 +61,36 @@ def numbered(keys: Iterable[str], seen: Counter[str]) -> list[str]:
     return distinct
 
 
-def read_marks(path: Path, posts: Mapping[str, int]) -> list[Decision]:
-    """A file that a report's page has saved. `posts` has the number of each key's post."""
+def read_marks(path: Path, posts: Mapping[str, int], known: Iterable[Decision]) -> list[Decision]:
+    """A file that a report's page has saved. `posts` has the number of each key's post.
+
+    It repeats those that its report had from the event, which come back as they are `known`.
+    """
     with reading(str(path)):
         content = path.read_bytes()
     try:
-        return [_decision(mark, posts) for mark in json.loads(content)["marks"]]
+        marks = [_decision(mark, posts) for mark in json.loads(content)["marks"]]
     except (ValueError, TypeError, LookupError, OverflowError, OSError, RecursionError) as error:
         raise FacBertError(
             f'{path} is not a file of marks. Give one that "Save marks" in a report wrote.'
         ) from error
+    stored = {
+        (origin_of(d), d.at, *d.posts): d for d in known if "from" in d.value and d.kind == MARK
+    }
+    return [stored.get((origin_of(mark), mark.at, *mark.posts), mark) for mark in marks]
 
 
 def as_mark(decision: Decision, keys: Mapping[int, Iterable[str]]) -> dict[str, Any]:
     own = [key for post in decision.posts for key in keys.get(post, ())]
-    return {"keys": own, **decision.value, "by": decision.by, "at": milliseconds(decision)}
+    return {"keys": own, **decision.value, "by": holder_of(decision), "at": milliseconds(decision)}
 
 
 def milliseconds(decision: Decision) -> int:
     return round(decision.at.timestamp() * 1000)
+
+
+def holder_of(mark: Decision) -> str:
+    return mark.value.get("for", mark.by)
 
 
 def origin_of(mark: Decision) -> str:

@@ -87,7 +87,7 @@ def contents_of(
         take_marks(results.posts)
     decisions = Decisions(event.decisions() if event else ())
     if event and decisions.by_number:
-        results, lines = _corrected(results, lines, decisions, learns=event.learns)
+        results, lines = _corrected(results, lines, decisions, event.learns, is_shared)
     ranked_by = score_posts(
         results,
         lines,
@@ -171,7 +171,7 @@ def searched_spellings(survey: Survey) -> dict[Place, set[str]]:
 
 
 def _corrected(
-    results: Results, lines: Sequence[Line], decisions: Decisions, *, learns: bool
+    results: Results, lines: Sequence[Line], decisions: Decisions, learns: bool, is_shared: bool
 ) -> tuple[Results, list[Line]]:
     learner = Learner()
     if learns:
@@ -180,6 +180,10 @@ def _corrected(
     demoted = learner.demoted()
     lines = [replace(n, copies=[corrected_posts(n.posts, decisions, demoted)]) for n in lines]
     posts = sorted((post for line in lines for post in line.posts), key=lambda post: post.number)
+    if is_shared:  # A class that someone has typed may have a person's name in it.
+        for post, answered in zip(posts, results.posts, strict=True):
+            if post.label not in results.labels:
+                post.label, post.status = answered.label, answered.status
     labels = dict.fromkeys([*results.labels, *(post.label for post in posts if post.label)])
     return results._replace(posts=posts, labels=list(labels)), lines
 

@@ -50,7 +50,7 @@ def take_marks(event: Event | None, paths: Sequence[Path], posts: Sequence[Repor
     if not (event and paths):
         return
     numbers = numbers_by_key(posts)
-    for path, marks in [(path, read_marks(path, numbers)) for path in paths]:
+    for path, marks in [(path, read_marks(path, numbers, event.decisions())) for path in paths]:
         added = event.decide(mark for mark in marks if mark.posts)
         logger.info("Added %d mark(s) of %s to %s.", added, path, event.path)
         if others := sum(not mark.posts for mark in marks):

@@ -136,6 +136,7 @@ def test_the_marks_and_sheets_of_an_earlier_release_load_whole(desks):
     desk.ask("POST", "/api/posts", json={"text": "of another day"})
     eventually(lambda: len(shown(desk)) == 9)
     page = desk.ask("GET", "/api/downloads/report.html").text
+    assert rows(desk.path, "SELECT * FROM reports") == []  # Which --since last goes by.
     notes = {step[3] for card in cards(page) for step in card.history}
     assert notes == {mark["note"] for mark in json.loads(marks)["marks"]}
     labels = {line.lead.text: (line.lead.label, line.lead.spans) for line in shown(desk)}

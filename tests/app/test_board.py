@@ -48,7 +48,7 @@ POSTS = st.builds(
     st.sampled_from([{}, {}, {"latitude": 18.23412, "longitude": -72.53451}]),
 )
 VALUES = [
-    ("mark", {"state": "taken", "note": ""}),
+    ("mark", {"state": "taken", "note": "", "calls": [1, 2]}),
     ("mark", {"state": "dismissed", "note": "", "call": False}),
     ("correction", {"call": True}),
     ("correction", {"people": 7, "needs": ["food"], "address": "1 New Lane"}),
@@ -63,7 +63,9 @@ def decision_of(choice, board, count):
     (kind, value), *picks = choice
     shown = sorted(board.screen.all(), key=lambda each: each.id)
     first, second = ([p.number for p in shown[n % len(shown)].line.posts] for n in picks)
-    if kind == "merge":
+    if kind == "correction":
+        value = value | {"lead": first[0]}
+    elif kind == "merge":
         first = sorted({*first, *second})
     elif kind == "split":
         first, value = first[-1:], value | {"from": first[:-1]}

@@ -5,8 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from fac_bert import FacBertError
+from fac_bert.event.file.event import Event
 from fac_bert.report.run import write_report
-from tests.app.desks import CHATTER, ELM, ELM_AGAIN, MILL, VILLAGE
+from tests.app.desks import CHATTER, ELM, ELM_AGAIN, MILL, VILLAGE, eventually
 from tests.report.invented import whole
 
 JACMEL = pytest.approx((18.23, -72.53), abs=0.02)
@@ -124,7 +126,7 @@ def test_a_corrected_name_holds_for_every_post_that_has_it(desks, meant):
 
 def test_a_shared_report_has_nothing_that_was_typed_or_pinned_at_the_desk(desks):
     desk = desks.start(ELM, VILLAGE)
-    typed = {"note": "ask for Zelda", "address": "77 Secret Row", "people": 8}
+    typed = {"note": "ask for Zelda", "address": "77 Secret Row", "people": 8, "label": "Zelda"}
     desk.decide("C1", by="Quentin", status="taken", position=[18.2468, -72.5791], **typed)
     desk.decide("C2", instead_of="Ti Corven", position=[18.3579, -72.6913])
     cases = reported(desk, redact=True)
@@ -189,3 +191,74 @@ def test_a_decision_that_makes_no_sense_is_refused_whole(desks, case, decision, 
     before = desk.cases()
     assert words in desk.decide(case, status, **decision)["detail"]
     assert desk.cases() == before
+
+
+@pytest.mark.parametrize("parting", ["split", "undo"])
+def test_a_household_that_is_parted_from_another_keeps_none_of_its_answers(desks, parting):
+    desk = desks.start(ELM, MILL)
+    before = desk.cases()["C2"]
+    [merge] = desk.decide("C1", merge="C2")["history"]
+    desk.decide("C1", address="4 Elm St", position=[18.2468, -72.5791], people=3, needs=["food"])
+    desk.decide("C1", status="done")
+    desk.decide("C1", **{"split": ["p2"]} if parting == "split" else {"undo": merge["decision"]})
+    cases, changing = desk.cases(), {"version": 0, "history": 0}
+    assert cases["C2"] | changing == before | changing
+    assert [cases["C1"][name] for name in ("status", "needs", "latitude")] == [
+        "done",
+        ["food"],
+        18.2468,
+    ]
+
+
+def test_a_merge_keeps_both_sides_corrections_and_the_crew_that_has_either(desks):
+    desk = desks.start(ELM, MILL)
+    desk.decide("C1", people=12, needs=["medical"], address="the back house")
+    desk.decide("C2", people=2, needs=["shelter"], address="by the mill")
+    for case, status in (("C2", "taken"), ("C2", "open"), ("C1", "taken")):
+        desk.decide(case, status=status, by="Ana")
+    case = desk.decide("C2", merge="C1", by="Bo")
+    assert (case["people"], case["needs"], case["taken_by"]) == (12, ["medical", "shelter"], "Ana")
+    assert sorted(case["address"].split("; ")) == ["by the mill", "the back house"]
+
+
+@pytest.mark.parametrize("then", ["open", "taken"])
+def test_a_call_that_a_person_made_comes_back_after_a_mistaken_not_a_call(desks, then):
+    desk = desks.start(CHATTER)
+    for decision in ({"call": True}, {"call": False}, {"status": then}):
+        desk.decide("P1", **decision)
+    desk.settle()
+    assert [(case["status"], case["possible"]) for case in desk.cases().values()] == [(then, False)]
+
+
+@pytest.mark.parametrize("decision", [{"status": "taken"}, {"people": 4}])
+def test_a_case_that_people_have_worked_on_outlasts_another_models_answer(desks, decision):
+    desk = desks.start(VILLAGE)
+    desk.decide("C1", **decision)
+    answer = VILLAGE | {"urgency": 0.01, "classified_by": desk.office.desk.board.model.name}
+    desk.office.desk.keeper.do(lambda event: event.keep([1], [answer]))
+    desk.settle()
+    assert not desk.cases()["C1"]["possible"]
+
+
+def test_what_is_said_of_a_post_is_not_said_of_a_strangers_same_words(desks):
+    desk = desks.start(*(whole("[help] us now", by=name, at=0) for name in ("ana", "bo")))
+    desk.decide("C1", label="Boats", highlight=[[5, 7]])
+    assert desk.decide("C2", call=False)["possible"]
+    desk.stop()
+    assert not desk.start().cases()["C1"]["possible"]
+    posts = sorted(desk.office.desk.screen.posts(), key=lambda post: post.number)
+    assert [post.label == "Boats" for post in posts] == [True, False]
+
+
+def test_a_note_or_a_typed_call_that_is_sent_again_is_there_once(desks, monkeypatch):
+    def fail(*_):
+        raise FacBertError("the disk is full.")
+
+    desk, call = desks.start(ELM), {"id": "typed-1", "text": "Mr Smith phoned"}
+    with monkeypatch.context() as patch:
+        patch.setattr(Event, "decide", fail)
+        assert desk.ask("POST", "/api/calls", json=call).is_error
+    for _ in range(2):
+        assert desk.ask("POST", "/api/calls", json=call).json() == {"post": 2}
+        assert len(desk.decide("C1", note="boat sent", key="k1")["history"]) == 1
+    assert len(eventually(lambda: desk.cases().get("C2"))["history"]) == 1

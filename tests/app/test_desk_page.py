@@ -275,6 +275,7 @@ def test_from_no_event_to_files_a_colleague_and_marks_made_in_a_frozen_report(
     expect(ana.locator("#who")).to_have_text("Ana")
     expect(ana.get_by_role("button", name="Team")).to_be_hidden()
 
+    desk.decide("P2", status="taken")  # The frozen report repeats it.
     press(ana, "Download")
     with ana.expect_download(timeout=120_000) as report:
         press(ana, "The report")
@@ -287,8 +288,30 @@ def test_from_no_event_to_files_a_colleague_and_marks_made_in_a_frozen_report(
     press(frozen, "Marks")
     with frozen.expect_download() as marks:
         press(frozen, "Save marks")
-    assert len(json.loads(content := marks.value.path().read_bytes())["marks"]) == 1
-    assert desk.load("marks.json", content) == "Added 1 of 1 mark(s)."
+    assert len(json.loads(content := marks.value.path().read_bytes())["marks"]) == 2
+    assert desk.load("marks.json", content) == "Added 1 of 2 mark(s)."
     expect(page.locator("#list > .post", has_text="trapped")).to_have_attribute(
         "data-state", "done"
     )
+
+
+def test_a_closed_case_that_a_new_plea_opens_is_announced(desks, visit):
+    desk = desks.start(ELM, *(whole(f"[Trapped] at «{n} Oak Lane»", at=n) for n in range(1, 25)))
+    desk.decide("C1", status="done")
+    page = visit(desk.link)
+    expect(page.locator("#tally")).to_contain_text("25 lines")
+    assert case(page, "C1").count() == 0
+    desk.add(ELM_AGAIN)
+    expect(page.locator("#arrivals")).to_contain_text("C1: ")
+    expect(case(page, "C1")).to_contain_text("Open again. It was: Done")
+
+
+def test_a_form_refuses_once_a_colleague_has_split_its_case(desks, visit):
+    desk = desks.start(ELM, ELM_AGAIN)
+    page = visit(desk.link)
+    press(case(page, "C1"), "Correct")
+    page.locator("#correction").get_by_label("Address").fill("the other house")
+    desk.decide("C1", split=["p2"])
+    expect(page.locator("#total")).to_have_text("2 cases")
+    press(page, "Save")
+    expect(page.locator("#correcting .problem")).to_contain_text("split or merged meanwhile")

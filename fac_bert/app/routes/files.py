@@ -89,7 +89,9 @@ def download(name: str, office: TheOffice, desk: ReadyDesk) -> FileResponse:
     try:
         if name in REPORTS:
             flags = (f"--title={desk.board.settings.title}", *office.report_flags, *REPORTS[name])
-            office.commands.run("report", desk.path.absolute(), "--out", path, *flags)
+            # Of a copy, so that it doesn't count as the last report for --since last.
+            _write_copy(desk, copy := path.with_name("event.sqlite"))
+            office.commands.run("report", copy, "--out", path, *flags)
         else:
             WRITERS[name](desk, path)
     except BaseException:

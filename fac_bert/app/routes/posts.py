@@ -16,7 +16,7 @@ from fac_bert.app.keeper import Stored
 from fac_bert.app.routes.needs import OpenDesk, TheOffice, Visitor, name_of
 from fac_bert.errors import FacBertError
 from fac_bert.event.decisions import CORRECTION
-from fac_bert.event.file.event import Decision
+from fac_bert.event.file.event import Decision, Entry
 from fac_bert.platforms.gateways.known import GATEWAYS, posts_of
 from fac_bert.platforms.gateways.plain import posts_of_json
 from fac_bert.platforms.gateways.twilio import is_signed
@@ -64,10 +64,15 @@ async def add_call(call: Call, desk: OpenDesk, person: Visitor) -> dict[str, Any
     by = name_of(person, call.by)
     post = call.model_dump(exclude={"by"}) | {"typed_by": by}
     [entry] = await _stored(desk, posts_of_json(post, _now(), "typed at the desk"))
-    if entry:
-        said = Decision(CORRECTION, {"call": True}, [entry.number], by, datetime.now(UTC))
-        await run_in_threadpool(desk.record, [said])
-    return {"post": entry and entry.number}
+    return {"post": await run_in_threadpool(_confirm, desk, entry, call.id, by)}
+
+
+def _confirm(desk: Desk, entry: Entry | None, id_: str, by: str) -> int:
+    """Also for a post that is known, since the first try may have ended before this."""
+    number = entry.number if entry else desk.keeper.do(lambda event: event.last_with_id(id_))
+    if not desk.board.decisions.history([number]):
+        desk.record([Decision(CORRECTION, {"call": True}, [number], by, datetime.now(UTC))])
+    return number
 
 
 async def _parsed(parse: Callable[[bytes], list[Post]], body: bytes) -> list[Post]:

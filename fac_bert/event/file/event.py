@@ -129,6 +129,10 @@ class Event:
         if self.note("columns", (name for e in entries for name in e.post.fields)) or is_changed:
             self._renew_view()
 
+    def last_with_id(self, id_: str) -> int:
+        query = "SELECT max(post) FROM posts WHERE id = ?"
+        return self.database.execute(query, [storable(id_)]).fetchone()[0]
+
     def sources(self) -> list[str]:
         return [name for (name,) in self.database.execute("SELECT DISTINCT source FROM posts")]
 

@@ -2,7 +2,7 @@
 // Asking the desk. Every failure becomes one sentence.
 /* exported ask, fetchOrRefuse, trying */
 
-const UNREACHABLE = "The desk can't be reached, so nothing was saved. What you typed is still here.";
+const UNREACHABLE = "The desk can't be reached, so this may not have been saved. What you typed is still here.";
 
 class Refusal extends Error {
   /**

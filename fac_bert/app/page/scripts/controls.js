@@ -1,7 +1,7 @@
 // What a person can say of a line at the desk. These stay in place while the line above them changes.
-/* global Refusal, ask, button, byId, conflictOf, contentOf, desk, element, historyOf, isSilent, keep, markInWords, nameOf,
+/* global Refusal, ask, button, byId, cardsById, conflictOf, contentOf, desk, element, historyOf, isSilent, keep, markInWords, nameOf,
   openCorrection, openMerge, openSplit, recall, stateOf, statusInWords, trying */
-/* exported decide, deskControls, inDialog, ownName */
+/* exported deciderOf, deskControls, inDialog, ownName */
 
 const DECISION_MS = 30000;
 
@@ -17,6 +17,23 @@ const ownName = () => (desk.isOwner && /** @type {HTMLInputElement} */ (byId("na
 async function decide(card, decision, version) {
   const decided = await ask("POST", `/api/cases/${nameOf(card)}/decisions`, { ...decision, version, by: ownName() }, DECISION_MS);
   if (card.version === version) card.version = decided.version; // Or their next would conflict with their own.
+}
+
+/**
+ * For a form, which may be open for long. A new post doesn't make what it says wrong, so it sends
+ * no version. But a post that has left the case may.
+ * @param {any} card
+ */
+function deciderOf(card) {
+  const keysNow = () => (cardsById.get(card.id)?.posts ?? []).map((/** @type {any} */ post) => post.keys[0]);
+  const keys = keysNow();
+  return async (/** @type {object} */ decision) => {
+    const left = new Set(keysNow());
+    if (!keys.every((/** @type {string} */ key) => left.has(key))) {
+      throw new Refusal("This case has been split or merged meanwhile. Look at it again.", 0);
+    }
+    await decide(card, decision, null);
+  };
 }
 
 /**
@@ -60,6 +77,7 @@ function noteForm(cardNow, attempt) {
     [form.hidden, opener.hidden] = [false, true];
     note.focus();
   });
+  let key = crypto.randomUUID();
   note.value = recall(draft) ?? "";
   [form.hidden, opener.hidden] = [!note.value, Boolean(note.value)];
   note.addEventListener("input", () => keep(draft, note.value || null));
@@ -68,7 +86,8 @@ function noteForm(cardNow, attempt) {
     const sent = note.value;
     if (!sent.trim()) return;
     attempt(async () => {
-      await decide(cardNow(), { note: sent }, null);
+      await decide(cardNow(), { note: sent, key }, null);
+      key = crypto.randomUUID();
       if (note.value.startsWith(sent)) note.value = note.value.slice(sent.length);
       keep(draft, note.value || null);
     });

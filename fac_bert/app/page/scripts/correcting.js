@@ -1,10 +1,10 @@
 // The form that corrects a line. Only what the person has changed is sent.
-/* global Refusal, all, byId, data, decide, element, inDialog, nameOf, rove, startPinning, valuesOf */
+/* global Refusal, all, byId, data, deciderOf, element, inDialog, nameOf, rove, startPinning, valuesOf */
 /* exported openCorrection, openDialog, startCorrecting */
 
 const correction = /** @type {any} */ (byId("correction"));
 const segmenter = new Intl.Segmenter("und", { granularity: "word" });
-/** @type {{card: any, text: string, shown: Record<string, unknown>}} */
+/** @type {{card: any, decide: (decision: object) => Promise<void>, text: string, shown: Record<string, unknown>}} */
 let corrected;
 
 /**
@@ -78,18 +78,17 @@ function openCorrection(card) {
     new Option("This case only", ""),
     ...card.placeNames.map((/** @type {string} */ name) => new Option(`Every post that says “${name}”`, name)),
   );
-  corrected = { card, text: lead.text, shown: typedValues() };
+  corrected = { card, decide: deciderOf(card), text: lead.text, shown: typedValues() };
   openDialog("correcting", `Correct ${nameOf(card)}`);
 }
 
-/** A new post doesn't make a correction wrong, so it needs no version. */
 async function saveCorrection() {
   const [{ card, text }, changes] = [corrected, changedValues()];
   if (changes.highlight && card.wordings[0].text !== text) {
     throw new Refusal("A fuller post now leads this case. Close this, and mark its words.", 0);
   }
   if (changes.place && correction.instead_of.value) changes.instead_of = correction.instead_of.value;
-  if (Object.keys(changes).length) await decide(card, changes, null);
+  if (Object.keys(changes).length) await corrected.decide(changes);
 }
 
 function startCorrecting() {

@@ -91,7 +91,7 @@ async function followOnce() {
   const changes = await ask("GET", `/api/changes?${query}`, undefined, rest || !desk.serial ? LOADING_PATIENCE_MS : PATIENCE_MS);
   if (changes.epoch !== desk.epoch) await greet();
   lastHeard = Date.now();
-  byId("connection").textContent = changes.trouble && `The desk has a problem: ${changes.trouble}. It keeps trying.`;
+  byId("connection").textContent = changes.trouble && `The desk has a problem: ${changes.trouble}.`;
   const unread = changes.unread ? `${counted(changes.unread, "post")} still to be read.` : "";
   const empty = changes.sources ? "" : "No posts yet. Add files, type a call, or connect a gateway.";
   byId("backlog").textContent = changes.isReady ? unread || empty : "Reading the event…";

@@ -1,7 +1,7 @@
 // The list while the event changes. A line that is on screen stays where it is, until the reader
 // asks for the new order, and what is new is added under the others.
 /* global NO_FILTERS, PAGE_LINES, all, bodyOf, button, byId, cardsById, counted, data, element, findMatches, goToList, homeOf, matchOf,
-  matches:writable, nameOf, number, openPosts, show, showChosen, showHeading, showMore */
+  matches:writable, nameOf, number, openPosts, show, showChosen, showHeading, showMore, stateOf */
 /* exported contentOf, holdingPlace, listQuietly, showChanges, showTabs, startListing */
 
 const MAX_ADDED_LINES = 100; // Beyond these, arrivals are only counted.
@@ -10,6 +10,11 @@ const MAX_ADDED_LINES = 100; // Beyond these, arrivals are only counted.
 let listed = new Set(); // The cards that have matched since the list was last put in order,
 /** @type {any[]} */
 let arrived = []; // and the calls among them that came later.
+/** @type {Set<any>} */
+let waiting = new Set(); // The open calls at the last look. A closed case that opens is news too.
+
+/** @param {any[]} some */
+const openCalls = (some) => new Set(some.map(({ card }) => card).filter((card) => card.isCall && stateOf(card) === "open"));
 
 /**
  * Whatever grows or shrinks above it, what the reader is at stays where it is on the screen.
@@ -107,9 +112,11 @@ function showChanges() {
   });
   const others = [...fresh.values()].filter(({ card }) => !shown.has(card));
   const added = others.filter(({ card }) => !listed.has(card));
-  const calls = added.filter(({ card }) => card.isCall);
+  const [earlier, now] = [waiting, waiting = openCalls([...fresh.values()])];
+  const isNews = (/** @type {any} */ { card }) => card.isCall && (!listed.has(card) || (now.has(card) && !earlier.has(card)));
+  const calls = others.filter(isNews);
   const hasAll = lines.length >= matches.length;
-  matches = [...kept, ...calls, ...others.filter(({ card }) => listed.has(card) || !card.isCall)];
+  matches = [...kept, ...calls, ...others.filter((match) => !isNews(match))];
   for (const { card } of added) listed.add(card);
   arrived = [...arrived.filter((card) => fresh.has(card)), ...calls.map(({ card }) => card)];
   const room = Math.max(0, MAX_ADDED_LINES - all("#list > .arrived").length);
@@ -122,15 +129,18 @@ function showChanges() {
 
 /** For lines that were fetched late, and are no news. */
 function listQuietly() {
-  if (document.activeElement?.closest("#list")) listed = new Set(findMatches().map((/** @type {any} */ match) => match.card));
+  if (document.activeElement?.closest("#list")) noteListed(findMatches());
   else show();
 }
 
+/** @param {any[]} found */
+function noteListed(found) {
+  [listed, waiting, arrived] = [new Set(found.map(({ card }) => card)), openCalls(found), []];
+  showArrivals();
+}
+
 function startListing() {
-  byId("list").addEventListener("listed", () => {
-    [listed, arrived] = [new Set(matches.map((/** @type {any} */ match) => match.card)), []];
-    showArrivals();
-  });
+  byId("list").addEventListener("listed", () => noteListed(matches));
   byId("arrivals").addEventListener("click", () => {
     show();
     goToList();

@@ -1,12 +1,12 @@
 // Moving a case's pin on the map, by pressing it or with the arrow keys.
-/* global byId, chartMoves, decide, nameOf, say, svgElement, trying */
+/* global byId, chartMoves, deciderOf, nameOf, say, svgElement, trying */
 /* exported isPinning, startPinning, startPins */
 
 const PIN_DECIMALS = 6;
 const ARROW_SHARE = 0.01; // Of the map's width, for each press.
 const PIN_KM = 20; // The widest view in which a pin is first shown.
 
-/** @type {?{card: any, insteadOf: ?string, position: number[], opener: any}} */
+/** @type {?{card: any, decide: (decision: object) => Promise<void>, insteadOf: ?string, position: number[], opener: any}} */
 let pinning = null;
 const isPinning = () => pinning !== null;
 
@@ -25,7 +25,7 @@ function movePin(point) {
 function startPinning(card, insteadOf) {
   stopPinning();
   const chart = byId("chart");
-  pinning = { card, insteadOf, position: [], opener: document.activeElement };
+  pinning = { card, decide: deciderOf(card), insteadOf, position: [], opener: document.activeElement };
   chart.append(svgElement("g", { id: "new-pin" }, svgElement("path", { class: "pin", d: "M0 0L-6 -13A7 7 0 1 1 6 -13z" })));
   movePin(chartMoves.show(card.case.position, PIN_KM));
   document.body.classList.add("pinning");
@@ -45,7 +45,7 @@ function stopPinning() {
 function savePin() {
   trying(byId("pinning"), byId("pinned"), async () => {
     if (!pinning) return;
-    await decide(pinning.card, { position: pinning.position, instead_of: pinning.insteadOf }, null);
+    await pinning.decide({ position: pinning.position, instead_of: pinning.insteadOf });
     say(`Moved the pin of ${nameOf(pinning.card)}.`);
     stopPinning();
   });

@@ -1,11 +1,11 @@
 // The forms that merge two cases and split one.
-/* global button, byId, cards, cardsById, data, decide, element, factsOf, inDialog, nameOf, openDialog, textOf */
+/* global button, byId, cards, cardsById, data, deciderOf, element, factsOf, inDialog, nameOf, openDialog, textOf */
 /* exported openMerge, openSplit, startRegrouping */
 
 const OFFERED_DOUBLES = 8;
 const mergeForm = /** @type {any} */ (byId("merge"));
-/** @type {any} */
-let regrouped;
+/** @type {(decision: object) => Promise<void>} */
+let regroup;
 
 /** A slip in the id would hide a household, so the other case is shown first. */
 function showOther() {
@@ -18,7 +18,7 @@ function showOther() {
 
 /** @param {any} card */
 function openMerge(card) {
-  regrouped = card;
+  regroup = deciderOf(card);
   /** @type {Set<number>} */
   const ids = new Set(card.likely.flatMap((/** @type {number} */ group) => data.likely[group][1]));
   const doubles = [...ids].map((id) => cardsById.get(id)).filter((each) => each && each !== card);
@@ -33,7 +33,7 @@ function openMerge(card) {
 
 /** @param {any} card */
 function openSplit(card) {
-  regrouped = card;
+  regroup = deciderOf(card);
   byId("leaving").replaceChildren(...card.wordings.flatMap((/** @type {any} */ wording) => wording.posts.map((/** @type {any} */ post) => {
     const box = Object.assign(element("input"), { type: "checkbox", name: "posts", value: post.keys[0] });
     const about = element("div", "", textOf(wording), element("p", "facts", ...factsOf(post)));
@@ -46,11 +46,11 @@ function startRegrouping() {
   mergeForm.addEventListener("input", showOther);
   mergeForm.addEventListener("submit", (/** @type {Event} */ event) => {
     event.preventDefault();
-    inDialog("merging", () => decide(regrouped, { merge: showOther() }, null));
+    inDialog("merging", () => regroup({ merge: showOther() }));
   });
   byId("split").addEventListener("submit", (event) => {
     event.preventDefault();
     const split = new FormData(/** @type {HTMLFormElement} */ (byId("split"))).getAll("posts");
-    if (split.length) inDialog("splitting", () => decide(regrouped, { split }, null));
+    if (split.length) inDialog("splitting", () => regroup({ split }));
   });
 }
