@@ -11,6 +11,7 @@ from fac_bert.event.file.event import Entry, Event
 from fac_bert.event.marks import keys_of
 from fac_bert.event.sameness import Numbering, Signs, facts_of, firsts, pair_up, words_of
 from fac_bert.platforms.parsed import Post
+from fac_bert.platforms.positions import Position
 from fac_bert.platforms.times.dating import TOLD
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ class Intake:
         self._numbering = Numbering()
         self.words_suffice = words_suffice
         self.edits = 0  # New posts that have the id of a known one.
+        self.late_positions: dict[int, Position] = {}  # Of known posts, if it has no file for them.
         # The posts that a row of this source has been.
         self._database.execute("CREATE TEMP TABLE IF NOT EXISTS met (post INTEGER PRIMARY KEY)")
         self._database.execute("DELETE FROM met")
@@ -113,6 +115,12 @@ class Intake:
             self._insert(self._signs(posts, ()))
 
     def warn_of_edits(self) -> None:
+        if self.late_positions:
+            logger.warning(
+                "%s post(s) of the results now have a position, which their rows lack. Classify "
+                "the export anew, or into an event, which adds it.",
+                f"{len(self.late_positions):,}",
+            )
         if self.edits:
             logger.warning(
                 "%s post(s) have the id of another, with other words. Each gets a row of its own.",
@@ -208,6 +216,8 @@ class Intake:
             if self._event.path:
                 self._event.complete(number, post)
                 self._event.note("habits", [TOLD])  # Its row no longer says all that is known.
+            elif post.position and "position" not in known.facts:
+                self.late_positions[number] = post.position
 
 
 def _alone(post: Post) -> Signs:

@@ -51,6 +51,8 @@ def extension_by_start(name: str, source: PinnedFile, search: Search) -> str:
     top = top_lines(TextFile(name, source, search.encoding, _is_gzipped(source)))
     if is_json(top):
         extension = ".json"
+    elif "".join(top).lstrip().startswith("<?xml"):
+        extension = ".xml"
     elif has_header(top, search):
         extension = ".csv"
     elif chat_likeness(top):

@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 TEXT_EXTENSIONS = (*SEPARATORS, ".txt", ".json", ".jsonl", ".ndjson", ".js")
-EXTENSIONS = (*TEXT_EXTENSIONS, ".xlsx", ".parquet", ".zip")
+EXTENSIONS = (*TEXT_EXTENSIONS, ".xlsx", ".parquet", ".zip", ".xml")
 INPUT_EXTENSIONS = (*EXTENSIONS, *(f"{extension}.gz" for extension in TEXT_EXTENSIONS))
 LINES = ".lines"  # For `Search.extension`: a post on each line, whatever the lines look like,
 BY_START = ".?"  # and any format, which a file's start tells if its name doesn't.
@@ -146,6 +146,14 @@ def _open_text(file: TextFile, extension: str, search: Search) -> Stream:
         raise empty_file(file.name)
     if extension in SEPARATORS:
         return open_delimited(file.name, file.lines, SEPARATORS[extension], search)
+    if extension == ".xml":
+        backup: Stream | None = search.open_chat(file.name, file.lines)
+        if backup is None:
+            raise FacBertError(
+                f"{file.name} is XML of a kind that isn't read: only that of SMS Backup & Restore "
+                "is. Export the posts as .csv, .xlsx or .json."
+            )
+        return backup
     if extension == ".txt":
         return open_plain(file, search)
     if extension == LINES:

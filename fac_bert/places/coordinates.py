@@ -1,55 +1,21 @@
 """The positions that are written in a post's text."""
 
-import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from openlocationcode import openlocationcode
 
 from fac_bert.model.processing import Span
-from fac_bert.places.degrees import EXACT_DECIMALS, pairs_in
-from fac_bert.platforms.positions import Position, position_at
-
-EXACT_METRES = 100
-MIN_EXACT_ZOOM = 15  # A wider view shows a whole town, and its middle is no one's house.
-MAX_LINK_CHARACTERS = 4000
+from fac_bert.places.degrees import pairs_in
+from fac_bert.platforms.map_links import MAP, SHORT_LINK, decoded, pointed_at
+from fac_bert.platforms.positions import Position
 
 _FRACTION = re.compile(r"\d(?:[.,\u066b\uff0e]\d| ?[°º˚NSEW%])")  # Most posts have none.
 _LINK = re.compile(
     r"(?<![\w./-])(?:https?(?::|%3A)|geo:|(?:[a-z0-9-]{1,30}\.){1,4}[a-z]{2,6}[/?])[^\s<>]+", re.I
 )
 _AFTER_LINK = ".,;:!?)]\"'…"
-_MAP = re.compile(
-    r"""^geo: | \b(?: maps\.google\. | google\.[a-z.]{2,6}/maps | maps\.apple[./]
-    | (?:openstreetmap|osm)\.org | waze\.com | bing\.com/maps | plus\.codes )""",
-    re.I | re.X,
-)
-_SHORT_LINK = re.compile(
-    r"""(?:https?://)?(?:www\.)?(?: maps\.app\.goo\.gl | goo\.gl/maps | g\.co/kgs
-    | maps\.apple(?:\.com)?/p | (?:osm|openstreetmap)\.org/go | waze\.com/ul(?=/) | w3w\.co
-    | what3words\.com | surl\.amap\.com | j\.map\.baidu\.com | yandex\.[a-z.]{2,6}/maps/- )/\S""",
-    re.I | re.X,
-)
-_NORTH, _EAST = (rf"(?P<{name}>-?\d{{1,3}}\.\d+)" for name in ("north", "east"))
-_PAIR = rf"(?:loc:)?[+(]*{_NORTH}[,~][+ ]*{_EAST}"
-# What a link points at comes before the middle of its view, which may be streets away.
-_IN_LINKS = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        rf"!3d{_NORTH}!4d{_EAST}",
-        rf"mlat={_NORTH}&(?:[^&]*&){{0,3}}mlon={_EAST}",
-        rf"mlon={_EAST}&(?:[^&]*&){{0,3}}mlat={_NORTH}",
-        rf"[?&](?:q|query|daddr|destination|coordinate)=(?:[^&@]{{0,80}}@)?{_PAIR}",
-        rf"/(?:place|search|dir/[^/]*)/{_PAIR}",
-        rf"^geo:{_PAIR}(?:[^?]{{0,40}};u=(?P<metres>\d{{1,9}}))?",
-        rf"[?&](?:ll|center|cp|viewpoint)={_PAIR}",
-        rf"[?&]lat={_NORTH}&lon={_EAST}",
-        rf"/@{_PAIR}(?:,(?P<zoom>\d\d?)[.\d]*z)?",
-        rf"map=(?P<zoom>\d\d?)[.\d]*/{_NORTH}/{_EAST}",
-    )
-]
 _QUERY = re.compile(r"(?:[?&](?:q|query)=|/place/|/search/)([^&/]+)")
 _PLUS_CODE = re.compile(
     r"(?<![a-z0-9])(?=\d*[a-z])[2-9CFGHJMPQRVWX]{8}\+[2-9CFGHJMPQRVWX]{2,5}(?![a-z0-9])", re.I
@@ -68,8 +34,8 @@ def positions_in(text: str) -> list[Written]:
         return []
     found, start = [], 0
     for span in _links(text):
-        link = _decoded(text[slice(*span)])
-        is_map = _MAP.search(link)
+        link = decoded(text[slice(*span)])
+        is_map = MAP.search(link)
         linked = _linked(link, span) if is_map else None
         # A space may have cut a map's link short, and its numbers are then read as plain text.
         if linked or not is_map:
@@ -80,7 +46,7 @@ def positions_in(text: str) -> list[Written]:
 
 def short_links_in(text: str) -> list[Span]:
     """Links to a map that hide their position. They are shown, and never fetched."""
-    return [span for span in _links(text) if _SHORT_LINK.match(text, *span)]
+    return [span for span in _links(text) if SHORT_LINK.match(text, *span)]
 
 
 def _links(text: str) -> Iterator[Span]:
@@ -90,24 +56,9 @@ def _links(text: str) -> Iterator[Span]:
         yield link.start(), link.start() + len(bare) + is_open
 
 
-def _decoded(link: str) -> str:
-    """Twice, since a platform may wrap a link in its own."""
-    link = link[:MAX_LINK_CHARACTERS]
-    return unquote(unquote(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), link)))
-
-
 def _linked(link: str, span: Span) -> Written | None:
-    for pattern in _IN_LINKS:
-        # A place's link may first name the one that was looked at before it.
-        for found in reversed([match.groupdict() for match in pattern.finditer(link)]):
-            north, east = found["north"], found["east"]
-            if position := position_at(float(north), float(east)):
-                is_exact = (
-                    min(len(each.partition(".")[2]) for each in (north, east)) >= EXACT_DECIMALS
-                    and int(found.get("zoom") or MIN_EXACT_ZOOM) >= MIN_EXACT_ZOOM
-                    and int(found.get("metres") or 0) <= EXACT_METRES
-                )
-                return Written(position, span, is_exact)
+    if pointed := pointed_at(link):
+        return Written(pointed.position, span, pointed.is_exact)
     query = " ".join(_QUERY.findall(link)).replace("+", " ")
     others = [*_plus_codes(link, 0, len(link)), *_spelled_out(query, 0, len(query))]
     return others[0]._replace(span=span) if others else None

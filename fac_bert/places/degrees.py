@@ -12,10 +12,10 @@ import regex
 
 from fac_bert.model.processing import Span
 from fac_bert.places.names import plain
+from fac_bert.platforms.map_links import EXACT_DECIMALS
 from fac_bert.platforms.positions import Position, position_at
 from fac_bert.vocabulary import listed
 
-EXACT_DECIMALS = 3  # The third is 111 m.
 MAX_GAP_CHARACTERS = 24  # Between the two numbers, and around them for their labels.
 
 LATITUDES = listed(

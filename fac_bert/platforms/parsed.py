@@ -9,12 +9,11 @@ from typing import Any
 from fac_bert.formats.delimited import ROUNDED_ID
 from fac_bert.formats.table import Row, is_missing
 from fac_bert.platforms.columns import DETAIL_COLUMNS, detail_finder
-from fac_bert.platforms.positions import Position, position_finder
+from fac_bert.platforms.positions import POSITION_COLUMNS, Position, position_finder
 from fac_bert.platforms.posts import set_aside
 from fac_bert.platforms.times.dating import Dating
 from fac_bert.platforms.times.parsing import Time, read_time
 
-POSITION_COLUMNS = ("post_latitude", "post_longitude")
 NOBODY = re.compile(  # An author's name, casefolded, that many senders are given.
     r"an[oó]n(?:[iy]m\w*)?(?: ?user)?|\[?deleted\]?(?: account)?|none|null|n/a|-|web|sms|guest"
     r"|(?:unknown|private|withheld|restricted|hidden)(?: (?:number|user|sender))?"

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from math import inf
 
 from fac_bert.formats.table import Row
-from fac_bert.platforms.parsed import POSITION_COLUMNS
-from fac_bert.platforms.positions import Position
+from fac_bert.platforms.positions import POSITION_COLUMNS, Position
 
 NEAR_SECONDS = 15 * 60  # Time to be asked for a pin and find the button, but not to get far.
 PROMPT_SECONDS = 5 * 60  # A pin this soon after a message is that one's, whatever follows.

@@ -13,7 +13,7 @@ from fac_bert.formats.json_files import rows_in
 from fac_bert.formats.search import Column, Search, chosen_names
 from fac_bert.formats.stream import Record, Stream, survey
 from fac_bert.formats.table import Lines, Row
-from fac_bert.platforms import known
+from fac_bert.platforms import known, sms_backup
 from fac_bert.platforms.chosen import check_unchosen, with_chosen_cells, with_chosen_columns
 from fac_bert.platforms.columns import (
     DETAIL_COLUMNS,
@@ -80,6 +80,8 @@ def _search(options: ReadOptions, platforms: Sequence[Platform]) -> Search:
         return is_record(row) or (format_ != known.RAW and hxl.recognises(row))
 
     def open_chat(name: str, lines: Lines) -> Stream | None:
+        if backup := sms_backup.open_backup(name, lines):
+            return backup
         is_named = format_ == known.WHATSAPP
         stream = None if format_ == known.RAW else chat.open_chat(name, lines, is_named=is_named)
         if stream is None and is_named:

@@ -30,6 +30,13 @@ def test_a_backup_gives_the_received_messages(line_end, caplog):
     assert "without 1 sent" in caplog.text
 
 
+def test_a_backup_is_recognised_and_other_xml_is_refused(read):
+    for name, options in (("a.xml", {}), ("a.txt", {}), ("backup", {"format": "raw"})):
+        assert read(BACKUP, name, **options).rows == rows(BACKUP)
+    with pytest.raises(FacBertError, match="XML of a kind that isn't read"):
+        read("<calls/>", "calls.xml")
+
+
 @pytest.mark.parametrize(
     ("body", "text"),
     [

@@ -153,3 +153,17 @@ def test_the_error_names_every_file_whose_dates_are_in_doubt(report):
 
 def test_with_no_times_a_note_names_the_flag(report):
     assert "--time-column" in report([plea(1, when="2031-03-14")])[1]
+
+
+def test_a_pin_that_only_the_later_export_has_is_not_lost(command, fast_model, tmp_path):
+    plea = "[14/03/2031, 09:00:00] Ana: two people trapped\n"
+    pin = "[14/03/2031, 09:01:00] Ana: Location: https://maps.google.com/?q=45.123412,15.234523\n"
+    chats = [tmp_path / "earlier.txt", tmp_path / "later.txt"]
+    for chat, content in zip(chats, (plea, plea + pin), strict=True):
+        chat.write_text(content)
+    flags = ("--model", fast_model, "--out", tmp_path / "r.html")
+    assert "1 posts" in command("report", *chats, *flags, "--geojson", tmp_path / "m.geojson")[2]
+    assert "45.123412" in (tmp_path / "m.geojson").read_text()
+    flags = ("--model", fast_model, "--out", tmp_path / "results.csv", "--update")
+    said = [command("classify", chat, *flags)[2] for chat in chats]
+    assert ["now have a position" in each for each in said] == [False, True]

@@ -36,8 +36,10 @@ def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathe
     entries, classified = list[Entry](), list[Entry]()
     with open_event(None) as event:
         for file in files:
-            blocks = file.intake(event).add_all(file.blocks())
+            blocks = (intake := file.intake(event)).add_all(file.blocks())
             entries += (new := list(filter(None, chain.from_iterable(blocks))))
+            for number, position in intake.late_positions.items():  # They are numbered from 1.
+                entries[number - 1].post.position = position
             if (results := file.results) is None:
                 classified += new
                 continue

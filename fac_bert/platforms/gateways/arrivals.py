@@ -12,8 +12,8 @@ from typing import Any
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import DETAIL_COLUMNS
 from fac_bert.platforms.humanitarian.forms import fields_of
-from fac_bert.platforms.parsed import POSITION_COLUMNS, Post, PostParser
-from fac_bert.platforms.positions import position_finder
+from fac_bert.platforms.parsed import Post, PostParser
+from fac_bert.platforms.positions import POSITION_COLUMNS, position_finder
 from fac_bert.platforms.posts import made_id, post, set_aside
 from fac_bert.platforms.times.dating import Dating
 from fac_bert.platforms.times.parsing import Time
