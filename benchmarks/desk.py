@@ -1,6 +1,7 @@
 """A busy desk: how soon it answers and shows, its memory, and what a kill loses.
 
-    FAC_BERT_DATA=DIR python -m benchmarks.desk [--posts N] [--seconds N] [--kills N] [--authors N]
+    FAC_BERT_DATA=DIR python -m benchmarks.desk [--posts N] [--seconds N] [--authors N]
+    FAC_BERT_DATA=DIR python -m benchmarks.desk --kills 20
 
 The event is that of `benchmarks/report.py`. Posts arrive one by one: a sixth each of Turkish
 tweets and of SMS, and the rest from the Hagupit stream in its order. One screen is Chromium. The
@@ -205,7 +206,7 @@ async def killed(event: Path, kills: int) -> dict[str, int]:
     acknowledged: dict[str, set[str]] = {"posts": set(), "decisions": set()}
 
     async def hammer(client: aiohttp.ClientSession, name: str) -> None:
-        with suppress(aiohttp.ClientConnectionError, aiohttp.ClientPayloadError, RuntimeError):
+        with suppress(aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
             while True:
                 await ask(client, "/api/posts", post := next(posts))
                 acknowledged["posts"].add(post["id"])
@@ -214,11 +215,12 @@ async def killed(event: Path, kills: int) -> dict[str, int]:
                 acknowledged["decisions"].add(note["note"])
 
     for _ in range(kills):
-        async with desk(event) as (client, _):
+        async with desk(event) as (client, process):
             cases = draw.sample(json.loads(await ask(client, "/api/cases")), 6)
             hammers = [asyncio.create_task(hammer(client, case["id"])) for case in cases]
             await asyncio.sleep(draw.uniform(0.3, 1.5))
-        await asyncio.gather(*hammers)
+            process.kill()
+            await asyncio.gather(*hammers)
     queries = {"posts": "id FROM posts", "decisions": "value ->> 'text' FROM decisions"}
     with closing(sqlite3.connect(event)) as database:
         record = {"kills": kills}
@@ -235,18 +237,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.desk", description=__doc__)
     parser.add_argument("--posts", type=int, default=POSTS)
     parser.add_argument("--seconds", type=float, default=120)
-    parser.add_argument("--kills", type=int, default=20)
+    parser.add_argument("--kills", type=int, default=0, help="kill a small desk so often, instead")
     parser.add_argument("--authors", type=int, default=0, help="among whom the posts are shared")
     flags = parser.parse_args()
-    rows = sources()
+    record = {"machine": describe()}
     with tempfile.TemporaryDirectory() as folder:
-        make_event(event := Path(folder, "busy.sqlite"), *rows, flags.posts, flags.authors)
-        record = {"machine": describe(), **vars(flags)}
-        record |= asyncio.run(busy(event, flags.seconds, flags.authors))
+        event = Path(folder, "event.sqlite")
         if flags.kills:
-            make_event(event := Path(folder, "killed.sqlite"), *rows, KILLED_EVENT_POSTS)
-            record["kills"] = asyncio.run(killed(event, flags.kills))
-    save_record("desk_with_authors" if flags.authors else "desk", record)
+            make_event(event, *sources(), KILLED_EVENT_POSTS)
+            save_record("desk_kills", record | asyncio.run(killed(event, flags.kills)))
+            return
+        make_event(event, *sources(), flags.posts, flags.authors)
+        figures = asyncio.run(busy(event, flags.seconds, flags.authors))
+    save_record("desk_with_authors" if flags.authors else "desk", record | vars(flags) | figures)
 
 
 if __name__ == "__main__":

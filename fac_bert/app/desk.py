@@ -18,7 +18,7 @@ from fac_bert.app.board.board import Board
 from fac_bert.app.board.overview import overview_of
 from fac_bert.app.board.pacing import Paced
 from fac_bert.app.board.placing import surveyed
-from fac_bert.app.board.screen import Screen
+from fac_bert.app.board.screen import FEW_LINES, Screen
 from fac_bert.app.folders import private_folder
 from fac_bert.app.keeper import Keeper, Stored, keeping
 from fac_bert.app.page.render import desk_page
@@ -42,8 +42,9 @@ RECALLED_POSTS = 10_000  # The latest, from which the reader's hunch starts.
 NICENESS = 5
 RETRY_SECONDS = 5
 CHANGES_AT_ONCE = 400  # Of a file's posts, so that a decision doesn't wait for them all.
-OVERVIEW_REST, SURVEY_REST = 3, 10  # Times as long as each took, before it is made again.
+OVERVIEW_REST, SURVEY_REST = 4, 10  # Times as long as each took, before it is made again.
 LEAST_REST_SECONDS = 0.3
+SURVEYED_SHARE = 0.2  # Of a large event's lines. Fewer new ones hardly change where its towns are.
 
 
 @contextmanager
@@ -203,8 +204,9 @@ class Desk:
         if last != self._drawn:
             self._redraw(Paced)
             self.is_closed.wait(max(LEAST_REST_SECONDS, OVERVIEW_REST * (time.monotonic() - start)))
-        if board.is_unsurveyed and (start := time.monotonic()) > self._next_survey:
-            board.is_unsurveyed, meanings = False, meanings_in(board.decisions)
+        is_due = board.unsurveyed > max(0, SURVEYED_SHARE * (len(board.lines) - FEW_LINES))
+        if is_due and (start := time.monotonic()) > self._next_survey:
+            board.unsurveyed, meanings = 0, meanings_in(board.decisions)
             board.next_survey = surveyed(dict(board.lines), board.settings, meanings, Paced)
             self._next_survey = start + SURVEY_REST * (time.monotonic() - start)
         return False

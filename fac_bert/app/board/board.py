@@ -56,7 +56,7 @@ class Board:
         self.lines: dict[int, Line] = {}  # The folded ones, corrected and placed.
         self.survey = surveyed({}, settings, {}).survey
         self.next_survey: Surveyed | None = None
-        self.is_unsurveyed = False  # Whether lines have changed since the last one.
+        self.unsurveyed = 0  # Lines that have changed since the last one.
         self._folds, self._keys = Folds(), Counter[str]()
         locate = Locator(settings.gazetteer, settings.streets, ())
         self._caseload = Caseload(self.decisions, locate, self._folds.ids)
@@ -159,7 +159,7 @@ class Board:
             lines |= dict(self.lines) if self._adopt(whole) else {}
             lines |= dict(whole.placed())
         else:
-            self.is_unsurveyed |= bool(lines)
+            self.unsurveyed += len(lines)
             if (found := self.next_survey) is not None:
                 outdated = self.lines if self._adopt(found) else self.lines.keys() - found.lines
                 self._stale |= dict.fromkeys([*dict(found.placed()), *outdated])
