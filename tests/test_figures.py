@@ -260,6 +260,20 @@ def test_the_figures_of_cases_and_redaction_are_of_the_weights_that_ship():
     assert_has_rows("docs/results.md", wrong, *(row(f"{share:.1%}") for share in shares))
 
 
+def test_a_busy_desks_figures_are_its_records():
+    found, kills = record("triage/desk"), record("triage/desk_kills")
+    opens = (found[f"seconds_to_open{load}"]["first_cases"] for load in ("", "_when_busy"))
+    cells = [
+        f"{found['decisions']['within_0.2_s']:.0%}",
+        f"{found['calls_in_chromium']['within_2_s']:.0%}",
+        "{:.1f} s and {:.1f} s".format(*opens),
+        f"{found['peak_megabytes']:,.0f} MB",
+        f"{found['seconds_to_start']:.0f} s",
+        f"{kills['posts_lost']} and {kills['decisions_lost']}",
+    ]
+    assert_has_rows("docs/desk.md", *map(row, cells))
+
+
 def test_what_the_desk_learns_is_its_records():
     found = record("triage/learning")
     assert found["model"] == model_name("builtin")
