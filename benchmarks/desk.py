@@ -43,7 +43,7 @@ TOKEN, PORT = "a-token-for-the-benchmark", 7871
 URL = f"http://127.0.0.1:{PORT}"
 PAUSE_SECONDS = 0.4  # As in the page's script.
 KILLED_EVENT_POSTS = 2000  # A desk takes decisions only once it has read its event.
-DECISIONS = [
+DECISIONS: list[Any] = [
     *[{"status": "taken"}] * 4,
     *[{"status": "done"}, {"note": "boat 2"}] * 2,
     *({"call": False}, {"people": 4}),
@@ -106,7 +106,7 @@ def arrivals(authors: int) -> Iterator[dict[str, Any]]:
 
 
 async def screen(client: aiohttp.ClientSession, seen: dict[str, list[float]]) -> None:
-    asked, overview, own, page = {}, None, set[bytes](), None
+    asked, overview, own, page = dict[str, Any](), None, set[bytes](), None
     while True:
         start = time.time()
         content = await ask(client, f"/api/changes?{urlencode(asked)}")
@@ -132,7 +132,7 @@ async def paced(per_second: float, seconds: float, work: Any) -> None:
 
 async def busy(event: Path, seconds: float, authors: int) -> dict[str, Any]:
     posts, draw, start = arrivals(authors), random.Random(0), time.time()
-    sent, answers, seen = {}, defaultdict(list), defaultdict[str, list[float]](list)
+    sent, answers, seen = dict[str, float](), defaultdict(list), defaultdict[str, list[float]](list)
     async with desk(event) as (client, process), async_playwright() as playwright:
         record: dict[str, Any] = {"seconds_to_start": time.time() - start}
         names = [case["id"] for case in json.loads(await ask(client, "/api/cases"))]
