@@ -2,10 +2,12 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from fac_bert.errors import FacBertError
-from fac_bert.formats.disk.replacing import writing
+from fac_bert.event.file.database import OWNER_ONLY
+from fac_bert.formats.disk.replacing import replacing, writing
 
 VARIABLE = "FAC_BERT_EVENTS"
 ENDING = ".sqlite"
@@ -30,6 +32,13 @@ def new_event(name: str) -> Path:
     if path.exists():
         raise FacBertError(f"there is an event called {path.stem}. Open it, or give another name.")
     return path
+
+
+def write_secret(path: Path, content: bytes) -> None:
+    with replacing(path) as temporary:
+        with suppress(OSError):  # A stick may have no permissions.
+            temporary.chmod(OWNER_ONLY)
+        temporary.write_bytes(content)
 
 
 def private_folder(event: Path | None) -> Path:

@@ -96,7 +96,8 @@ def test_no_secret_reaches_a_log_the_page_or_a_download(desks, caplog, capfd, mo
     seen += caplog.text + "".join(capfd.readouterr()) + (folder / "keys.json").read_text()
     assert "+447700900321" in seen
     assert not [each for each in ("owners-own", "gateways-own", token) if each in seen]
-    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    modes = [stat.S_IMODE(each.stat().st_mode) for each in (folder, folder / "keys.json")]
+    assert modes == [0o700, 0o600]
 
 
 def test_guesses_are_slowed_and_those_who_are_in_go_on(desks, monkeypatch):

@@ -13,8 +13,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from fac_bert.app.access.address import is_number
+from fac_bert.app.folders import write_secret
 from fac_bert.errors import FacBertError, cause
-from fac_bert.formats.disk.replacing import replacing
 
 LIFE = timedelta(days=390)  # Apple's systems refuse a longer one.
 LEAST_LIFE_LEFT = timedelta(days=30)
@@ -69,7 +69,6 @@ def own_certificate(folder: Path, names: Sequence[str]) -> Certificate:
     )
     pem = serialization.Encoding.PEM
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    for target, content in ((key_path, secret), (path, made.public_bytes(pem))):
-        with replacing(target) as temporary:
-            temporary.write_bytes(content)
+    write_secret(key_path, secret)
+    write_secret(path, made.public_bytes(pem))
     return read_certificate(path, key_path)

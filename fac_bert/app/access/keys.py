@@ -8,8 +8,8 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
+from fac_bert.app.folders import write_secret
 from fac_bert.errors import FacBertError, reading
-from fac_bert.formats.disk.replacing import replacing
 
 TOKEN, HOOK_SECRET, TWILIO_TOKEN = "FAC_BERT_TOKEN", "FAC_BERT_HOOK_SECRET", "FAC_BERT_TWILIO_TOKEN"
 FILE = "keys.json"
@@ -109,8 +109,7 @@ class Keys:
     def _save(self) -> None:
         own = {"colleagues": self._colleagues, "browsers": self._browsers}
         if self._path:
-            with replacing(self._path) as temporary:
-                temporary.write_text(json.dumps(own | {"hook_secret": self._secret}), "utf-8")
+            write_secret(self._path, json.dumps(own | {"hook_secret": self._secret}).encode())
 
 
 def _new_token() -> str:

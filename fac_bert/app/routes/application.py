@@ -52,8 +52,9 @@ async def _refused(_: Request, error: Exception) -> Response:
     words, more = str(error), {}
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        name = ".".join(map(str, first["loc"][1:])) or "the JSON body"
-        words = f"check {name}. {first['msg']}."
+        name = ".".join(map(str, first["loc"][1:])) * (first["type"] != "json_invalid")
+        unread = "send a JSON object, with the header Content-Type: application/json."
+        words = f"check {name}. {first['msg']}." if name else unread
     elif isinstance(error, ConflictError):
         more = {"case": error.case}
     status = {ConflictError: 409, NoCaseError: 404}.get(type(error), 422)
