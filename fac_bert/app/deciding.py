@@ -36,16 +36,14 @@ def decide(desk: Desk, name: str, asked: Asked, by: str) -> dict[str, Any]:
     with desk.board.lock:
         shown = found(desk, name)
         notes = decisions.standing(NOTE, on=_numbers(shown.line.posts)) if asked.key else ()
-        if any(note.value == {"text": asked.note, "key": asked.key} for note in notes):
+        if any(note.value == _note(asked) for note in notes):
             return described(shown, decisions)
         _check(shown, asked, by, decisions)
         drafts = list(_drafts(desk, shown, asked))
         if not drafts:
             raise FacBertError("nothing was decided. Give a status, a note or a correction.")
-        posts = [[post.number for post in draft.posts] for draft in drafts]
-        at = _after(decisions.history(number for own in posts for number in own))
-        made = zip(drafts, posts, strict=True)
-        desk.record([Decision(draft.kind, draft.value, own, by, at) for draft, own in made])
+        at = _after(decisions.history(post.number for draft in drafts for post in draft.posts))
+        desk.record([Decision(kind, value, _numbers(own), by, at) for kind, value, own in drafts])
     if not (asked.is_only_a_mark and shown.line.is_call):
         desk.catch_up(PATIENCE_SECONDS)
     return described(desk.screen.homes([shown.id])[0], decisions)
@@ -95,9 +93,10 @@ def _drafts(desk: Desk, shown: Shown, asked: Asked) -> Iterator[Draft]:
     yield from corrections(asked, line, desk.board)
     if asked.merge:
         yield (merge := _merging(shown, other := found(desk, asked.merge)))
-        holders = {_status(each, decisions)[1] for each in (shown, other)}
-        if None in holders and len(holders) > 1:  # Else an old "open again" would free the crew.
-            yield mark("taken", merge.posts, **{"for": max(holders, key=lambda n: n is not None)})
+        holders = (_status(each, decisions)[1] for each in (shown, other))
+        crews = [holder for holder in holders if holder is not None]
+        if len(crews) == 1:  # Or an old "open again" of the other case would free that crew.
+            yield mark("taken", merge.posts, **{"for": crews[0]})
     if asked.split:
         yield (split := _splitting(shown, asked.split))
         if status != "open":  # Whoever went to the one household hasn't been to the other.
@@ -110,9 +109,11 @@ def _drafts(desk: Desk, shown: Shown, asked: Asked) -> Iterator[Draft]:
     elif asked.status or (asked.call and status == "dismissed"):
         yield mark((asked.status or "open").removeprefix("open"), line.posts)
     if asked.note:
-        yield Draft(
-            NOTE, {"text": asked.note} | ({"key": asked.key} if asked.key else {}), line.posts
-        )
+        yield Draft(NOTE, _note(asked), line.posts)
+
+
+def _note(asked: Asked) -> dict[str, Any]:
+    return {"text": asked.note} | ({"key": asked.key} if asked.key else {})
 
 
 def _unmerged(shown: Shown, decisions: Decisions, number: int) -> list[ReportedPost]:

@@ -58,17 +58,16 @@ class Decisions:
 
     def history(self, posts: Iterable[int]) -> list[Decision]:
         """Earliest first, with those that were undone."""
-        return _in_order(d for post in posts for d in self._by_post.get(post, ()))
+        return _in_order(self._on(posts))
 
     def standing(self, *kinds: str, on: Iterable[int] | None = None) -> list[Decision]:
         """Earliest first."""
-        among = list(self.by_number.values()) if on is None else self.history(on)
+        among = list(self.by_number.values()) if on is None else self._on(on)
         return _in_order(d for d in among if d.kind in kinds and d.number not in self.undone)
 
     def regroupings_of(self, posts: Iterable[int]) -> Iterator[Decision]:
         """Their merges and splits, undone or not, in no order."""
-        own = (decision for post in posts for decision in self._by_post.get(post, ()))
-        return (decision for decision in own if decision.kind in (MERGE, SPLIT))
+        return (decision for decision in self._on(posts) if decision.kind in (MERGE, SPLIT))
 
     def said_of(self, number: int, text: str) -> dict[str, Any]:
         """What people have settled of one post: `was_call`, `OF_POSTS` and `OF_TEXT`."""
@@ -105,6 +104,9 @@ class Decisions:
                 elif state == "" and verdicts.get(post) is False:
                     del verdicts[post]
         return verdicts
+
+    def _on(self, posts: Iterable[int]) -> Iterator[Decision]:
+        return (decision for post in posts for decision in self._by_post.get(post, ()))
 
 
 def _in_order(decisions: Iterable[Decision]) -> list[Decision]:

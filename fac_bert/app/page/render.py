@@ -32,9 +32,8 @@ def desk_page(overview: Overview, edition: str) -> bytes:
 
 
 def events_page(events: Sequence[Path], folder: Path) -> bytes:
-    style = report.assets(report.PACKAGE, "css", ("base",)) + report.assets(
-        PACKAGE, "css", ("desk",)
-    )
+    style = report.assets(report.PACKAGE, "css", ("base",))
+    style += report.assets(PACKAGE, "css", ("desk",))
     script = report.assets(PACKAGE, "js", ("asking", "events"))
     template = html_template(PACKAGE, "templates/events.html.jinja", hashed=report.hashed)
     times = [datetime.fromtimestamp(path.stat().st_mtime) for path in events]
