@@ -33,3 +33,13 @@ def add(event, query, fast_model, tmp_path):
         return query()
 
     return add
+
+
+@pytest.fixture
+def report(command, event, tmp_path):
+    def report(*flags, source=event):
+        status, _, errors = command("report", source, "--out", tmp_path / "r.html", *flags)
+        assert status == 0, errors
+        return (tmp_path / "r.html").read_text(encoding="utf-8")
+
+    return report

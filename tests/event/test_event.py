@@ -1,13 +1,11 @@
-"""The event's file, and the commands that fill and read it."""
+"""The commands that fill an event and read it."""
 
-import datetime
 import decimal
 import io
 import json
 import resource
 import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
 
@@ -16,25 +14,15 @@ from pyarrow import parquet
 
 import fac_bert
 from fac_bert import FacBertError
-from fac_bert.event.file import schema
 from fac_bert.event.file.event import Decision, open_event
 from fac_bert.formats import stream
 from fac_bert.formats.writers import write_table
 from fac_bert.platforms.columns import table_from_rows
 from fac_bert.report import run as report_run
 from tests import toy
-from tests.report.pages import copies, embedded, queue
+from tests.event.invented import FINDERS, POSTS, START
+from tests.report.pages import copies, queue
 
-FINDERS = toy.FIXTURES / "format_4" / "finders"
-START = datetime.datetime(2031, 3, 14, 8, tzinfo=datetime.UTC)
-POSTS = [
-    {
-        "id": str(1900000000000000000 + n),
-        "created_at": (START + datetime.timedelta(seconds=40 * n)).isoformat(),
-        "text": f"{row['text']} {n % 50}",
-    }
-    for n, row in enumerate(toy.posts(60))
-]
 KILLED_RUN = """
 import os, signal, sys
 from fac_bert.cli.main import main
@@ -57,16 +45,6 @@ def texts(rows):
 
 def classify_command(posts, model, event):
     return [sys.executable, "-m", "fac_bert", "classify", posts, "--model", model, "--out", event]
-
-
-@pytest.fixture
-def report(command, event, tmp_path):
-    def report(*flags, source=event):
-        status, _, errors = command("report", source, "--out", tmp_path / "r.html", *flags)
-        assert status == 0, errors
-        return (tmp_path / "r.html").read_text(encoding="utf-8")
-
-    return report
 
 
 def test_any_sqlite_tool_sees_the_columns_that_classify_writes(add, event, tmp_path):
@@ -180,15 +158,6 @@ def test_another_model_classifies_again_and_the_decisions_stay(add, event, label
         assert opened.decisions() == [taken._replace(number=1)]
 
 
-@pytest.mark.parametrize("change", ["DELETE FROM decisions", "UPDATE decisions SET by = ''"])
-def test_a_decision_is_only_ever_added(add, event, query, change):
-    add(POSTS[:1])
-    with open_event(event) as opened:
-        opened.decide([Decision("mark", {}, [1], "Ana", START)])
-    with pytest.raises(sqlite3.IntegrityError, match="only ever added"):
-        query(change)
-
-
 def test_since_last_is_since_the_last_page_that_showed_posts(add, report, monkeypatch):
     add(POSTS[5:10])
     assert sum(copy.is_new for copy in copies(report("--since", "last"))) == 5
@@ -259,45 +228,6 @@ def test_a_feed_settles_its_own_dates_or_says_that_it_cannot(
     assert "line 1: the day or the month may be first" in errors
 
 
-def newer(path):
-    with sqlite3.connect(path) as database:
-        database.execute("PRAGMA user_version = 99")
-
-
-def another_programs(path):
-    path.unlink()
-    with sqlite3.connect(path) as database:
-        database.execute("CREATE TABLE posts (text)")
-
-
-def overwritten(path):
-    data = path.read_bytes()
-    path.write_bytes(data[:-8192] + b"\xff" * 4096 + data[-4096:])
-
-
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (newer, "of version 99.*Upgrade"),
-        (another_programs, "not a fac-bert event"),
-        (lambda path: path.write_text("text\nhelp\n"), "not a fac-bert event"),
-        (lambda path: path.write_bytes(path.read_bytes()[:-5000]), "is damaged"),
-        (overwritten, "is damaged"),
-    ],
-)
-def test_a_file_that_is_no_sound_event_is_refused_and_untouched(
-    add, command, event, fast_model, tmp_path, spoil, message
-):
-    add(POSTS)
-    spoil(event)
-    before = event.read_bytes(), event.stat().st_mode
-    with pytest.raises(FacBertError, match=message):
-        add(POSTS[:1])
-    with pytest.raises(FacBertError, match=message):
-        report_run.write_report(event, out=tmp_path / "r.html")
-    assert (event.read_bytes(), event.stat().st_mode) == before
-
-
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -317,40 +247,6 @@ def test_a_mistake_gets_a_clear_error(add, command, tmp_path, monkeypatch, line,
     status, _, errors = command(*line.split())
     assert (status, message in errors.splitlines()[-1]) == (1, True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["export.jsonl", "flood.sqlite"]
-
-
-def test_a_migration_is_applied_once_and_whole_or_not_at_all(add, query, monkeypatch):
-    add(POSTS[:3])
-    migration = ["ALTER TABLE posts ADD COLUMN extra", "SELECT nonsense"]
-    schema.MIGRATIONS.append(migration)
-    try:
-        with pytest.raises(FacBertError):
-            add(POSTS[:4])
-        assert query("PRAGMA user_version") == [{"user_version": len(schema.MIGRATIONS) - 1}]
-        migration[:] = ["CREATE TABLE extra (a)"]
-        assert len(add(POSTS[:4]) + add(POSTS[:5])) == 9
-        assert query("PRAGMA user_version") == [{"user_version": len(schema.MIGRATIONS)}]
-    finally:
-        schema.MIGRATIONS.pop()
-
-
-@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
-def test_the_frozen_event_of_each_version_opens_whole(event, query, report, tmp_path, version):
-    shutil.copy(toy.FIXTURES / f"event_{version}" / "flood.sqlite", event)
-    files = toy.FIXTURES / "files_1"
-    page = report("--since", "last", "--results", tmp_path / "out.jsonl")
-    expected = toy.read_jsonl(files / "results.jsonl")
-    for row, old in zip(toy.read_jsonl(tmp_path / "out.jsonl"), expected, strict=True):
-        assert row.pop("classified_by").startswith("finders@")
-        for name in ("confidence", "urgency"):
-            assert row.pop(name) == pytest.approx(old.pop(name), abs=1e-5)
-        assert row == old
-    assert "Nothing is new." in page
-    assert sorted(mark["note"] for mark in embedded(page)["marks"]) == sorted(
-        mark["note"] for mark in json.loads((files / "marks.json").read_bytes())["marks"]
-    )
-    fac_bert.classify(files / "posts.jsonl", model=FINDERS, out=event)
-    assert len(query()) == len(expected)
 
 
 def test_a_file_is_followed_into_it_and_again_after_a_stop(
