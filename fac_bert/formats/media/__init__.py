@@ -1,0 +1,1 @@
+"""Pictures and recordings: finding them beside posts, and reading their words."""
