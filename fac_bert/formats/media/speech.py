@@ -1,0 +1,57 @@
+"""The words of a recording, as Whisper hears them on this computer."""
+
+import os
+import threading
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fac_bert.formats.media.errors import NotInstalledError
+
+if TYPE_CHECKING:
+    from fac_bert.formats.media.speech_whisper import Whisper
+
+# ONNX Runtime, which finds the speech, reports its use unless it sees this when it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+PACKAGES = {"av": "av", "ctranslate2": "ctranslate2", "faster_whisper": "faster-whisper"}
+MODEL_VARIABLE = "FAC_BERT_SPEECH_MODEL"
+
+_loading = threading.Lock()
+
+
+def check() -> None:
+    if missing := [name for module, name in PACKAGES.items() if not find_spec(module)]:
+        raise NotInstalledError(
+            f"recordings need the voice extra. Run `pip install {' '.join(missing)}`."
+        )
+
+
+def read(content: bytes) -> str:
+    """The words in the language spoken, or "" if nobody speaks."""
+    check()
+    from fac_bert.formats.media.speech_sound import decoded
+    from fac_bert.formats.media.speech_stretches import spoken_stretches
+
+    if not (stretches := spoken_stretches(decoded(content))):
+        return ""
+    with _loading:
+        whisper = _whisper(os.environ.get(MODEL_VARIABLE))
+    return whisper.words(stretches)
+
+
+def model_folder() -> Path:
+    """The model, ready to run. The first call downloads and converts it."""
+    check()
+    from fac_bert.formats.media.speech_cache import converted_folder
+
+    return converted_folder(os.environ.get(MODEL_VARIABLE))
+
+
+@cache
+def _whisper(name: str | None) -> "Whisper":
+    from fac_bert.formats.media.speech_cache import converted_folder
+    from fac_bert.formats.media.speech_whisper import Whisper
+
+    return Whisper(converted_folder(name))
