@@ -169,3 +169,10 @@ def labelled_texts(monkeypatch):
 def fast_model():
     """A stored export, which a new process opens without torch."""
     return toy.FIXTURES / "format_3" / "export"
+
+
+@pytest.fixture
+def media_engine(monkeypatch):
+    from tests.media import StandIn
+
+    return StandIn(monkeypatch)

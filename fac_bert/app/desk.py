@@ -23,11 +23,13 @@ from fac_bert.app.folders import private_folder
 from fac_bert.app.keeper import Keeper, Stored, keeping
 from fac_bert.app.page.render import desk_page
 from fac_bert.app.reader import Reader
+from fac_bert.app.transcribing import Transcribing
 from fac_bert.cases.corrections import meanings_in
 from fac_bert.errors import FacBertError, cause
 from fac_bert.event.answers import Model
 from fac_bert.event.file.event import Decision, Entry, Event
 from fac_bert.event.jobs.adding import use_model
+from fac_bert.event.jobs.transcribing import ENGINES
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.platforms.parsed import Post
 from fac_bert.report.settings import Settings
@@ -39,7 +41,7 @@ IDLE_SECONDS = 0.2  # Between two looks for what another command has added.
 GATHERING_SECONDS = 0.1  # For more posts to come, since each batch costs something of its own.
 FEW_UNREAD = 50  # They are read in a moment, and aren't worth telling of.
 RECALLED_POSTS = 10_000  # The latest, from which the reader's hunch starts.
-NICENESS = 5
+NICENESS, MEDIA_NICENESS = 5, 15  # People go before the model, and it before pictures and speech.
 RETRY_SECONDS = 5
 CHANGES_AT_ONCE = 400  # Of a file's posts, so that a decision doesn't wait for them all.
 OVERVIEW_REST, SURVEY_REST = 4, 10  # Times as long as each took, before it is made again.
@@ -65,6 +67,11 @@ def open_desk(path: Path, settings: Settings, source: ModelSource | None) -> Ite
         yield stack.enter_context(closing(Desk(path, keeper, reader, settings, model)))
 
 
+def _give_way(niceness: int) -> None:
+    if sys.platform == "linux":  # There each thread has a priority.
+        os.setpriority(os.PRIO_PROCESS, 0, max(os.getpriority(os.PRIO_PROCESS, 0), niceness))
+
+
 class Desk:
     def __init__(
         self, path: Path, keeper: Keeper, reader: Reader, settings: Settings, model: Model
@@ -77,7 +84,7 @@ class Desk:
         self._updated = threading.Condition()
         self._last_change = self._last_decision = self._drawn = 0
         self._next_survey = 0.0
-        self._troubles: dict[str, str] = {}
+        self._troubles: dict[object, str] = {}
         self.screen.tell(isReady=False, overview="", trouble="", unread=0, check=[])
         self._threads = [
             threading.Thread(target=self._repeat, args=own, daemon=True)
@@ -85,6 +92,7 @@ class Desk:
                 (self._read, self._has_posts),
                 (self._follow, self._has_answers),
                 (self._draw, self.is_closed),
+                *((self._transcribing(kind), self.is_closed) for kind in ENGINES),
             )
         ]
         for thread in self._threads:
@@ -92,13 +100,13 @@ class Desk:
 
     def close(self) -> None:
         self.is_closed.set()
-        for thread in self._threads:
+        for thread in self._threads:  # A recording that is cut off is heard at the next start.
             thread.join(RETRY_SECONDS)
 
     def add(self, posts: Sequence[Post]) -> Future[Stored]:
         def hurry(stored: Future[Stored]) -> None:
             if not stored.exception():
-                self._reader.hurry(stored.result())
+                self._reader.hurry((new.number, new.post.text) for new in stored.result() if new)
                 self._has_posts.set()
 
         stored: Future[Stored] = Future()
@@ -138,7 +146,7 @@ class Desk:
                 has_more, trouble = False, cause(error)
                 is_foreseen = isinstance(error, FacBertError)
                 logger.warning("The desk can't go on: %s.", trouble, exc_info=not is_foreseen)
-            self._troubles[work.__name__] = trouble
+            self._troubles[work] = trouble
             self.screen.tell(trouble=max(self._troubles.values()))
             if trouble:
                 self.is_closed.wait(RETRY_SECONDS)
@@ -146,8 +154,7 @@ class Desk:
                 wake.clear()
 
     def _read(self) -> bool:
-        if sys.platform == "linux":  # There each thread has a priority. People go before the model.
-            os.setpriority(os.PRIO_PROCESS, 0, max(os.getpriority(os.PRIO_PROCESS, 0), NICENESS))
+        _give_way(NICENESS)
         if has_read := self._reader.read_some():
             self._has_answers.set()
         unread = self._reader.unread
@@ -155,6 +162,17 @@ class Desk:
         if has_read and not unread:
             self.is_closed.wait(GATHERING_SECONDS)
         return has_read
+
+    def _transcribing(self, kind: str) -> Callable[[], bool]:
+        own = Transcribing(kind, self.keeper, self._reader)
+
+        def work() -> bool:
+            _give_way(MEDIA_NICENESS)
+            if has_read := own.read_next():
+                self._has_posts.set()
+            return has_read
+
+        return work
 
     def _follow(self) -> bool:
         def look(event: Event) -> tuple[Model | None, bool, bool, tuple[int, list[Entry]]]:

@@ -15,8 +15,10 @@ from fac_bert.event.decisions import CORRECTION, MARK
 from fac_bert.event.file.event import Decision, open_event
 from fac_bert.event.jobs.adding import files_to_add, store_file
 from fac_bert.event.jobs.advice import kept_notes, without_flags
+from fac_bert.event.jobs.transcribing import store_media
 from fac_bert.event.jobs.uploads import Upload
 from fac_bert.event.marks import read_marks
+from fac_bert.formats.media.kinds import kind_of
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import is_missing
 from fac_bert.platforms.columns import ReadOptions
@@ -49,6 +51,7 @@ class Dropped:
             "key": upload.key,
             "name": upload.path.name,
             "kind": self.kind,
+            "isMedia": kind_of(upload.path.name) is not None,
             "posts": upload.posts,
             "first": first,
             "problem": without_flags(upload.problem, [upload.path]),
@@ -86,7 +89,8 @@ class Dropped:
         )
         [file] = files_to_add([stream], options, "")
         with open_event(desk.path) as event:  # The gateways' posts go on between its blocks.
-            added = store_file(event, file)
+            added, with_media = store_file(event, file)
+            store_media(event, with_media)
         known = stream.count - added
         return f"Added {added:,} post(s)." + f" The event had the other {known:,}." * bool(known)
 

@@ -9,7 +9,7 @@ from fac_bert.app.hunch import Hunch
 from fac_bert.app.keeper import Keeper
 from fac_bert.cases.posts import CALL_URGENCY
 from fac_bert.event.answers import Model
-from fac_bert.event.file.event import Entry, Event
+from fac_bert.event.file.event import Event
 from fac_bert.event.jobs.answering import answering
 from fac_bert.formats.stream import BLOCK_ROWS
 from fac_bert.inference.engines import EngineChoice
@@ -53,8 +53,8 @@ class Reader:
     def close(self) -> None:
         self._open.close()
 
-    def hurry(self, entries: Iterable[Entry | None]) -> None:
-        self._new.extend([(entry.number, entry.post.text) for entry in entries if entry])
+    def hurry(self, posts: Iterable[tuple[int, str]]) -> None:
+        self._new.extend(list(posts))
 
     def recall(self, answered: Iterable[tuple[str, bool]]) -> None:
         """Earlier posts, and whether each is a call."""
@@ -79,7 +79,7 @@ class Reader:
             return False
         try:
             [(_, texts, answers)] = self._answer(lambda: [(None, list(posts.values()))])
-            self._keeper.do(lambda event: event.keep(list(posts), answers))
+            self._keeper.do(lambda event: event.keep(list(posts), answers, texts))
         except Exception:
             self._looked_at = 0  # Or they would never be read.
             raise

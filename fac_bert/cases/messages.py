@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fac_bert.cases.phones import Phone, phones_in, senders_phone
-from fac_bert.cases.posts import ReportedPost, by_time
+from fac_bert.cases.posts import UNREAD_MEDIA, ReportedPost, by_time
 from fac_bert.cases.wording import retweeted
 from fac_bert.model.processing import Span
 from fac_bert.places.addresses import Address, house_keys, near_keys, parse_address
@@ -101,11 +101,21 @@ class Content:
     def is_located(self) -> bool:
         return bool(self.addresses or self.position or self.short_links)
 
+    @property
+    def is_bare_pin(self) -> bool:
+        """A position and no words. A tweet that is only a link has its tag by chance."""
+        if self.post.status not in ("empty", UNREAD_MEDIA):
+            return False
+        is_sent = self.post.position and not self.post.text.strip()
+        return bool(is_sent or self.written_positions or self.short_links)
+
     @cached_property
     def may_be_call(self) -> bool:
         """Whether it has the parts of one, whatever the model made of them."""
         post = self.post
         if self.doubted_by:  # It stays in sight, and keeps its id.
+            return True
+        if self.is_bare_pin:
             return True
         if (post.urgency or 0) > NEAR_CALL_URGENCY and (
             self.is_located or post.name_spans or any(is_local(place) for place in self.places)

@@ -8,6 +8,7 @@ from fac_bert.model.processing import Span
 from fac_bert.platforms.parsed import Post
 
 CALL_URGENCY = 0.5  # Above it, a post is a call for help.
+UNREAD_MEDIA = "unread_media"  # The status of an empty post whose file may have words.
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""What a `DATA` argument means: a corpus name, a file, `-`, a `datasets` folder or a Hub id."""
+"""What a `DATA` argument means: a corpus name, a file, `-`, a folder or a Hub id."""
 
 import logging
 import os
@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from fac_bert.corpora import named
 from fac_bert.corpora.annotations import with_answers
-from fac_bert.corpora.files import open_file
+from fac_bert.corpora.files import open_file, open_folder
 from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.formats.media.kinds import kind_of
 from fac_bert.formats.readers import INPUT_EXTENSIONS, arrow_head
 from fac_bert.formats.stream import ARROW_BATCH_ROWS, Stream, arrow_records
 from fac_bert.formats.table import Table
@@ -71,18 +72,20 @@ def _open(source: Source, options: ReadOptions, usual_split: str) -> list[Stream
     # A name wins over a folder, which may well be the model that was trained on that corpus.
     if isinstance(source, str) and name.lower() in named.NAMES:
         return named.open_corpus(name.lower(), replace(options, format=None))
+    if os.path.isdir(path) and (streams := open_folder(path, options)):
+        return streams
     if os.path.isdir(path) or _is_hub_id(name):
         return _open_repository(name, options, usual_split)
     if not os.path.exists(path):
         raise FacBertError(
-            f"{name} was not found. Give a file, a datasets folder, a Hub id (owner/name) "
+            f"{name} was not found. Give a file, a folder, a Hub id (owner/name) "
             f"or a corpus name ({listing(named.NAMES)})."
         )
     return [open_file(path, options)]
 
 
 def _is_hub_id(name: str) -> bool:
-    is_local = os.path.exists(name) or name.lower().endswith(INPUT_EXTENSIONS)
+    is_local = os.path.exists(name) or name.lower().endswith(INPUT_EXTENSIONS) or kind_of(name)
     return bool(HUB_ID.fullmatch(name)) and not is_local
 
 

@@ -58,6 +58,7 @@ class Intake:
         self.words_suffice = words_suffice
         self.edits = 0  # New posts that have the id of a known one.
         self.late_positions: dict[int, Position] = {}  # Of known posts, if it has no file for them.
+        self.with_media: list[tuple[int, Post]] = []  # By their numbers, new or known.
         # The posts that a row of this source has been.
         self._database.execute("CREATE TEMP TABLE IF NOT EXISTS met (post INTEGER PRIMARY KEY)")
         self._database.execute("DELETE FROM met")
@@ -95,6 +96,8 @@ class Intake:
             )
             for at, number in pairs.items():
                 self._complete(number, known[number], rows[at], posts[at])
+            met_with = sorted((pairs | numbers).items())
+            self.with_media += [(number, posts[at]) for at, number in met_with if posts[at].media]
             entries = {
                 at: Entry(n, posts[at], keys_of(posts[at], self._numbering.lasting(rows[at])), {})
                 for at, n in numbers.items()
@@ -128,7 +131,7 @@ class Intake:
             )
 
     def _signs(self, posts: Sequence[Post], following: Sequence[Post]) -> list[Signs]:
-        words = [self._before, *(words_of(post.text) for post in (*posts, *following)), None]
+        words = [self._before, *(words_of(post.typed) for post in (*posts, *following)), None]
         self._before = words[len(posts)]
         return [
             Signs(words[at] or 0, facts_of(post), words[at - 1], words[at + 1])
@@ -221,7 +224,7 @@ class Intake:
 
 
 def _alone(post: Post) -> Signs:
-    return Signs(words_of(post.text), facts_of(post))
+    return Signs(words_of(post.typed), facts_of(post))
 
 
 def _record(number: int, signs: Signs) -> tuple[Any, ...]:

@@ -43,7 +43,7 @@ def keys_of(post: Post, signs: Signs) -> str:
 
 def seed_of(post: Post) -> str:
     """Saved marks hold digests of this, so it never changes."""
-    parts = (post.id, post.text) if _has_long_id(post) else (post.text, post.time, post.author)
+    parts = (post.id, post.typed) if _has_long_id(post) else (post.typed, post.time, post.author)
     return "\0".join(map(str, parts))
 
 

@@ -17,18 +17,27 @@ logger = logging.getLogger(__name__)
 HIDDEN = re.compile(r"(?:^|/)(?:\.[^/.]|__MACOSX/)")
 ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError)
 ENCRYPTED = 0x1  # A bit of a member's flags.
+# Python unpacks the other kinds without a limit, whatever size they declare.
+USUAL_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
-def zipped_files(
-    name: str, source: PinnedFile, search: Search, extensions: tuple[str, ...]
-) -> list[TextFile]:
-    """Those that hold the posts, among the files that have one of the `extensions`."""
+def open_archive(name: str, source: PinnedFile) -> zipfile.ZipFile:
     with reading(name):
         try:
-            archive = zipfile.ZipFile(source.open())  # It closes with the last of its files.
+            return zipfile.ZipFile(source.open())  # It closes with the last of its files.
         except ZIP_DAMAGE as error:
             message = f"{name} is not a whole zip ({cause(error)}). Copy it again."
             raise FacBertError(message) from error
+
+
+def zipped_files(
+    name: str,
+    archive: zipfile.ZipFile,
+    source: PinnedFile,
+    search: Search,
+    extensions: tuple[str, ...],
+) -> list[TextFile]:
+    """Those that hold the posts, among the files that have one of the `extensions`."""
     members = {
         member.filename: member
         for member in archive.infolist()
@@ -75,8 +84,7 @@ def _check(name: str, members: Sequence[zipfile.ZipInfo], source: PinnedFile) ->
     remedy = "Unzip it, and give the file of posts."
     if any(member.flag_bits & ENCRYPTED for member in members):
         raise FacBertError(f"{name} has a password. {remedy}")
-    # Python unpacks the other kinds without a limit, whatever size they declare.
-    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+    if any(member.compress_type not in USUAL_PACKINGS for member in members):
         raise FacBertError(f"{name} is packed in a way that isn't read. {remedy}")
     if len(members) > limits.ZIPPED_FILES:
         raise FacBertError(

@@ -1,6 +1,7 @@
 """One file to a `Stream` of rows."""
 
 import logging
+import posixpath
 import shutil
 import sys
 from collections.abc import Iterator
@@ -13,12 +14,13 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from fac_bert.errors import FacBertError, cause, listing, reading
-from fac_bert.formats.archives import zipped_files
+from fac_bert.formats.archives import open_archive, zipped_files
 from fac_bert.formats.delimited import open_delimited
 from fac_bert.formats.disk.pinned import PinnedFile
 from fac_bert.formats.disk.scratch import TemporaryFile, filling_scratch
 from fac_bert.formats.json_files import open_json, open_jsonl
 from fac_bert.formats.kinds import extension_by_start, with_packing
+from fac_bert.formats.media.attached import among, in_folder, zipped_media
 from fac_bert.formats.plain import open_lines, open_plain
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import (
@@ -122,11 +124,15 @@ def _open_pinned(source: PinnedFile, name: str, extension: str | None, search: S
         else:
             file = TextFile(name, source, search.encoding, extension.endswith(".gz"))
             stream = _open_text(file, extension.removesuffix(".gz"), search)
+            stream.attached = in_folder(source.path.parent)
     return stream
 
 
 def _open_zip(name: str, source: PinnedFile, search: Search) -> Stream:
-    files = zipped_files(name, source, search, TEXT_EXTENSIONS)
+    archive = open_archive(name, source)
+    files = zipped_files(name, archive, source, search, TEXT_EXTENSIONS)
+    folder = posixpath.dirname(files[0].name.removeprefix(f"{name}/"))
+    attached = among(zipped_media(name, archive, source.size), folder)
     if search.part and all(search.part.strip("/") in file.name for file in files):
         search = replace(search, part=None)
     chosen = search.extension if search.extension not in (BY_START, ".zip") else None
@@ -136,7 +142,7 @@ def _open_zip(name: str, source: PinnedFile, search: Search) -> Stream:
     if others:
         streams = [first, *others]
         first = first.remade(lambda: (each for stream in streams for each in stream.records()))
-    return replace(first, head=replace(first.head, name=name))
+    return replace(first, head=replace(first.head, name=name), attached=attached)
 
 
 def _open_text(file: TextFile, extension: str, search: Search) -> Stream:

@@ -30,6 +30,7 @@ class Stream:
     nested_rows: dict[str, Table] = field(default_factory=dict)  # A column's first list or object.
     example: Row = field(default_factory=dict)  # Of JSON: each column, filled if it is nested.
     copy: TemporaryFile | None = None  # Of a pipe, kept for as long as the stream.
+    attached: Callable[[str], Callable[[], bytes] | None] | None = None  # Files that rows name.
 
     def blocks(self) -> Iterator[Table]:
         rows, lines, size = list[Row](), list[int](), 0

@@ -17,6 +17,7 @@ KINDS = {
     ),
     (".doc", ".docx", ".odt", ".rtf", ".pages"): ("a document, which isn't read", AS_TEXT),
     (".pdf",): ("a PDF, which isn't read", AS_EXPORT),
+    (".mp4", ".mov", ".mkv", ".avi"): ("a video, which isn't read", "Save its sound as .mp3."),
     (".7z", ".rar"): ("an archive that isn't read", "Unpack it, and give the file of posts."),
 }
 # For a file that was renamed or piped in.

@@ -7,8 +7,10 @@ from datetime import datetime
 from typing import Any
 
 from fac_bert.formats.delimited import ROUNDED_ID
+from fac_bert.formats.media.attached import Attached
 from fac_bert.formats.table import Row, is_missing
 from fac_bert.platforms.columns import DETAIL_COLUMNS, detail_finder
+from fac_bert.platforms.media import FILE, Media, media_of
 from fac_bert.platforms.positions import POSITION_COLUMNS, Position, position_finder
 from fac_bert.platforms.posts import set_aside
 from fac_bert.platforms.times.dating import Dating
@@ -36,6 +38,12 @@ class Post:
     written_time: str | None = None
     when: Time | None = None  # None too if what is written can't be read, or is in doubt.
     delivery: str | None = None  # Of a message that was sent in: what only its retries share.
+    media: Media | None = None
+
+    @property
+    def typed(self) -> str:
+        """Its sender's own words, by which it is known whatever a machine has read or heard."""
+        return self.media.caption if self.media else self.text
 
     @property
     def time(self) -> datetime | None:
@@ -55,7 +63,10 @@ class Post:
 class PostParser:
     """For the rows of one source that have these columns."""
 
-    def __init__(self, columns: Sequence[str], dating: Dating) -> None:
+    def __init__(
+        self, columns: Sequence[str], dating: Dating, attached: Attached | None = None
+    ) -> None:
+        self._attached, self._has_media = attached, FILE in columns
         self._dating, self._position = dating, position_finder(columns)
         self._id, self._author, self._contact, self._link = (
             detail_finder(columns, role) for role in ("id", "author", "contact", "link")
@@ -64,6 +75,7 @@ class PostParser:
     def __call__(self, fields: Row, text_column: str, row: int) -> Post:
         cell, written = fields.get(text_column), self._dating.written(fields)
         id_, link = _text(self._id(fields)), _text(self._link(fields))
+        has_media = self._has_media and text_column == "text"
         return Post(
             text="" if is_missing(cell) else str(cell),
             fields=fields,
@@ -77,6 +89,7 @@ class PostParser:
             position=self._position(fields),
             written_time=written,
             when=read_time(written, self._dating.order) if written else None,
+            media=media_of(fields, self._attached) if has_media else None,
         )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
 from fac_bert.platforms.map_links import with_map_links
+from fac_bert.platforms.media import with_media
 from fac_bert.platforms.pins import Message, with_pins
 from fac_bert.platforms.positions import Position, position_of
 from fac_bert.platforms.posts import NO_POST, joined, post
@@ -113,7 +114,9 @@ def _post(message: Row, chat: Row) -> tuple[Row, Position | None]:
         author=message.get("from") or message.get("from_id"),
         link=f"https://t.me/c/{chat_id}/{id_}" if has_link else None,
     )
-    return row, position
+    is_decoration = message.get("media_type") in ("sticker", "animation")
+    file = None if is_decoration else message.get("photo") or message.get("file")
+    return with_media(row, file), position
 
 
 def _hidden_links(part: Any) -> Iterator[str]:

@@ -26,6 +26,7 @@ from fac_bert.report import tallies
 from fac_bert.report.counts import Kind, kinds_of
 from fac_bert.report.lines import Line, folded_lines, ranked, with_cases
 from fac_bert.report.marks import anonymous_marks, complete_keys
+from fac_bert.report.media import notes_of_unread
 from fac_bert.report.reading.results import Results, Source
 from fac_bert.report.scoring import score_posts
 from fac_bert.report.settings import Settings
@@ -125,7 +126,11 @@ def contents_of(
         **counts,
         title=shown(settings.title),
         sources=[source._replace(name=shown(source.name)) for source in sources],
-        notes=results.notes + (_note_of_unscored(results.posts) if has_calls else []),
+        notes=[
+            *results.notes,
+            *(_note_of_unscored(results.posts) if has_calls else []),
+            *notes_of_unread(results.posts),
+        ],
         lines=lines,
         cases=cases,
         likely=likely,

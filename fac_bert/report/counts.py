@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from fac_bert.cases.posts import UNREAD_MEDIA
 from fac_bert.corpora.labels import irrelevant_label
 from fac_bert.report.lines import Line
 from fac_bert.report.timeline import Timeline
 
 UNREAD_NAMES = {
+    UNREAD_MEDIA: "Not read: picture or recording",
     "unreadable": "Not read: unknown words",
     "too_long": "Not read: too long",
     "empty": "Not read: no words",

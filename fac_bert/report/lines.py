@@ -87,7 +87,8 @@ def wordings_of(posts: Sequence[ReportedPost]) -> list[Wording]:
 
 def folding_key(post: ReportedPost) -> Hashable:
     """Only posts that share it fold. The same words from two spots on the map are two posts."""
-    return post.label, post.status, post.position
+    is_unworded = post.media and not post.media.has_words  # Only a person can tell two apart.
+    return post.number if is_unworded else (post.label, post.status, post.position)
 
 
 def copies_among(

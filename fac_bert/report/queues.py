@@ -37,14 +37,23 @@ def queues_of(
         "unsure": [index for sure, index in doubts[:UNSURE_LINES] if sure < MAX_UNSURE_CONFIDENCE],
         "outside": [index for index, line in enumerate(lines) if line.is_outside],
         "foreign": [index for index, line in enumerate(lines) if line.language],
-        # Those with words come before the ones that are only a link.
-        "unread": sorted(classes[None], key=lambda index: lines[index].lead.status == "empty"),
+        "unread": _unread(lines),
         "sample": [
             index
             for label in labels
             for index in generator.sample(classes[label], min(SAMPLED_LINES, len(classes[label])))
         ],
     }
+
+
+def _unread(lines: Sequence[Line]) -> list[int]:
+    """Those with words, or with a file that may have some, come before bare links."""
+    found = [
+        index
+        for index, line in enumerate(lines)
+        if line.lead.label is None or any(p.media and not p.media.is_read for p in line.posts)
+    ]
+    return sorted(found, key=lambda index: lines[index].lead.status == "empty")
 
 
 def _possible(lines: Sequence[Line]) -> list[int]:

@@ -15,6 +15,7 @@ from fac_bert.corpora.language import language_codes
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError
 from fac_bert.event.file.database import is_event
+from fac_bert.event.jobs.gathering import Gathered, read_media
 from fac_bert.formats.disk.replacing import is_device, replacing
 from fac_bert.formats.writers import check_destination, check_output
 from fac_bert.platforms.columns import ReadOptions
@@ -22,7 +23,7 @@ from fac_bert.report.contents import Contents, contents_of
 from fac_bert.report.geojson import geojson_of
 from fac_bert.report.marks import take_marks
 from fac_bert.report.page.render import render_page
-from fac_bert.report.reading.results import results_of
+from fac_bert.report.reading.results import Results, results_of
 from fac_bert.report.reading.sources import Sourcing
 from fac_bert.report.settings import open_settings
 from fac_bert.store.locating import ModelSource
@@ -76,6 +77,7 @@ def write_report(
         date_order=date_order,
     )
     start = since.isoformat() if isinstance(since, datetime) else since and os.fspath(since)
+    outputs = [Path(each) for each in (out, geojson, cases) if each is not None]
     is_whole = not (redact or counts_only)
     with ExitStack() as stack:
         settings = open_settings(
@@ -98,27 +100,25 @@ def write_report(
         if marks and not (event and is_whole):
             raise FacBertError("--marks needs an event, and neither --redact nor --counts-only.")
         gathered = sourcing.gather(model)
-        read = results_of(gathered)
-        if read.languages and not languages:
-            settings = replace(settings, languages=language_codes(read.languages))
-        if cases is not None and "urgency" not in read.answers:
-            raise FacBertError(
-                "--cases needs the result column `urgency`, which these results lack. "
-                "Classify the posts with the built-in model."
-            )
-        news = sourcing.compare(read.posts, is_whole=is_whole)
         taking = partial(take_marks, event, [*map(Path, marks)])
-        contents = contents_of(read, news, settings, event, taking)
 
-        _write(path, render_page(contents))
-        if geojson is not None:
-            _write(Path(geojson), [geojson_of(contents)])
-        if cases is not None:
-            write_cases(sorted(contents.cases, key=Case.order), Path(cases))
+        def write(read: Results, news: str | None) -> Contents:
+            own = language_codes(languages or read.languages or "en")
+            contents = contents_of(read, news, replace(settings, languages=own), event, taking)
+            _write_files(contents, path, geojson, cases)
+            return contents
+
+        if _has_typed_before_media(gathered) and not any(map(is_device, outputs)):
+            write(results_of(gathered), None)
+            logger.info("Wrote %s with the typed posts. Pictures and recordings are next.", path)
+        read_media(gathered)
+        read = results_of(gathered)
+        contents = write(read, sourcing.compare(read.posts, is_whole=is_whole))
         # Last, so that a run that fails leaves its posts new for the next.
         sourcing.keep(gathered, read.posts)
         if event and not counts_only:
-            event.note_report(read.posts[-1].number, is_whole=is_whole)
+            unread = [post.number for post in read.posts if post.media and not post.media.is_read]
+            event.note_report(read.posts[-1].number, unread, is_whole=is_whole)
     _tell(
         path,
         contents,
@@ -143,6 +143,30 @@ def _check_cases(
         raise FacBertError(f"--cases and --results are both {path}. Give them two names.")
     check_output(path, 0)
     check_destination(path, inputs)
+
+
+def _has_typed_before_media(gathered: Gathered) -> bool:
+    """Then a first report has the typed posts, since the others may take an hour."""
+    has_work = any(entry.post.media and entry.post.media.load for entry in gathered.unread)
+    return has_work and any(entry.post.text for entry in gathered.entries())
+
+
+def _write_files(
+    contents: Contents,
+    page: Path,
+    geojson: str | os.PathLike[str] | None,
+    cases: str | os.PathLike[str] | None,
+) -> None:
+    if cases is not None and not contents.has_calls:
+        raise FacBertError(
+            "--cases needs the result column `urgency`, which these results lack. "
+            "Classify the posts with the built-in model."
+        )
+    _write(page, render_page(contents))
+    if geojson is not None:
+        _write(Path(geojson), [geojson_of(contents)])
+    if cases is not None:
+        write_cases(sorted(contents.cases, key=Case.order), Path(cases))
 
 
 def _write(path: Path, pieces: Iterable[str]) -> None:

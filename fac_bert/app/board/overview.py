@@ -8,6 +8,7 @@ from fac_bert.cases.likely import likely_the_same
 from fac_bert.event.decisions import Decisions
 from fac_bert.report.contents import Contents, counts_of, searched_spellings
 from fac_bert.report.lines import ranked
+from fac_bert.report.media import notes_of_unread
 
 
 class Overview(NamedTuple):
@@ -26,7 +27,7 @@ def overview_of(board: Board, listed: Callable[[Iterable[Any]], list[Any]] = lis
         **counts_of(lines, (), board.urgent, list(board.kinds)),
         title=settings.title,
         sources=board.source_names,
-        notes=(),
+        notes=notes_of_unread(post for line in lines for post in line.posts),
         lines=lines,
         cases=cases,
         likely=likely_the_same(cases),

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import sqlite3
+import zlib
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import fields
@@ -13,6 +14,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, HTTPException, Request
 from fastapi.responses import FileResponse
+from pydantic import Field
 from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 
@@ -22,11 +24,14 @@ from fac_bert.app.dropped import Dropped
 from fac_bert.app.office import Office
 from fac_bert.app.routes.needs import OpenDesk, ReadyDesk, TheOffice, Visitor, name_of
 from fac_bert.cases.records import write_cases
-from fac_bert.event.file.event import open_event
+from fac_bert.event.file.event import Event, open_event
 from fac_bert.event.jobs.uploads import Choice
 from fac_bert.formats.disk.partial import remove
 from fac_bert.formats.disk.replacing import writing
+from fac_bert.formats.media.kinds import media_type
+from fac_bert.platforms.media import Media
 from fac_bert.report.geojson import geojson_of
+from fac_bert.report.page.render import MEDIA_PATH
 
 MAX_WAITING_FILES = 50  # That were dropped and never added. One more removes the oldest.
 MAX_NAME_CHARACTERS = 60  # Of four bytes each, they fit any file system.
@@ -79,6 +84,27 @@ def add(
 def forget(key: str, office: TheOffice) -> None:
     if dropped := office.dropped.pop(key, None):
         remove(dropped.upload.path.parent)
+
+
+@router.get(MEDIA_PATH + "{number}")
+def media(
+    number: Annotated[int, Field(gt=0, lt=2**63)], office: TheOffice, desk: OpenDesk
+) -> FileResponse:
+    """From a file, since a player asks for its parts."""
+
+    def find(event: Event) -> tuple[bytes, Media | None]:
+        content = event.content(number)
+        return content, event.post(number).media if content else None
+
+    content, own = desk.keeper.do(find)
+    if own is None:
+        raise HTTPException(404, "The event has no picture or recording of that post.")
+    (path := _new_folder(office) / "media").write_bytes(content)
+    removing = BackgroundTask(remove, path.parent)
+    checksum = {
+        "ETag": f'"{zlib.crc32(content)}"'
+    }  # Or each part would seem to be of another file.
+    return FileResponse(path, 200, checksum, media_type(own.name), removing)
 
 
 @router.get("/api/downloads/{name}")

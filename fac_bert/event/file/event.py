@@ -20,6 +20,7 @@ from fac_bert.event.file.database import connected, damaged, transaction
 from fac_bert.event.file.view import renew_view
 from fac_bert.formats import stream
 from fac_bert.formats.table import Row
+from fac_bert.platforms.media import FILE, media_of
 from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.positions import Position
 from fac_bert.platforms.times.parsing import read_time
@@ -28,9 +29,10 @@ from fac_bert.store.naming import same_answers
 logger = logging.getLogger(__name__)
 
 DETAILS = ("id", "author", "contact", "link", "written_time", "time", "latitude", "longitude")
-ANSWERED = f"""post, source, row, text, text_column, fields, exact, keys, answer,
-    {", ".join(DETAILS)} FROM posts JOIN answers USING (post)"""
+POST = f"post, source, row, text, text_column, fields, exact, {', '.join(DETAILS)}"
+ANSWERED = f"keys, answer, {POST} FROM posts JOIN answers USING (post)"
 UNANSWERED = "FROM posts LEFT JOIN answers USING (post) WHERE NOT is_by_model(classified_by)"
+UNREAD_IN = ("unread in the last report", "unread in the last whole report")
 
 
 class Entry(NamedTuple):
@@ -125,9 +127,22 @@ class Event:
                 for number, post, keys, _ in entries
             ),
         )
-        is_changed = self.note("text columns", (entry.post.text_column for entry in entries))
-        if self.note("columns", (name for e in entries for name in e.post.fields)) or is_changed:
+        columns = (name for entry in entries for name in entry.post.fields)
+        self.note_columns(columns, (entry.post.text_column for entry in entries))
+
+    def note_columns(self, columns: Iterable[str], text_columns: Iterable[str] = ()) -> None:
+        is_changed = self.note("text columns", text_columns)
+        if self.note("columns", columns) or is_changed:
             self._renew_view()
+
+    def post(self, number: int) -> Post:
+        [row] = self.database.execute(f"SELECT {POST} FROM posts WHERE post = ?", [number])
+        return self._post(*row)
+
+    def content(self, number: int) -> bytes:
+        """Of a post's picture or recording. Nothing, if the post came without its file."""
+        found = self.database.execute("SELECT content FROM media WHERE post = ?", [number])
+        return next((content or b"" for (content,) in found.fetchall()), b"")
 
     def last_with_id(self, id_: str) -> int:
         query = "SELECT max(post) FROM posts WHERE id = ?"
@@ -167,12 +182,23 @@ class Event:
             texts = [_text(text, self._row(*cells), name) for _, text, name, *cells in block]
             yield [row[0] for row in block], texts
 
-    def keep(self, numbers: Sequence[int], answers: Sequence[Row]) -> None:
+    def keep(
+        self, numbers: Sequence[int], answers: Sequence[Row], texts: Sequence[str] = ()
+    ) -> None:
+        """`texts` are those answered. A caption may have got the words of its file meanwhile."""
         rows = zip(
             numbers, map(itemgetter(NAME_COLUMN), answers), map(answer_json, answers), strict=True
         )
         with transaction(self.database):
-            self.database.executemany("REPLACE INTO answers VALUES (?, ?, ?)", rows)
+            query = (
+                "SELECT post, text FROM media JOIN posts USING (post) WHERE post BETWEEN ? AND ?"
+            )
+            ends = min(numbers, default=0), max(numbers, default=0)
+            now = dict(self.database.execute(query, ends))
+            read = zip(numbers, texts, strict=False) if now else ()
+            stale = {n for n, text in read if n in now and now[n] != storable(text)}
+            fresh = (row for row in rows if row[0] not in stale)
+            self.database.executemany("REPLACE INTO answers VALUES (?, ?, ?)", fresh)
 
     def answers(self, after: int, last: int) -> list[Row]:
         query = "SELECT post, answer FROM answers WHERE true"
@@ -224,8 +250,14 @@ class Event:
         query = "SELECT ifnull(max(last_post), 0) FROM reports WHERE is_whole >= ?"
         return self.database.execute(query, [is_whole]).fetchone()[0]
 
-    def note_report(self, last: int, *, is_whole: bool) -> None:
+    def reported_unread(self, *, is_whole: bool) -> frozenset[int]:
+        """Those of its posts that lacked the words of their picture or recording."""
+        return frozenset(self.setting(UNREAD_IN[is_whole], []))
+
+    def note_report(self, last: int, unread: Sequence[int], *, is_whole: bool) -> None:
         try:
+            for name in UNREAD_IN[: 1 + is_whole]:
+                self.set(name, unread)
             now = _spelled(datetime.now(UTC))
             self.database.execute("INSERT INTO reports VALUES (?, ?, ?)", [now, last, is_whole])
         except sqlite3.OperationalError as error:  # An event on a locked stick can still be read.
@@ -251,10 +283,13 @@ class Event:
             after = block[-1][0]
             yield block
 
-    def _entry(self, number: int, source: str, row: int, text: str, name: str, *rest: Any) -> Entry:
-        fields, exact, keys, answer, id_, author, contact, link, written, time, *position = rest
+    def _entry(self, keys: str, answer: str, number: int, *rest: Any) -> Entry:
+        return Entry(number, self._post(number, *rest), keys, self.parsed(answer, answer_from))
+
+    def _post(self, number: int, source: str, row: int, text: str, name: str, *rest: Any) -> Post:
+        fields, exact, id_, author, contact, link, written, time, *position = rest
         cells = self._row(fields, exact)
-        post = Post(
+        return Post(
             text=_text(text, cells, name),
             fields=cells,
             text_column=sys.intern(name),
@@ -267,8 +302,10 @@ class Event:
             position=None if None in position else Position(*position),
             written_time=written,
             when=time and read_time(time),
+            media=media_of(cells, lambda _: partial(self.content, number))
+            if FILE in cells
+            else None,
         )
-        return Entry(number, post, keys, self.parsed(answer, answer_from))
 
     def _row(self, fields: str | None, exact: str | None) -> Row:
         return self.parsed(fields, partial(restored, exact=exact)) if fields else {}

@@ -78,4 +78,14 @@ MIGRATIONS: list[list[str]] = [
             for change, table in [("INSERT", "answers"), ("UPDATE", "posts")]
         ),
     ],
+    [
+        """CREATE TABLE media ( -- Pictures and recordings.
+            media INTEGER PRIMARY KEY AUTOINCREMENT,
+            post INTEGER NOT NULL UNIQUE,
+            kind TEXT NOT NULL,
+            is_due INTEGER NOT NULL, -- To be read.
+            content BLOB
+        )""",
+        "CREATE INDEX due_media ON media (kind) WHERE is_due",
+    ],
 ]

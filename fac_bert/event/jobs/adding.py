@@ -1,24 +1,33 @@
-"""Adding files to an event. All their posts are stored before the first is classified."""
+"""Adding files to an event. All their posts are stored first, and typed ones are answered first."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from fac_bert.event.answers import Model
 from fac_bert.event.file.event import Event, open_event
-from fac_bert.event.jobs.answering import answer_event
+from fac_bert.event.file.media import count_unread
+from fac_bert.event.jobs.answering import answer_event, answering
 from fac_bert.event.jobs.files import PostFile, post_files
+from fac_bert.event.jobs.transcribing import Transcriber, store_media
 from fac_bert.event.result_columns import ResultColumns, prefixes_of
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Table
 from fac_bert.inference.engines import EngineChoice
+from fac_bert.inference.progress import progress
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.times.dating import refuse_doubts
 from fac_bert.store.naming import same_answers
 
 logger = logging.getLogger(__name__)
+
+
+class StoredFile(NamedTuple):
+    added: int  # How many of its posts are new.
+    with_media: list[tuple[int, Post]]  # Their files are still to be given to `store_media`.
 
 
 def add_to_event(
@@ -33,13 +42,30 @@ def add_to_event(
     model, files = Model.at(choice.model), files_to_add(streams, options, prefix)
     with open_event(path, create=True) as event:
         choice = use_model(event, choice, model)
-        added = sum(store_file(event, file, words_suffice=words_suffice) for file in files)
+        stored = [store_file(event, file, words_suffice=words_suffice) for file in files]
+        added = sum(each.added for each in stored)
         known, last = sum(stream.count for stream in streams) - added, event.count
         logger.info(
             "Added %s post(s) to %s%s. It now has %s.",
             *(f"{added:,}", path, f", which had the other {known:,}" * bool(known), f"{last:,}"),
         )
         answer_event(event, choice, model, last)
+        store_media(event, [post for each in stored for post in each.with_media])
+        _answer_media(event, choice, model)
+        answer_event(event, choice, model, last)
+
+
+def _answer_media(event: Event, choice: EngineChoice, model: Model) -> None:
+    """Each is answered as soon as it is read, for whoever reports the event meanwhile."""
+    if not (count := count_unread(event)):
+        return
+    logger.info("Typed posts are done. Reading %s picture(s) or recording(s).", f"{count:,}")
+    local, transcriber = EngineChoice(choice.model, probabilities=True), Transcriber()
+    with answering(local, model) as answerer, progress(count) as advance:
+        for number in transcriber.fill(event):
+            sum(answerer.fill(event, number - 1, number))
+            advance(1)
+    transcriber.tell()
 
 
 def files_to_add(streams: Sequence[Stream], options: ReadOptions, prefix: str) -> list[PostFile]:
@@ -52,13 +78,12 @@ def files_to_add(streams: Sequence[Stream], options: ReadOptions, prefix: str) -
     return files
 
 
-def store_file(event: Event, file: PostFile, *, words_suffice: bool = False) -> int:
-    """How many of its posts are new."""
+def store_file(event: Event, file: PostFile, *, words_suffice: bool = False) -> StoredFile:
     event.note_habit(file.dating.habit)
     intake = file.intake(event, words_suffice=words_suffice)
     added = sum(each is not None for block in intake.add_all(_own_posts(file)) for each in block)
     intake.warn_of_edits()
-    return added
+    return StoredFile(added, intake.with_media)
 
 
 def use_model(event: Event, choice: EngineChoice, model: Model) -> EngineChoice:

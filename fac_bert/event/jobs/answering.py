@@ -44,8 +44,8 @@ class Answerer:
         blocks = event.unanswered(self.model.name, after, last)
         if self._choice.reads_everything_first:  # Another command may answer some meanwhile.
             blocks = list(blocks)
-        for numbers, _, answers in self(lambda: blocks):
-            event.keep(numbers, answers)
+        for numbers, texts, answers in self(lambda: blocks):
+            event.keep(numbers, answers, texts)
             yield len(numbers)
 
 

@@ -14,6 +14,7 @@ from fac_bert.errors import FacBertError, listing
 from fac_bert.event.answers import NAME_COLUMN, Layout, Model
 from fac_bert.event.file.event import Event
 from fac_bert.event.jobs.answering import Show, answering
+from fac_bert.event.jobs.transcribing import Transcriber
 from fac_bert.event.jobs.unfinished import unfinished
 from fac_bert.formats.disk.locking import sole_writer
 from fac_bert.formats.disk.replacing import is_device
@@ -23,6 +24,7 @@ from fac_bert.formats.writers import RowWriter, check_destination, check_output,
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.progress import progress
 from fac_bert.platforms.columns import ReadOptions
+from fac_bert.platforms.media import FILE, media_of
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +37,7 @@ class BulkJob:
         self, streams: list[Stream], engine: EngineChoice, options: ReadOptions, prefix: str = ""
     ) -> None:
         self.streams, self.engine, self.options, self.prefix = streams, engine, options, prefix
-        self.model = Model.at(engine.model)
+        self.model, self.transcriber = Model.at(engine.model), Transcriber()
         for stream in streams:
             stream.check_texts(options.text_column)
             self.layout().check_free(stream.head.name, stream.head.columns)
@@ -102,8 +104,11 @@ class BulkJob:
         return (table for stream in self.streams for table in stream.blocks())
 
     def _blocks(self, start: int = 0) -> Iterator[tuple[list[Row], list[str]]]:
-        tables = islice(self._tables(), start, None)
-        return ((table.rows, table.texts(self.options.text_column)) for table in tables)
+        tables = ((stream, table) for stream in self.streams for table in stream.blocks())
+        for stream, table in islice(tables, start, None):
+            if FILE in table.columns and table.require("text", self.options.text_column) == "text":
+                table.rows = [self.transcriber.row(row, stream.attached) for row in table.rows]
+            yield table.rows, table.texts(self.options.text_column)
 
     def _answered(self, event: Event | None) -> Iterator[Answered]:
         """`event` has the answers of the first rows, and gets those of the others."""
@@ -111,7 +116,8 @@ class BulkJob:
         with progress(self.count) as advance:
             for rows, texts in self._blocks() if event and event.answered else ():
                 answers = event.answers(done, done + len(rows)) if event else []
-                if len(answers) < len(rows):
+                # A machine may read or hear other words than it did in the stopped run.
+                if len(answers) < len(rows) or any(map(media_of, rows)):
                     break
                 # The model's folder may have another name by now.
                 yield rows, texts, [answer | {NAME_COLUMN: self.model.name} for answer in answers]
@@ -126,6 +132,7 @@ class BulkJob:
                     yield rows, texts, answers
                     done += len(rows)
                     advance(len(rows))
+        self.transcriber.tell()
 
 
 def claiming(path: Path, streams: Sequence[Stream]) -> AbstractContextManager[None]:

@@ -15,6 +15,7 @@ from fac_bert.event.jobs.files import post_files
 from fac_bert.event.jobs.follow import Follower
 from fac_bert.event.jobs.update import update_results
 from fac_bert.formats.disk.scratch import clear_leftovers
+from fac_bert.formats.media.kinds import kind_of
 from fac_bert.formats.readers import INPUT_EXTENSIONS
 from fac_bert.formats.search import Chosen, chosen_column
 from fac_bert.formats.stream import Stream, stream_of
@@ -47,8 +48,8 @@ def classify(
     """Label each post and find its deciding words. Returns the rows, or writes them to `out`.
 
     Args:
-        posts: A file, corpus name, Hub id or `Dataset`; a list of `Path`s; or the posts themselves,
-            as a list of strings or of dictionaries.
+        posts: A file, folder, corpus name, Hub id or `Dataset`; a list of `Path`s; or the posts
+            themselves, as a list of strings or of dictionaries.
         model: The folder or Hub id of a model or of an export. By default, the built-in model.
         out: A .csv, .tsv, .jsonl, .parquet or .xlsx file, or an event (.sqlite) to add to. With
             one, memory doesn't grow with the input.
@@ -154,5 +155,7 @@ def _given_posts(posts: Any, options: ReadOptions) -> Stream | None:
 
 
 def _is_file_name(text: str) -> bool:
+    if kind_of(text):
+        return os.path.isfile(text)
     may_be_a_post = text.lower().endswith((".js", ".zip")) and not os.path.isfile(text)
     return text.lower().endswith(INPUT_EXTENSIONS) and not may_be_a_post

@@ -28,7 +28,8 @@ class PostFile:
             self.stream.check_texts(self.text_column)
 
     def blocks(self) -> Iterator[list[Post]]:
-        parse, first_line = PostParser(self.stream.head.columns, self.dating), None
+        attached = None if self.results else self.stream.attached
+        parse, first_line = PostParser(self.stream.head.columns, self.dating, attached), None
         is_sheet = _kind(self.stream.head.name) in (".csv", ".tsv")
         for block in self.stream.blocks():
             first_line = first_line or block.lines[0]

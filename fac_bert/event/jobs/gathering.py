@@ -1,7 +1,7 @@
 """The posts of some files or of an event, each once and with its answer, and their export."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from fac_bert.errors import FacBertError
@@ -11,6 +11,7 @@ from fac_bert.event.jobs.adding import use_model
 from fac_bert.event.jobs.answering import answer_event, answering
 from fac_bert.event.jobs.bulk import Writer
 from fac_bert.event.jobs.files import PostFile
+from fac_bert.event.jobs.transcribing import Transcriber
 from fac_bert.formats.stream import stream_of
 from fac_bert.formats.table import Table
 from fac_bert.inference.engines import EngineChoice
@@ -18,6 +19,8 @@ from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
 from fac_bert.inference.results import Column
 from fac_bert.platforms.columns import table_from_rows
+from fac_bert.platforms.media import WAITING
+from fac_bert.platforms.parsed import Post
 from fac_bert.store.locating import BUILTIN, ModelSource
 
 
@@ -30,6 +33,7 @@ class Gathered:
     heads: list[Table]  # the columns of their sources,
     habits: list[str]  # how those give their times,
     kinds: dict[str, Column]  # and the columns of their answers.
+    unread: Sequence[Entry] = ()  # Whose pictures or recordings `read_media` is still to read.
 
 
 def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathered:
@@ -40,12 +44,15 @@ def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathe
             entries += (new := list(filter(None, chain.from_iterable(blocks))))
             for number, position in intake.late_positions.items():  # They are numbered from 1.
                 entries[number - 1].post.position = position
+            for number, post in intake.with_media:
+                _take_media(entries[number - 1], post)
             if (results := file.results) is None:
                 classified += new
                 continue
             for entry in new:
                 if results.is_answered(entry.post.fields):
                     entry.answer.update(results.answer(entry.post.fields))
+    unread = list(_due(entries))
     raw = [file for file in files if not file.results]
     unanswered = [entry for entry in entries if not entry.answer]
     model = Model.at(source or BUILTIN) if raw or source or unanswered else None
@@ -59,7 +66,48 @@ def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathe
         [file.stream.head for file in raw],
         [file.dating.habit for file in raw],
         model.columns(probabilities=model.ranks_by_class) if model else {},
+        unread,
     )
+
+
+def read_media(gathered: Gathered) -> None:
+    transcriber, changed = Transcriber(), []
+    with progress(len(gathered.unread)) as advance:
+        for entry in gathered.unread:
+            if (post := entry.post).media:
+                post.media, text, _ = transcriber(post.media)
+                changed += [entry] * (text != post.text)
+                _rewrite(post, text)
+            advance(1)
+    transcriber.tell()
+    if changed and gathered.model:
+        _classify(changed, gathered.model)
+
+
+def _due(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Results have said already why theirs weren't read."""
+    for entry in entries:
+        if (media := entry.post.media) and not media.is_read and (media.load or not entry.answer):
+            entry.post.media = replace(media, status=WAITING)
+            yield entry
+
+
+def _take_media(entry: Entry, other: Post) -> None:
+    """A later export may have the file of a known post, and later results may have its words."""
+    post, media = entry.post, other.media
+    if not media or post is other or (post.media and post.media.is_read and post.media.load):
+        return
+    if post.media and post.media.is_read:
+        post.media = replace(post.media, load=media.load)
+    elif media.is_read or media.load:
+        post.media = media
+        _rewrite(post, other.text)
+        entry.answer.clear()
+
+
+def _rewrite(post: Post, text: str) -> None:
+    cells = post.media.cells() if post.media else {}
+    post.text, post.fields = text, post.fields | cells | {post.text_column: text}
 
 
 def gather_event(event: Event, source: ModelSource | None) -> Gathered:

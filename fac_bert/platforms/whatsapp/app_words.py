@@ -25,6 +25,9 @@ IOS_ATTACHMENT = re.compile(
     r"|(?:image|video|audio|sticker|GIF|document|contact card|video note) omitted",
     re.IGNORECASE,
 )
+NO_MEDIA = re.compile(  # Of those, what can't be a picture or a recording of someone's own.
+    r"deleted|live location|sticker|\bSTK-|\bGIF\b|contact card|\.vcf\b", re.IGNORECASE
+)
 EDITED = re.compile(
     r" ?(?:\u200e<[^<>:]{1,60}>|<(?=[^<>]{0,30}(?i:me[sn]sa[gj]|nachricht))"
     r"[^<>]{0,40}\b(?:edit[eóa]|modifi|bearbeitet)[^<>]{0,6}>)\Z"
@@ -47,6 +50,8 @@ IOS_NOTICE = re.compile(  # With "@" for the name that the line has as its sende
     re.IGNORECASE | re.VERBOSE,
 )
 MAX_NOTICE_CHARACTERS = 400
+FILE_NAME = re.compile(r"<[^<>:\uff1a]+[:\uff1a]\s*([^<>]+?)\s*>|(.+) \([^()]+\)")
+STICKER = re.compile(r"STK-\d|\d+-STICKER-")
 
 _QUOTE = re.compile('["“”«»„]')
 
@@ -57,6 +62,12 @@ def is_ios_notice(text: str, sender: str) -> bool:
     words = " ".join(text.translate(NO_MARKS).split()).removesuffix(".")
     named = re.sub(rf"(?<!\S){re.escape(sender)}(?!\S)", "@", words) if sender else words
     return bool(IOS_NOTICE.fullmatch(named))
+
+
+def file_in(attachment: str | None) -> str | None:
+    """The name of the file in an export with media, unless it is a sticker."""
+    found = FILE_NAME.fullmatch(attachment.translate(NO_MARKS).strip()) if attachment else None
+    return None if not found or STICKER.match(name := found[1] or found[2]) else name
 
 
 def is_in_quotes(before: str, after: str) -> bool:

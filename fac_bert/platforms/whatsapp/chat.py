@@ -12,11 +12,14 @@ from fac_bert.errors import FacBertError
 from fac_bert.formats import limits
 from fac_bert.formats.stream import Record, Stream, survey
 from fac_bert.formats.table import Lines, Row
+from fac_bert.platforms.media import with_media
 from fac_bert.platforms.pins import Message, with_pins
 from fac_bert.platforms.posts import made_id, post
 from fac_bert.platforms.whatsapp.app_words import (
     APP_MARK,
     ATTACHMENT,
+    NO_MEDIA,
+    file_in,
     is_in_quotes,
     is_ios_notice,
     without_attachment,
@@ -175,13 +178,14 @@ def _messages(
             author=sender,
         )
         yield Message(
-            row,
+            with_media(row, file_in(attachment)),
             sender,
             stamp and seconds_of(stamp, orders),
             position=location.position if location else None,
             is_pin=location is not None,
             # It may be a notice in a language that isn't known, as "Ann joined" is from Ann.
             takes_pin=not (is_marked and sender and sender.lstrip("~ ") in text),
+            has_media=attachment is not None and not NO_MEDIA.search(attachment),
             line=entry.line,
         )
 

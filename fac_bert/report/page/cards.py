@@ -29,6 +29,16 @@ _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
 # The page's `data.js` takes these apart by position.
+class Sent(NamedTuple):
+    """A picture or a recording."""
+
+    kind: str
+    name: str
+    status: str
+    has_words: int
+    number: int  # Of its post, by which the page finds the file.
+
+
 class Copy(NamedTuple):
     keys: str
     minute: int | None  # Since 1970.
@@ -40,6 +50,7 @@ class Copy(NamedTuple):
     is_new: int
     plea: int  # The same for posts that are one plea. 0 for one that asks nothing, as a retweet.
     plain_key: str
+    media: Sent | int  # 0 for none, which is shorter than null.
 
 
 class Wording(NamedTuple):
@@ -189,7 +200,9 @@ def copy_of(post: ReportedPost, plea: int = 0) -> Copy:
     minute = minute_of(post.time) if post.time else None
     plain_key = "" if post.plain_key in post.keys else post.plain_key
     details = (minute, post.file, post.row, post.id, post.author, post.link)
-    return Copy(" ".join(post.keys), *details, +post.is_new, plea, plain_key)
+    own = post.media
+    sent = Sent(own.kind, own.name, own.status, +own.has_words, post.number) if own else 0
+    return Copy(" ".join(post.keys), *details, +post.is_new, plea, plain_key, sent)
 
 
 def _added(line: Line, is_redacted: bool) -> str:

@@ -19,6 +19,7 @@ from fac_bert.model.finders.needs import NEEDS
 from fac_bert.places import osm
 from fac_bert.report.contents import Contents
 from fac_bert.report.geojson import notices
+from fac_bert.report.media import carried
 from fac_bert.report.page import summary
 from fac_bert.report.page.cards import Card, Wording, cards_of, copy_of, members_of
 from fac_bert.report.page.case_cards import DOUBTS, EXACTNESS
@@ -31,10 +32,11 @@ from fac_bert.templates import html_template
 
 PACKAGE = "fac_bert.report.page"
 CARDS_AT_ONCE = 500
+MEDIA_PATH = "/api/media/"  # At a desk, before a post's number.
 STYLES = ("base", "briefing", "posts", "cases", "overview", "media")
 # They share one scope, and each uses only those before it until the page has started.
 SCRIPTS = (
-    *("data", "marks", "filters", "case", "history", "line", "overview", "list"),
+    *("data", "marks", "filters", "case", "history", "media", "line", "overview", "list"),
     *("exports", "sheet", "handover", "timeline", "map", "start"),
 )
 FROZEN_SCRIPTS = ("marking", "frozen")
@@ -59,13 +61,16 @@ def render_page(contents: Contents, live: Live | None = None) -> Iterator[str]:
     script = assets(PACKAGE, "js", SCRIPTS)
     script += live.script if live else assets(PACKAGE, "js", FROZEN_SCRIPTS)
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {hashed(style)}"
-    policy += "; connect-src 'self'; img-src data:" * bool(live)
+    media = {} if live else carried(contents.lines)
+    files = " 'self'" * bool(live) + " data:"
+    policy += f"; img-src{files}; media-src{files}" * bool(live or media)
+    policy += "; connect-src 'self'" * bool(live)
     places = summary.places_of(contents)
     times = [post.time for line in contents.lines for post in line.posts]
     is_news = bool(contents.since)
     return _template(shows_year).generate(
         {name: value for name, value in vars(contents).items() if name != "lines"},
-        **({} if contents.counts_only else _posts(contents, places, shows_year, live)),
+        **({} if contents.counts_only else _posts(contents, places, shows_year, live, media)),
         live=live,
         version=__version__,
         style=Markup(style),
@@ -113,7 +118,11 @@ def _urgent_bars(contents: Contents) -> list[int]:
 
 
 def _posts(
-    contents: Contents, places: summary.Places, shows_year: bool, live: Live | None
+    contents: Contents,
+    places: summary.Places,
+    shows_year: bool,
+    live: Live | None,
+    media: dict[int, str],
 ) -> dict[str, Any]:
     queues = queues_of(
         contents.lines,
@@ -126,6 +135,8 @@ def _posts(
     named = [[[ids[index] for index in own] for own in holders] for holders in members]
     data = _data(contents, places, shows_year) | {
         "queues": {name: [ids[index] for index in queue] for name, queue in queues.items()},
+        "media": media,
+        "mediaPath": live and MEDIA_PATH,
         "likely": [
             (DOUBTS[each.reason], own) for each, own in zip(contents.likely, named[-1], strict=True)
         ],

@@ -6,7 +6,7 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
-from fac_bert.cases.posts import ReportedPost
+from fac_bert.cases.posts import UNREAD_MEDIA, ReportedPost
 from fac_bert.errors import FacBertError, listing
 from fac_bert.event.file.event import Entry
 from fac_bert.event.result_columns import PROBABILITY, highlight, spans_in
@@ -41,6 +41,8 @@ def reported(entry: Entry, file: int, keys: list[str]) -> ReportedPost:
         found = listing([repr(entry.answer.get(column))])
         place = f"{post.source}, row {post.row}"
         raise FacBertError(f"{place}: {column} is {found}. {remedy}") from None
+    if answers["status"] == "empty" and post.media and not post.media.is_read:
+        answers["status"] = UNREAD_MEDIA
     own = {name: getattr(post, name) for name in POST_FIELDS}
     return ReportedPost(**own, **answers, number=entry.number, file=file, keys=keys)
 

@@ -4,7 +4,7 @@ Each way sets the posts' `is_new`, and returns what follows the word "since" on 
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import time
 
 from fac_bert.cases.posts import ReportedPost
@@ -20,9 +20,10 @@ LAST = "last"
 ANY_YEAR = 2000
 
 
-def since_last_report(posts: Sequence[ReportedPost], reported: int) -> str:
+def since_last_report(posts: Sequence[ReportedPost], reported: int, unread: Container[int]) -> str:
     for post in posts:
-        post.is_new = post.number > reported
+        has_come = post.number in unread and post.media is not None and post.media.has_words
+        post.is_new = post.number > reported or has_come
     return "the last report" if reported else "the event began"
 
 

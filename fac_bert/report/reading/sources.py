@@ -64,7 +64,8 @@ class Sourcing:
         if self._compared:
             return news.since_results(posts, self._compared)
         if self.event and self._since == news.LAST:
-            return news.since_last_report(posts, self.event.reported(is_whole=is_whole))
+            unread = self.event.reported_unread(is_whole=is_whole)
+            return news.since_last_report(posts, self.event.reported(is_whole=is_whole), unread)
         return news.since_time(posts, self._since, self._order) if self._since else None
 
     def keep(self, gathered: Gathered, posts: Sequence[ReportedPost]) -> None:

@@ -47,8 +47,9 @@ class Sharing:
         return replace(line, copies=[posts], places=places)
 
     def _post(self, post: ReportedPost, lead: ReportedPost) -> ReportedPost:
+        media = post.media and replace(post.media, name="", caption="", load=None)
         if self._counts_only:
-            return replace(post, position=None)
+            return replace(post, position=None, media=media)
         # Half of an address or of a number can't be recognised, so a cut copy has the whole text.
         worded = lead if is_cut_off(post.text) else post
         redaction = self._redactor(worded)
@@ -68,6 +69,7 @@ class Sharing:
             contact=None,
             keys=(),
             link=None,
+            media=media,
             position=None,
         )
 

@@ -40,7 +40,7 @@ function dropFile(given) {
   function draw(file) {
     const path = `/api/files/${file.key}`;
     const focused = lists.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-    const selects = listsOf(file).filter(([, , options]) => options.length && file.kind !== "marks").map(([name, title, options]) => {
+    const selects = listsOf(file).filter(([, , options]) => options.length && file.kind !== "marks" && !file.isMedia).map(([name, title, options]) => {
       const select = element("select", "", ...options.map(([value, words]) => new Option(words, value)));
       Object.assign(select, { name, ariaLabel: title, value: file.choice[name] });
       select.addEventListener("change", () => trying(select, problem, async () => draw(await ask("PATCH", path, { [name]: select.value }))));

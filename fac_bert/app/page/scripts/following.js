@@ -37,7 +37,7 @@ function swapOverview(page) {
   const focused = document.activeElement?.closest("#briefing, #overview") && document.activeElement;
   const opened = all("#overview :is(.unfolded, details[open])").map((part) => part.id);
   keepingChoices(() => takeOverview(JSON.parse(page.getElementById("data")?.textContent ?? "")));
-  for (const part of ["#summary", "header nav", "#briefing", "#overview"]) {
+  for (const part of ["#summary", "header nav", "#notes", "#briefing", "#overview"]) {
     document.querySelector(part)?.replaceChildren(...page.querySelector(part)?.childNodes ?? []);
   }
   const kinds = /** @type {HTMLSelectElement} */ (document.querySelector("select[name=kind]"));

@@ -8,8 +8,9 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const data = JSON.parse(byId("data").textContent);
 
 // The arrays are the tuples of cards.py and case_cards.py.
-const copyFrom = ([keys, minute, source, row, id, author, link, isNew, plea, plainKey]) => (
-  { keys: keys.split(" "), minute, source, row, id, author, link, isNew, plea, plainKey }
+const sentFrom = ([kind, name, status, hasWords, number]) => ({ kind, name, status, hasWords, number });
+const copyFrom = ([keys, minute, source, row, id, author, link, isNew, plea, plainKey, media]) => (
+  { keys: keys.split(" "), minute, source, row, id, author, link, isNew, plea, plainKey, media: media ? sentFrom(media) : null }
 );
 const wordingFrom = ([text, kind, spans, needSpans, placeSpans, isRightToLeft, posts]) => (
   { text, kind, spans, needSpans, placeSpans, isRightToLeft, posts: posts.map(copyFrom), searched: null }

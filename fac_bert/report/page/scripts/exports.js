@@ -1,5 +1,5 @@
 // Chosen lines as text for a chat, as a sheet, and as points for a map.
-/* global capitalised, data, isoOf, markInWords, markOf, notesOf, rowOf, spelled, stateOf, valuesOf, whereabouts */
+/* global capitalised, data, isoOf, machineWarning, markInWords, markOf, notesOf, rowOf, spelled, stateOf, valuesOf, whereabouts */
 /* exported actionList, chatText, geoJsonOf, whoIsThere */
 
 /** @typedef {{card: any, wording: any, post: any}} Chosen */
@@ -45,6 +45,7 @@ function chatText(lines) {
     return [
       [`${own?.ids[0] ?? at + 1}. ${what}`, card.where, timeOf(post)].filter(Boolean).join(" | "),
       `“${wording.text}”`,
+      machineWarning(card),
       whoIsThere(card) && capitalised(whoIsThere(card)),
       phones && `Phone: ${phones}`,
       // A chat app makes a pin of any coordinates, so those of a town's centre are left out.
@@ -88,6 +89,7 @@ const COLUMNS = [
   ["Map links", "#geo+url+list", ({ card }) => valuesOf(card, "link").join(" ")],
   ["Reported rescued", "#status+reported", ({ card }) => yesOrNothing(card.case?.isRescued)],
   ["Only a possible call", "#status+possible", ({ card }) => yesOrNothing(card.case?.isPossible)],
+  ["Read by a machine", "#meta+machine", ({ card }) => yesOrNothing(machineWarning(card))],
 ];
 
 /**

@@ -67,7 +67,7 @@ function copiesOf({ card, wording: shown, post: lead, posts }) {
     more.parentElement?.remove();
     for (const [wording, post] of others.splice(0, COPIES_AT_ONCE)) {
       const news = post.isNew && element("span", "tag new", "New");
-      list.append(element("li", "", wording && textOf(wording), element("p", "facts", news, ...factsOf(post))));
+      list.append(element("li", "", wording && textOf(wording), mediaOf(post), element("p", "facts", news, ...factsOf(post))));
     }
     if (others.length) list.append(element("li", "", more));
   }
@@ -93,9 +93,11 @@ function bodyOf(match, rank) {
   const [opener, copies] = copiesOf(match);
   const added = wording === card.wordings[0] && card.added
     && element("p", "added", "Copies add: ", element("bdi", "", card.added));
+  // A case's address may be from a picture among its other posts.
+  const elsewhere = card.case && !post.media && machineWarning(card) && element("p", "sent", machineWarning(card));
   return [
     element("label", "choose", box, element("span", "", number(rank))),
-    card.case && caseHeading(card), textOf(wording), card.case && factsOfCase(card), tagsOf(card),
+    card.case && caseHeading(card), textOf(wording), mediaOf(post), elsewhere, card.case && factsOfCase(card), tagsOf(card),
     element("p", "facts", ...factsOf(post), opener), added, card.case && caseLinks(card), copies,
   ].filter(Boolean);
 }
