@@ -1,8 +1,8 @@
-"""Adding rows to a file that has some: all at once, or a few at a time as they come."""
+"""Adding rows to a file that has some, all at once or as they come, and amending those it has."""
 
 import io
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from fac_bert.formats.disk.pinned import version_of
 from fac_bert.formats.disk.replacing import check_closed, is_device, replacing, writing
 from fac_bert.formats.growing_text import GrowingLines, GrowingTable
 from fac_bert.formats.search import Search
-from fac_bert.formats.stream import Stream
+from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Preview, Row, RowWriter, Table
 from fac_bert.formats.writers import (
     SEPARATORS,
@@ -34,7 +34,7 @@ class Contents(Protocol):
     def stream(self) -> Stream | None: ...
 
     def adding(
-        self, temporary: Path, head: Table, preview: Preview
+        self, temporary: Path, head: Table, preview: Preview, amended: Mapping[int, Row]
     ) -> AbstractContextManager[RowWriter]:
         """Make `temporary` a copy of the file, with the rows that are written below its own."""
 
@@ -55,19 +55,32 @@ class GrowingFile:
             raise search.column.missing(str(path), self.earlier.head.columns)
 
     @contextmanager
-    def extending(self, head: Table, preview: Preview) -> Iterator[RowWriter]:
-        """`row_writer`, for rows below the earlier ones. It adds all of them, or none."""
-        path, contents = self._path, self._contents
+    def extending(
+        self, head: Table, preview: Preview, amended: Mapping[int, Row] | None = None
+    ) -> Iterator[RowWriter]:
+        """`row_writer`, for rows below the earlier ones. It makes all of its changes, or none.
+
+        `amended` has cells to set in earlier rows, each by its number in `earlier.records`.
+        """
+        path, contents, amended = self._path, self._contents, amended or {}
+        columns = [*head.columns, *(column for cells in amended.values() for column in cells)]
+        head = replace(head, columns=list(dict.fromkeys(columns)))
         self._check_unchanged()
         with replacing(path) as temporary:
             with (
-                contents.adding(temporary, head, preview)
+                contents.adding(temporary, head, preview, amended)
                 if contents
                 else new_file(path, temporary, head, preview)
             ) as write:
                 yield write
                 self._check_unchanged()
             self._check_unchanged()  # Copying a large file takes time too.
+
+    def amend(self, amended: Mapping[int, Row], head: Table | None = None) -> None:
+        """`extending` by no rows. `head` has the types and highlights of the cells' columns."""
+        if amended:
+            with self.extending(replace(head or Table("", [], []), columns=[]), list, amended):
+                pass
 
     @contextmanager
     def appending(self) -> Iterator[RowWriter]:
@@ -106,8 +119,14 @@ class _GrowingParquet:
         self._path, self.stream = path, readers.open_file(path, search)
 
     @contextmanager
-    def adding(self, temporary: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
-        earlier = self.stream
+    def adding(
+        self, temporary: Path, head: Table, preview: Preview, amended: Mapping[int, Row]
+    ) -> Iterator[RowWriter]:
+        def records() -> Iterator[Record]:
+            for number, size, row in self.stream.records():
+                yield number, size, row | amended.get(number, {})
+
+        earlier = replace(self.stream, records=records)
         old, new = earlier.head.arrow_types, head.arrow_types
         types = {  # Where the two differ, a type is found that holds the values of both.
             name: kind

@@ -1,4 +1,4 @@
-"""A text file that gets more rows. Its lines stay as they are, and a torn last one is mended."""
+"""A text file that gets more rows. Lines that get no cells stay, and a torn last one is mended."""
 
 import codecs
 import csv
@@ -8,7 +8,7 @@ import logging
 import shutil
 import tempfile
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +18,7 @@ from typing import IO
 
 from fac_bert.errors import FacBertError
 from fac_bert.formats import delimited, limits
+from fac_bert.formats.cells import as_texts, json_lines
 from fac_bert.formats.disk.partial import create_beside
 from fac_bert.formats.disk.pinned import PIECE_BYTES, PinnedFile
 from fac_bert.formats.formulas import guarded
@@ -25,7 +26,7 @@ from fac_bert.formats.headers import HEADER_SEARCH_LINES
 from fac_bert.formats.json_files import line_records
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Stream, survey
-from fac_bert.formats.table import Preview, RowWriter, Table
+from fac_bert.formats.table import Preview, Row, RowWriter, Table
 from fac_bert.formats.text import BYTE_ORDER_MARK, TextFile
 from fac_bert.formats.writers import SEPARATORS, TEXT_SETTINGS, text_rows
 
@@ -65,14 +66,16 @@ class GrowingLines:
         return self._last.endswith("\n") and not self._is_unfinished
 
     @contextmanager
-    def adding(self, temporary: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
+    def adding(
+        self, temporary: Path, head: Table, preview: Preview, amended: Mapping[int, Row]
+    ) -> Iterator[RowWriter]:
         """The new rows wait aside, since any of them may be the one that was torn."""
         with tempfile.TemporaryFile("w+", dir=temporary.parent, **TEXT_SETTINGS) as new:
             with text_rows(new, self.slots(head.columns), self.separator, has_header=True) as write:
                 yield write
             new.seek(0)
             with temporary.open("w", **TEXT_SETTINGS) as file:
-                self._copy(file, head.columns)
+                self._copy(file, head.columns, amended)
                 if self._is_unfinished:
                     self._mend(file, new, head.columns)
                 shutil.copyfileobj(new, file)
@@ -92,8 +95,12 @@ class GrowingLines:
     def _read(self) -> Stream:
         return survey(self._name, lambda: line_records(self._whole))
 
-    def _copy(self, file: IO[str], columns: Sequence[str]) -> None:
-        file.writelines(line if line[-1:] in "\n" else f"{line}\n" for line in self._whole.lines())
+    def _copy(self, file: IO[str], columns: Sequence[str], amended: Mapping[int, Row]) -> None:
+        for number, line in enumerate(self._whole.lines(), 1):
+            if number in amended:
+                file.write(json_lines([json.loads(line) | amended[number]]))
+            else:
+                file.write(line if line[-1:] in "\n" else f"{line}\n")
 
     def _mend(self, file: IO[str], new: IO[str], columns: Sequence[str]) -> None:
         """Half an object would make the file unreadable, so it is kept elsewhere if need be."""
@@ -168,16 +175,23 @@ class GrowingTable(GrowingLines):
         stream, self._slots = delimited.survey(layout)
         return stream
 
-    def _copy(self, file: IO[str], columns: Sequence[str]) -> None:
+    def _copy(self, file: IO[str], columns: Sequence[str], amended: Mapping[int, Row]) -> None:
         slots, lines = self.slots(columns), self._whole.lines()
         file.writelines([BYTE_ORDER_MARK, *islice(lines, self._above)])
         added = guarded([str(name) for name in slots[len(self._slots) :]], is_undone=True)
+        number = self._above + 1  # Of the line on which a record starts.
         for text, cells in self._records(lines):
             row = text.rstrip("\r\n")
             more = added or [""] * (len(slots) - len(cells) if cells else 0)
             ending = text[len(row) :] if text.endswith("\n") else "\r\n"
-            file.write(row + (self._line(["", *more]) if more else "") + ending)
+            if number in amended:
+                file.write(
+                    self._line(_with_cells([*cells, *more], slots, amended[number])) + ending
+                )
+            else:
+                file.write(row + (self._line(["", *more]) if more else "") + ending)
             added = []
+            number += text.count("\n") + text.count("\r") - text.count("\r\n")
 
     def _line(self, cells: Sequence[str]) -> str:
         csv.writer(line := io.StringIO(newline=""), delimiter=self._separator).writerow(cells)
@@ -204,6 +218,12 @@ class GrowingTable(GrowingLines):
             logger.warning("%s ended in an unfinished row, which is kept.", self.path)
         else:
             file.writelines(text for n, (text, _) in enumerate(self._records(new)) if n != twin)
+
+
+def _with_cells(cells: list[str], slots: list[str | None], new: Row) -> list[str]:
+    texts = guarded(as_texts([*new.values()]), is_undone=True)
+    by_place = dict(zip(map(slots.index, new), texts, strict=True))
+    return [by_place.get(at, cell) for at, cell in enumerate(cells)]
 
 
 def _check_encoding(path: Path) -> None:

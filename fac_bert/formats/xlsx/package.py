@@ -1,4 +1,4 @@
-"""A workbook's zip, copied with more rows in one sheet.
+"""A workbook's zip, copied with more rows or cells in one sheet.
 
 Its XML is changed in a few places as text, since a library that loads and saves a workbook drops
 what it doesn't know, such as charts and pictures.
@@ -6,7 +6,7 @@ what it doesn't know, such as charts and pictures.
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -24,6 +24,7 @@ END = r"</(?:\w+:)?"
 ROW = re.compile(rf"{TAG}row\b([^>]*?)(?:/>|>(.*?){END}row>)", re.DOTALL)
 CELL = re.compile(rf"{TAG}c\b([^>]*?)(?:/>|>.*?{END}c>)", re.DOTALL)
 CONTENT = re.compile(rf"{TAG}(?:f\b|is>|v>[^<])")
+FORMULA = re.compile(rf"{TAG}f\b")
 FILLED_COLUMN = re.compile(rf"""{TAG}c\b[^>]*?\br=["']([A-Z]+)[^>]*>\s*{CONTENT.pattern}""")
 RANGE = re.compile(r"(\$?)([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
 NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x|\\Z)")
@@ -103,6 +104,26 @@ class Package:
     def row(self, number: int, cells: dict[int, Cell]) -> str:
         """A new row. Where people have formatted its empty cells, their format stays."""
         return _row(number, cells, self._blank.get(number), "spans|hidden")
+
+    def amend(self, rows: Mapping[int, dict[int, Cell]]) -> list[str]:
+        """Set cells of earlier rows, which keep their format. Returns those that have a formula.
+
+        They stay: a person wrote it, and Excel takes a workbook for damaged if one goes missing.
+        """
+        number, kept = self._place.header, []
+
+        def amended(row: re.Match[str]) -> str:
+            nonlocal number
+            number = int(_attribute(row[1], "r") or number + 1)
+            if number not in rows:
+                return row[0]
+            formulas = [at for at, cell in _cells(row) if FORMULA.search(cell[0])]
+            kept.extend(f"{get_column_letter(at)}{number}" for at in formulas if at in rows[number])
+            cells = {at: cell for at, cell in rows[number].items() if at not in formulas}
+            return _row(number, cells, row, "spans")
+
+        self._body = ROW.sub(amended, self._body) if rows else self._body
+        return kept
 
     def save(self, path: Path, rows: IO[bytes], last_row: int, added: dict[str, int]) -> None:
         """`rows` go down to `last_row`, and `added` has the width of each new column."""
@@ -223,11 +244,18 @@ def _escaped(words: str) -> str:
     return NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", words)
 
 
-def _row(number: int, cells: dict[int, Cell], old: re.Match[str] | None, dropped: str) -> str:
-    written, at = {}, 0
-    for cell in CELL.finditer(old[2] or "") if old else ():
+def _cells(row: re.Match[str]) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each with the number of its column."""
+    at = 0
+    for cell in CELL.finditer(row[2] or ""):
         place = _attribute(cell[1], "r")
         at = _corners(place)[0] if place else at + 1
+        yield at, cell
+
+
+def _row(number: int, cells: dict[int, Cell], old: re.Match[str] | None, dropped: str) -> str:
+    written = {}
+    for at, cell in _cells(old) if old else ():
         written[at] = cell[0]
         if at in cells and (style := _attribute(cell[1], "s")):
             cells[at] = cells[at]._replace(style=style)

@@ -1,7 +1,8 @@
 """Rows to a workbook, with the highlighted words in bold. A new one is an empty one that grows."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
@@ -10,7 +11,7 @@ from zipfile import ZipFile
 
 from xlsxwriter import Workbook
 
-from fac_bert.errors import FacBertError, cause
+from fac_bert.errors import FacBertError, cause, listing
 from fac_bert.formats import limits
 from fac_bert.formats.cells import as_text
 from fac_bert.formats.disk.pinned import PinnedFile
@@ -22,6 +23,8 @@ from fac_bert.formats.xlsx import package
 from fac_bert.formats.xlsx.package import Cell, Package
 from fac_bert.formats.xlsx.reader import read_sheet
 from fac_bert.formats.xlsx.workbooks import OWN_SHEET, SheetPlace
+
+logger = logging.getLogger(__name__)
 
 NARROWEST, WIDEST, WIDEST_POST = 8, 42, 70  # In characters.
 SHOWN_IN_FULL = 10**11  # From here on Excel shows 1E+11, and later it rounds.
@@ -76,8 +79,12 @@ class GrowingBook:
             ) from error
 
     @contextmanager
-    def adding(self, temporary: Path, head: Table, preview: Preview) -> Iterator[RowWriter]:
-        yield from _Sheet(self._path, self._package, self._place, head).filling(temporary, preview)
+    def adding(
+        self, temporary: Path, head: Table, preview: Preview, amended: Mapping[int, Row]
+    ) -> Iterator[RowWriter]:
+        sheet = _Sheet(self._path, self._package, self._place, head)
+        sheet.amend(amended)
+        yield from sheet.filling(temporary, preview)
 
 
 def _empty_book(columns: list[str], choices: dict[str, list[str]]) -> io.BytesIO:
@@ -142,6 +149,13 @@ class _Sheet:
         # The quote keeps "=1+1" text when somebody edits the cell.
         self.quoted, self.bold = style(1, quote=1), style(1, quote=1, font=bold)
 
+    def amend(self, amended: Mapping[int, Row]) -> None:
+        rows, blank = {}, Cell(self.plain, "n", "")
+        for number, row in amended.items():
+            rows[number] = {self.places[column]: blank for column in row} | self._cells(number, row)
+        if kept := self.book.amend(rows):
+            logger.warning("%s: formulas stay in %s, which got no value.", self.path, listing(kept))
+
     def filling(self, temporary: Path, preview: Preview) -> Iterator[RowWriter]:
         self._check(preview())
         with scratch_folder() as folder:
@@ -178,18 +192,21 @@ class _Sheet:
 
     def _row(self, row: Row) -> str:
         self.last_row += 1
+        return self.book.row(self.last_row, self._cells(self.last_row, row))
+
+    def _cells(self, number: int, row: Row) -> dict[int, Cell]:
         highlights, cells = self.head.highlights, {}
         post = next((column for column in highlights if row.get(column) is not None), None)
         for column in self.head.columns:
             if not is_missing(value := row.get(column)):
                 spans = row.get(highlights[column]) if column == post else None
-                cells[self.places[column]] = self._cell(column, value, spans)
-        return self.book.row(self.last_row, cells)
+                cells[self.places[column]] = self._cell(number, column, value, spans)
+        return cells
 
-    def _cell(self, column: str, value: Any, spans: Any) -> Cell:
+    def _cell(self, number: int, column: str, value: Any, spans: Any) -> Cell:
         text = value.isoformat() if isinstance(value, date) else as_text(value)
         if not _fits(text):
-            raise _too_long(f"{self.path}, row {self.last_row - 1}", column, text)
+            raise _too_long(f"{self.path}, row {number - 1}", column, text)
         self.widths[column] = max(self.widths[column], len(text))
         if isinstance(value, bool):
             return Cell(self.plain, "b", f"<v>{value:d}</v>")
