@@ -1,0 +1,147 @@
+"""Finds a picture's lines of writing in any script, and reads those that RapidOCR knows.
+
+It knows Latin, Greek, Chinese and Japanese, and leaves a gap where it meets another script.
+"""
+
+import math
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import rapidocr
+from PIL import Image, ImageOps
+
+from fac_bert.formats.media.errors import NotInstalledError
+
+MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
+SEARCH_WIDTH_PIXELS = 960  # Of the shorter side. Lines are found at this size, but read in full.
+TILE_PIXELS, OVERLAP_PIXELS = 2048, 256  # A long picture is searched in parts, to bound memory.
+LINE_PIXELS = 48  # The height at which both engines read a line.
+MAX_LINE_HEIGHTS = 150  # A longer line is a rule or a pattern, and would take much memory.
+LETTER_REACH = 0.45  # In line heights: ink this near a letter's middle is that letter's.
+_LOCK = threading.Lock()  # The engine keeps each call's options.
+
+
+class Word(NamedTuple):
+    text: str
+    left: float  # In pixels of its line's strip.
+    right: float
+    confidence: float  # From 0 to 1.
+
+
+@dataclass
+class Line:
+    left: float
+    top: float
+    right: float
+    bottom: float
+    height: float  # Of the writing: less than `bottom - top` if it slopes.
+    strip: Image.Image  # Level, LINE_PIXELS high, and dark on white.
+    words: list[Word]  # From left to right.
+    unread: float  # The length of ink that gave no letter, in line heights.
+
+    @property
+    def length(self) -> float:
+        """In line heights."""
+        return self.strip.width / LINE_PIXELS
+
+
+@cache
+def _engine() -> Any:
+    # Without these paths, it would download a model that is missing.
+    paths = {part: Path(rapidocr.__file__).with_name("models") / MODELS[part] for part in MODELS}
+    if not all(path.is_file() for path in paths.values()):
+        raise NotInstalledError("RapidOCR lacks its models. Run `pip install 'rapidocr==3.10.*'`.")
+    return rapidocr.RapidOCR(
+        params={
+            **{f"{part}.model_path": str(path) for part, path in paths.items()},
+            "Global.log_level": "error",
+            "Global.use_cls": False,
+            "Global.use_preprocess_img": False,
+            "Det.limit_side_len": 32,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # Typed posts keep the other cores.
+        }
+    )
+
+
+def outlines(picture: Image.Image) -> Iterator[list[np.ndarray]]:
+    """For each part of the picture, its lines' corners, clockwise from the top left."""
+    scale = min(SEARCH_WIDTH_PIXELS / min(picture.size), 1 if picture.width > 480 else 2)
+    scale = min(scale, TILE_PIXELS / picture.width)
+    width, height = (max(round(side * scale), 1) for side in picture.size)
+    small = picture.resize((width, height), Image.Resampling.LANCZOS)
+    margin = 16  # Writing that touches the edge is missed.
+    for top in range(0, max(height - OVERLAP_PIXELS, 1), TILE_PIXELS - OVERLAP_PIXELS):
+        bottom = min(top + TILE_PIXELS, height)
+        tile = np.asarray(small.crop((0, top, width, bottom)))[..., ::-1]
+        tile = np.pad(tile, ((margin, margin), (margin, margin), (0, 0)), "edge")
+        with _LOCK:
+            boxes = _engine()(tile, use_det=True, use_rec=False).boxes
+        start = top + OVERLAP_PIXELS / 2 if top else -math.inf
+        end = bottom - OVERLAP_PIXELS / 2 if bottom < height else math.inf
+        placed = [] if boxes is None else [box - margin + (0, top) for box in boxes]
+        yield _joined([box / scale for box in placed if start <= box[:, 1].mean() < end])
+
+
+def _joined(boxes: list[np.ndarray]) -> list[np.ndarray]:
+    """Pieces of one level line become one box: where two overlap, both would read a digit."""
+    lines: list[np.ndarray] = []
+    for box in sorted(boxes, key=lambda box: box[0, 0]):
+        for at, line in enumerate(lines):
+            low, high = sorted(math.dist(each[0], each[3]) for each in (line, box))
+            both = np.concatenate([line, box])
+            (left, top), (right, bottom) = both.min(axis=0), both.max(axis=0)
+            if box[0, 0] - line[1, 0] < low / 2 and bottom - top < high + low / 3 < 2.5 * low:
+                lines[at] = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+                break
+        else:
+            lines.append(box)
+    return lines
+
+
+def _strip(picture: Image.Image, corners: np.ndarray, size: tuple[int, int]) -> Image.Image:
+    corners = corners.clip(0, picture.size)
+    quad = corners[[0, 3, 2, 1]].ravel().tolist()
+    level = picture.transform(size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC)
+    width = max(round(size[0] * LINE_PIXELS / size[1]), 1)
+    grey = level.convert("L").resize((width, LINE_PIXELS), Image.Resampling.LANCZOS)
+    light = np.asarray(grey)
+    ground = np.median(np.concatenate([light[:3], light[-3:]]))
+    if light.mean() > ground:
+        grey = ImageOps.invert(grey)
+    return ImageOps.autocontrast(grey, cutoff=(1, 40))
+
+
+def read_strip(strip: Image.Image) -> tuple[list[Word], float]:
+    """Its words, and the length of ink that gave none."""
+    with _LOCK:
+        found = _engine()(strip.convert("RGB"), use_det=False, use_rec=True, return_word_box=True)
+    text, places = found.txts[0], found.word_results[0]
+    columns = iter(column for word in places.word_cols for column in word)
+    is_unread = (np.asarray(strip)[LINE_PIXELS // 4 : -LINE_PIXELS // 4] < 128).any(axis=0)
+    reach, words = LETTER_REACH * LINE_PIXELS, []
+    letters: list[tuple[str, float, float]] = []
+    for letter, confidence in zip(text + " ", [*places.confs[: len(text)], 0], strict=True):
+        if not letter.isspace():
+            middle = (next(columns) + 0.5) * strip.width / places.line_txt_len
+            is_unread[max(round(middle - reach), 0) : round(middle + reach)] = False
+            letters.append((letter, middle, confidence))
+        elif letters:
+            spelling, middles, confidences = zip(*letters, strict=True)
+            edges = middles[0] - reach / 3, middles[-1] + reach / 3
+            words.append(Word("".join(spelling), *edges, float(np.mean(confidences))))
+            letters = []
+    return words, is_unread.sum() / LINE_PIXELS
+
+
+def read_line(picture: Image.Image, corners: np.ndarray) -> Line | None:
+    width, height = (math.dist(corners[0], corners[at]) for at in (1, 3))
+    if min(width, height) < 4 or width > MAX_LINE_HEIGHTS * height:
+        return None
+    strip = _strip(picture, corners, (round(width), round(height)))
+    (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+    return Line(left, top, right, bottom, height, strip, *read_strip(strip))
