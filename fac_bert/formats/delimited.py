@@ -19,7 +19,7 @@ from fac_bert.formats.headers import (
     is_id_column,
     warn_of_rounding,
 )
-from fac_bert.formats.headless import is_number, without_header
+from fac_bert.formats.headless import ADVICE, first_rows, is_number, without_header
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Lines, Table
@@ -66,8 +66,7 @@ def _find_layout(name: str, lines: Lines, top: list[str], usual: str, search: Se
     except FacBertError as error:
         if layout := _headless(name, lines, top, usual, search):
             return layout
-        advice = "If it has no header, remove any title and give the column's number."
-        raise FacBertError(f"{error} {advice}") from error
+        raise FacBertError(f"{error} {ADVICE}") from error
     if not all(_is_blank(line) or SEPARATOR_LINE.fullmatch(line) for line in top[:above]):
         logger.info("%s: the header is on line %d; what is above it is a title.", name, above + 1)
     return Layout(name, lines, above, separator)
@@ -76,14 +75,11 @@ def _find_layout(name: str, lines: Lines, top: list[str], usual: str, search: Se
 def _headless(name: str, lines: Lines, top: list[str], usual: str, search: Search) -> Layout | None:
     hint = SEPARATOR_LINE.fullmatch(top[0]) if top else None
     above, separators = (1, hint[1]) if hint else (0, usual + SEPARATORS)
-    if not (found := without_header(top[above:], separators, search.column)):
+    separator, rows = first_rows(top[above:], separators)
+    if not (found := without_header(rows, search.column)):
         return None
-    logger.warning(
-        "%s: found no header, so the first row is read as a post too, from column %d. "
-        "--text-column takes another column's number, or its name if there is a header.",
-        *(name, found.text + 1),
-    )
-    return Layout(name, lines, above, found.separator, names=tuple(found.names))
+    found.warn(name)
+    return Layout(name, lines, above, separator, names=tuple(found.names))
 
 
 def _is_blank(line: str) -> bool:

@@ -1,6 +1,7 @@
 """A table that has no header: whether its first row is a post, and what to call its columns."""
 
 import csv
+import logging
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,6 +9,9 @@ from typing import NamedTuple
 
 from fac_bert.formats.search import Column
 
+logger = logging.getLogger(__name__)
+
+ADVICE = "If it has no header, remove any title and give the column's number."
 NO_SEPARATOR = "\x1f"  # For a table of one column, whose commas are those of its sentences.
 # In scripts that have no spaces, a few characters count as a word.
 WORD = re.compile(r"[\u0e00-\u109f\u1780-\u17ff]{4}|[\u3040-\u9fff]{2}|(?<!\S)[^\W\d_]\S*")
@@ -21,14 +25,19 @@ DETAILS = {  # By a name under which each is found.
 
 
 class Headless(NamedTuple):
-    separator: str
     names: list[str]
     text: int  # The column of posts, from 0.
 
+    def warn(self, source: str) -> None:
+        logger.warning(
+            "%s: found no header, so the first row is read as a post too, from column %d. "
+            "--text-column takes another column's number, or its name if there is a header.",
+            *(source, self.text + 1),
+        )
 
-def without_header(top: Sequence[str], separators: str, column: Column) -> Headless | None:
+
+def without_header(rows: list[list[str]], column: Column) -> Headless | None:
     """None unless the first row is plainly a post, or the user has given a column's number."""
-    separator, rows = _split(top, separators)
     if not rows or (column.chosen and not is_number(column.chosen)):
         return None
     words = [[len(WORD.findall(cell[:1000])) for cell in each] for each in zip(*rows, strict=True)]
@@ -49,14 +58,14 @@ def without_header(top: Sequence[str], separators: str, column: Column) -> Headl
         if (at := next(fitting, None)) is not None:
             names[at] = name
     names[text] = column.name
-    return Headless(separator, names, text)
+    return Headless(names, text)
 
 
 def is_number(chosen: str | None) -> bool:
     return bool(re.fullmatch(r"[0-9]{1,4}", chosen or ""))
 
 
-def _split(top: Sequence[str], separators: str) -> tuple[str, list[list[str]]]:
+def first_rows(top: Sequence[str], separators: str) -> tuple[str, list[list[str]]]:
     """The separator that gives the first rows as many cells each, and those rows."""
     readings = {each: _rows(top, each) for each in separators}
     for separator, rows in readings.items():

@@ -22,6 +22,7 @@ from fac_bert.formats.headers import (
     is_id_column,
     warn_of_rounding,
 )
+from fac_bert.formats.headless import ADVICE, Headless, is_number, without_header
 from fac_bert.formats.search import Search
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Table
@@ -30,6 +31,7 @@ from fac_bert.formats.xlsx.workbooks import (
     OWN_SHEET,
     Formula,
     SheetPlace,
+    SheetRow,
     open_workbook,
     sheet_place,
     sheet_rows,
@@ -47,6 +49,7 @@ class _Top:
     names: dict[int, str] = field(default_factory=dict)
     number: int | None = None
     has_title: bool = False
+    headless: Headless | None = None  # If its first row is a post.
 
 
 def read_sheet(
@@ -56,6 +59,8 @@ def read_sheet(
         tops = {sheet.title: _find_header(sheet, search) for sheet in book.worksheets}
         title = (is_results and _sheet_of_results(tops)) or _choose_sheet(name, book, tops, search)
         top = tops[title]
+        if top.headless:
+            top.headless.warn(name)
         if top.has_title:
             logger.info("%s: the header is row %d; what is above it is a title.", name, top.number)
         # Parsing a sheet is far slower than reading a copy of its rows.
@@ -78,15 +83,33 @@ def read_sheet(
 def _find_header(sheet: Any, search: Search) -> _Top:
     widest: dict[int, str] = {}
     previous = 0
-    rows = [*islice(sheet_rows(sheet), HEADER_SEARCH_LINES), (0, {})]
-    for (number, cells), (_, next_cells) in pairwise(rows):
+    rows = [*islice(sheet_rows(sheet), HEADER_SEARCH_LINES)]
+    # A column's number may also be a cell of some row, which would then pass for the header.
+    if is_number(search.column.chosen) and (top := _without_header(rows, search)):
+        return top
+    for (number, cells), (_, next_cells) in pairwise([*rows, (0, {})]):
         names = {at: str(_value(cell)) for at, cell in cells.items() if str(cell).strip()}
         texts, after_gap = list(names.values()), number > previous + 1
         below = [str(next_cells.get(at, "")) for at in {**names, **next_cells}]
         if is_header(texts, below, search, widest_above=len(widest), after_gap=after_gap):
             return _Top(names, number, has_title=bool(widest))
         widest, previous = max(widest, names, key=len), number if names else previous
-    return _Top(widest)
+    return _without_header(rows, search) or _Top(widest)
+
+
+def _without_header(rows: list[SheetRow], search: Search) -> _Top | None:
+    used = {at for _, cells in rows for at in cells}
+    # A number counts from column A, and otherwise an empty margin is no column.
+    first = 1 if search.column.chosen else min(used, default=1)
+    places = range(first, max(used, default=0) + 1)
+    texts = ([str(_value(cells.get(at, ""))) for at in places] for _, cells in rows)
+    filled = [row for row in texts if "".join(row).strip()]
+    if not (found := without_header(filled, search.column)):
+        return None
+    named = zip(places, found.names, strict=True)
+    names = {at: f"column {at}" if name.startswith("column ") else name for at, name in named}
+    kept = {at: name for at, name in names.items() if at in used or at == places[found.text]}
+    return _Top(kept, headless=found._replace(text=places[found.text] - 1))
 
 
 def _sheet_of_results(tops: dict[str, _Top]) -> str | None:
@@ -101,15 +124,17 @@ def _choose_sheet(name: str, book: Any, tops: dict[str, _Top], search: Search) -
         raise empty_file(name)
     visible = [title for title in filled if book[title].sheet_state == "visible"]
     with_posts = [title for title in filled if tops[title].number]
+    with_posts = with_posts or [title for title in filled if tops[title].headless]
     likely = [title for title in with_posts if title in visible] or with_posts or filled[:1]
     # A sheet that names its text comes before a raw export that is kept beside it.
     likely = [
         each for each in likely if search.names_column([*tops[each].names.values()])
     ] or likely
     title = search.choose_part(name, "sheet", filled if search.part else likely)
-    if not tops[title].number:
+    if not (tops[title].number or tops[title].headless):
         place = f"{name}, sheet {title!r}," if len(filled) > 1 else name
-        raise search.column.missing(place, list(tops[title].names.values()))
+        missing = search.column.missing(place, list(tops[title].names.values()))
+        raise FacBertError(f"{missing} {ADVICE}")
     others = [each for each in filled if each != title and each in visible + with_posts]
     if others and not search.part:
         logger.warning(
