@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from fac_bert.cases.households import Households, agree
 from fac_bert.cases.messages import Message
+from fac_bert.cases.parts import join_parts
 from fac_bert.cases.posts import by_time
 
 SENDER = "sender"
@@ -17,7 +18,9 @@ PLEA_GAP, DETAIL_GAP, RESCUE_GAP = timedelta(hours=24), timedelta(minutes=15), t
 def follow_sender(households: Households, messages: Sequence[Message]) -> None:
     """Details go to their pleas first, since they may show that two pleas are of two households."""
     ordered = sorted(messages, key=lambda m: (by_time(m.posts[0]), m.posts[0].number))
+    join_parts(households, ordered, SENDER)
     _attach_details(households, ordered)
+    _attach_pins(households, ordered)
     pleas = [m for m in ordered if m.is_plea and not m.content.is_news]
     homes = households.of(pleas)
     if len(homes) > MAX_PLEAS or not agree(homes):
@@ -46,6 +49,19 @@ def _attach_details(households: Households, ordered: Sequence[Message]) -> None:
         is_joined = any(households.merge_if_agreed(call, message, SENDER) for call in calls)
         if calls and not is_joined and message.content.is_located:
             message.is_made_plea = True
+
+
+def _attach_pins(households: Households, ordered: Sequence[Message]) -> None:
+    """One that no call took goes to the words beside it, as it would have in one export."""
+    for at, pin in enumerate(ordered):
+        is_bare = pin.posts[0].position and not pin.posts[0].text.strip()
+        if not (is_bare and pin.posts[0].time) or len(households.home(pin).messages) > 1:
+            continue
+        for other in (*ordered[max(at - 1, 0) : at], *ordered[at + 1 : at + 2]):
+            has_words = other.posts[0].text.strip() and not other.content.is_news
+            is_near = other.posts[0].time and _are_within(pin, other, DETAIL_GAP)
+            if has_words and is_near and households.merge_if_agreed(other, pin, SENDER):
+                break
 
 
 def _last_calls(ordered: Sequence[Message]) -> list[Message | None]:

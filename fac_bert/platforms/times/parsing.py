@@ -44,6 +44,11 @@ class Time(NamedTuple):
         return self.at.isoformat(timespec="minutes" if self.precision == "minutes" else "auto")
 
     @property
+    def seconds(self) -> float:
+        """Since a start that all times share, for the gap between two of one source."""
+        return (self.at.replace(tzinfo=None) - datetime.min).total_seconds()
+
+    @property
     def end(self) -> datetime:
         """The last second that it may mean."""
         seconds = {"day": 24 * 3600, "minutes": 60, "seconds": 1}[self.precision]
