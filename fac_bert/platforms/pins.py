@@ -1,7 +1,7 @@
 """A chat's pins, each given to the message that its sender wrote just before or after it."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from math import inf
 
@@ -21,7 +21,9 @@ class Message:
     position: Position | None = None
     is_pin: bool = False  # A named place is one too. It has words, so it keeps its row.
     takes_pin: bool = True
+    has_media: bool = False  # A picture or a recording, whether or not the export has its file.
     line: int = 0
+    size: int = 0
     is_given: bool = False
 
     @property
@@ -31,15 +33,25 @@ class Message:
 
 def with_pins(messages: Iterable[Message]) -> Iterator[Message]:
     """In their order, with positions in their rows, and without the bare pins that were given."""
-    for message in _paired(messages):
+    # A picture between the words and the pin doesn't part them, so the words choose first.
+    for message in _paired(_paired(messages, _is_pin_or_words), _is_left_over):
         if message.position:
             message.row.update(zip(POSITION_COLUMNS, message.position, strict=True))
         if message.has_words or not message.is_given:
             yield message
 
 
-def _paired(messages: Iterable[Message]) -> Iterator[Message]:
-    """Each is held back for as long as a later one may change it."""
+def _is_pin_or_words(message: Message) -> bool:
+    return message.is_pin or (message.has_words and message.takes_pin)
+
+
+def _is_left_over(message: Message) -> bool:
+    is_free = not message.is_given if message.is_pin else message.has_media
+    return is_free and not message.has_words
+
+
+def _paired(messages: Iterable[Message], counts: Callable[[Message], bool]) -> Iterator[Message]:
+    """Among those that count. Each is held back for as long as a later one may change it."""
     held, senders = deque[Message](), dict[Hashable, _Sender]()
 
     def released() -> Message:
@@ -55,8 +67,7 @@ def _paired(messages: Iterable[Message]) -> Iterator[Message]:
         if message.sender is None or message.seconds is None:
             senders.pop(message.sender, _Sender()).settle()
         else:
-            # A picture between the words and the pin doesn't part them.
-            if message.is_pin or (message.has_words and message.takes_pin):
+            if counts(message):
                 senders.setdefault(message.sender, _Sender()).add(message)
             while _gap(held[0], message) > 2 * NEAR_SECONDS:
                 yield released()

@@ -1,15 +1,15 @@
 """Telegram Desktop's `result.json`, of one chat or of a whole account."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from fac_bert.formats.paths import dig
+from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.map_links import with_map_links
 from fac_bert.platforms.media import with_media
 from fac_bert.platforms.pins import Message, with_pins
-from fac_bert.platforms.positions import Position, position_of
+from fac_bert.platforms.positions import POSITION_COLUMNS, Position, position_of
 from fac_bert.platforms.posts import NO_POST, joined, post
 from fac_bert.platforms.times.parsing import read_time, utc_time
 
@@ -19,7 +19,8 @@ CHAT_LISTS = ("chats.list", "left_chats.list")
 LINKED_CHATS = ("_channel", "_supergroup")  # The ends of the types whose messages have a link.
 CHAT_TYPES = (*LINKED_CHATS, "personal_chat", "bot_chat", "private_group", "saved_messages")
 # A channel's admins sign their posts, and a forwarded pin is where its first sender was.
-SENDER_FIELDS = ("from_id", "from", "author", "forwarded_from")
+SENDER_FIELDS = ("from_id", "from", "author", "forwarded_from", "chat_id")
+PIN = "location_information"
 LINKED_FIELDS = ("text", "rich_message", "todo_list")
 
 
@@ -44,23 +45,47 @@ def rows(record: Row) -> list[Row]:
     return [row for chat in chats for row in _posts(chat)]
 
 
+def with_pins_given(posts: Stream) -> Stream:
+    """For a file with a message in each record, whose pins `rows` can't pair."""
+
+    def records() -> Iterator[Record]:
+        messages = (_message(row, line, size) for line, size, row in posts.records())
+        return ((each.line, each.size, each.row) for each in with_pins(messages))
+
+    return posts.remade(records)
+
+
 def _posts(chat: Row) -> list[Row]:
     every = chat.get("messages") or []
-    sent = [message for message in every if message.get("type") != "service"]
-    pins = list(map(_pin, sent))
-    pinners = {_sender(message) for message, pin in zip(sent, pins, strict=True) if pin}
-    messages = []
-    for message, pin in zip(sent, pins, strict=True):
-        row, linked = _post(message, chat)
-        # Times are slow to read, and matter only beside a pin.
-        sender = _sender(message) if pinners else None
-        seconds = _seconds(row) if sender and sender in pinners else None
-        messages.append(Message(row, sender, seconds, pin or linked, is_pin=pin is not None))
-    return [message.row for message in with_pins(messages)] + [NO_POST] * (len(every) - len(sent))
+    posts = [_post(message, chat) for message in every if message.get("type") != "service"]
+    notices = [NO_POST] * (len(every) - len(posts))
+    if any(PIN in row for row in posts):  # Times are slow to read, and matter only beside a pin.
+        posts = [message.row for message in with_pins(map(_message, posts))]
+    return posts + notices
+
+
+def _message(row: Row, line: int = 0, size: int = 0) -> Message:
+    pin, time = _pin(row), read_time(row.get("post_time") or "")
+    return Message(
+        row,
+        _sender(row),
+        time.seconds if time else None,
+        pin or position_of(*map(row.get, POSITION_COLUMNS)),
+        is_pin=pin is not None,
+        has_media=bool(_file(row)),
+        line=line,
+        size=size,
+    )
+
+
+def _file(message: Row) -> Any:
+    """Its name, or the app's remark that the export leaves it out."""
+    is_decoration = message.get("media_type") in ("sticker", "animation")
+    return None if is_decoration else message.get("photo") or message.get("file")
 
 
 def _pin(message: Row) -> Position | None:
-    if not isinstance(point := message.get("location_information"), dict):
+    if not isinstance(point := message.get(PIN), dict):
         return None
     return position_of(point.get("latitude"), point.get("longitude"))
 
@@ -68,11 +93,6 @@ def _pin(message: Row) -> Position | None:
 def _sender(message: Row) -> str | None:
     is_known = message.get("from_id") or message.get("from")
     return str([message.get(name) for name in SENDER_FIELDS]) if is_known else None
-
-
-def _seconds(row: Row) -> float | None:
-    time = read_time(row["post_time"] or "")
-    return (time.at.replace(tzinfo=None) - datetime.min).total_seconds() if time else None
 
 
 def _is_account(record: Row) -> bool:
@@ -88,8 +108,7 @@ def _is_message(row: Row) -> bool:
     return has_kind and (has_pieces or bool({"date_unixtime", "from_id", "actor_id"} & row.keys()))
 
 
-def _post(message: Row, chat: Row) -> tuple[Row, Position | None]:
-    """With the position of a link behind its words."""
+def _post(message: Row, chat: Row) -> Row:
     pieces, chat_id, id_ = message.get("text"), chat.get("id"), message.get("id")
     text = _text(pieces) or joined(
         *_paragraphs(message.get("rich_message")),
@@ -113,10 +132,9 @@ def _post(message: Row, chat: Row) -> tuple[Row, Position | None]:
         time=utc_time(message.get("date_unixtime")) or message.get("date"),
         author=message.get("from") or message.get("from_id"),
         link=f"https://t.me/c/{chat_id}/{id_}" if has_link else None,
+        position=position,
     )
-    is_decoration = message.get("media_type") in ("sticker", "animation")
-    file = None if is_decoration else message.get("photo") or message.get("file")
-    return with_media(row, file), position
+    return with_media(row, _file(message))
 
 
 def _hidden_links(part: Any) -> Iterator[str]:
