@@ -38,6 +38,14 @@ class ByFile(Protocol):
         """What `ByRecord.rows` is, for this file."""
 
 
+@runtime_checkable
+class Form(Protocol):
+    """A platform whose own notes say what became of each question's answers."""
+
+    def questions(self, columns: Sequence[str], /) -> list[str]:
+        """The columns that hold those answers."""
+
+
 Platform = ByRecord | ByFile
 
 PLATFORMS: dict[str, tuple[Platform, ...]] = {  # By their `--format`. The first to recognise wins.

@@ -20,6 +20,7 @@ from fac_bert.platforms.parsed import Post, PostParser
 from fac_bert.platforms.reading import posts_of
 from fac_bert.platforms.times.dating import Dating, given_orders
 from fac_bert.platforms.times.parsing import DAY_AND_MONTH, readings
+from fac_bert.platforms.unplaced import Unplaced
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +53,7 @@ class LiveReader:
         self._is_doubted = self._has_doubted_dates = False
         self._reading = lru_cache(KINDS_OF_ROW)(self._find_reading)
         self._order = next(iter(given_orders(options)), None)
+        self._unplaced = Unplaced()
         self.bad_lines = self.posts = 0
 
     def read(self, lines: list[Line]) -> list[Post]:
@@ -75,7 +77,8 @@ class LiveReader:
             return [self._post({self._column.name: line.text}, line.number, place)]
         record = parse_line(line.text, self._name, line.number)
         self._is_json = True  # From here on, a line that isn't JSON is damaged, and no post.
-        rows = posts_of(record, self._options, place)
+        rows = posts_of(record, self._options, place, self._unplaced)
+        self._unplaced.tell(place)
         return [self._post(row, line.number, place) for row in rows]
 
     def _post(self, row: Row, number: int, place: str) -> Post:

@@ -13,7 +13,7 @@ from fac_bert.formats.json_files import rows_in
 from fac_bert.formats.search import Column, Search, chosen_names
 from fac_bert.formats.stream import Record, Stream, survey
 from fac_bert.formats.table import Lines, Row
-from fac_bert.platforms import known, sms_backup
+from fac_bert.platforms import known, sms_backup, telegram
 from fac_bert.platforms.chosen import check_unchosen, with_chosen_cells, with_chosen_columns
 from fac_bert.platforms.columns import (
     DETAIL_COLUMNS,
@@ -24,9 +24,11 @@ from fac_bert.platforms.columns import (
     usual_names,
 )
 from fac_bert.platforms.humanitarian import hxl, repeats
-from fac_bert.platforms.known import ByRecord, Platform, Reader
+from fac_bert.platforms.known import ByRecord, Form, Platform, Reader
+from fac_bert.platforms.parts.tables import with_parts_joined
 from fac_bert.platforms.positions import POSITION_COLUMNS
 from fac_bert.platforms.posts import CUT_COLUMN
+from fac_bert.platforms.unplaced import Unplaced
 from fac_bert.platforms.whatsapp import chat
 
 logger = logging.getLogger(__name__)
@@ -39,21 +41,23 @@ def open_posts(
 ) -> Stream:
     """With no `path`, standard input is read. `name` is what messages call the file."""
     platforms = known.platforms_for(known.format_name(options), others)
-    search = _search(options, platforms)
+    search, is_raw = _search(options, platforms), known.format_name(options) == known.RAW
     if path is None:
         stream = readers.open_standard_input(search)
     else:
-        is_joined = known.format_name(options) != known.RAW
-        with_repeats = repeats.open_with_repeats(path, search, name) if is_joined else None
+        with_repeats = None if is_raw else repeats.open_with_repeats(path, search, name)
         stream = with_repeats or readers.open_file(path, search, name)
     with readers.within_memory(stream.head.name):
         stream = _named(_as_posts(_named(stream), options, platforms))
         if not options.text_column and not _is_read(stream.head.columns):
             check_unchosen(stream)
-        return _named(with_chosen_columns(stream, options))
+        stream = _named(with_chosen_columns(stream, options))
+        return stream if is_raw else _named(with_parts_joined(stream, options))
 
 
-def posts_of(record: Row, options: ReadOptions, name: str = "the record") -> list[Row]:
+def posts_of(
+    record: Row, options: ReadOptions, name: str = "the record", unplaced: Unplaced | None = None
+) -> list[Row]:
     """One JSON object of a live feed as rows: none for a notice, and several for a page."""
     format_ = known.format_name(options)
     platforms = known.platforms_for(format_)
@@ -64,7 +68,9 @@ def posts_of(record: Row, options: ReadOptions, name: str = "the record") -> lis
             rows.append(item)
             continue
         alone = _named(survey(name, lambda: [(1, 0, item)]))  # noqa: B023
-        rows += _read(_reader(platform, alone, options), item, platform.NAME, name)
+        rows += (own := _read(_reader(platform, alone, options), item, platform.NAME, name))
+        if unplaced and not options.text_column:
+            unplaced.add(item, own, _accounted_for(platform, list(item), options))
     return [with_chosen_cells(row, options) for row in rows if row]
 
 
@@ -121,16 +127,17 @@ def _as_posts(stream: Stream, options: ReadOptions, platforms: Sequence[Platform
     examples = [stream.example, stream.first_row()]
     if platform := _writer_of(examples, platforms, format_):
         read = _mixed_reader(platform, stream, options, platforms)
-        posts = _converted(stream, read, platform.NAME)
+        posts = _converted(stream, read, platform, options)
         is_forced = not any(map(platform.recognises, examples))
         if is_forced and not any(row.get("text") for _, _, row in posts.records()):
             raise FacBertError(
                 f"{name} has no posts as {platform.NAME} writes them "
                 f"(found: {listing(stream.head.columns)}). Leave out --format, or give another."
             )
-        return posts
+        has_loose_pins = platform is telegram and telegram.PIN in stream.head.columns
+        return telegram.with_pins_given(posts) if has_loose_pins else posts
     if tags and stream.count:
-        return _converted(stream, hxl.tagged_reader(stream, options, tags), hxl.NAME)
+        return _converted(stream, hxl.tagged_reader(stream, options, tags), None, options)
     return stream
 
 
@@ -184,21 +191,43 @@ def _read(read: Reader, record: Row, platform: str, place: str) -> list[Row]:
         ) from error
 
 
-def _converted(stream: Stream, read: Reader, platform: str) -> Stream:
-    name, counts = stream.head.name, Counter[str]()
+def _accounted_for(
+    platform: Platform | None, columns: Sequence[str], options: ReadOptions
+) -> set[str]:
+    """The columns whose words need no note: a form's have their own, and a label is no post's."""
+    return {
+        *(platform.questions(columns) if isinstance(platform, Form) else ()),
+        *matching_columns(columns, "label", options.label_column),
+        *matching_columns(columns, "rationale", options.rationale_column),
+    }
+
+
+def _converted(
+    stream: Stream, read: Reader, platform: Platform | None, options: ReadOptions
+) -> Stream:
+    """With no `platform`, it is a sheet with HXL tags."""
+    name, counts, unplaced = stream.head.name, Counter[str](), Unplaced()
+    writer = platform.NAME if platform else hxl.NAME
+    accounted = _accounted_for(platform, stream.head.columns, options)
+    # Only the first reading looks for unplaced words, and not if the user has chosen the text.
+    is_looking = not options.text_column
 
     def records() -> Iterator[Record]:
         for number, size, record in stream.records():
-            rows = _read(read, record, platform, f"{name}, line or item {number}")
+            rows = _read(read, record, writer, f"{name}, line or item {number}")
             posts = list(filter(None, rows))
+            if is_looking:
+                unplaced.add(record, posts, accounted)
             counts["skipped"] += len(rows) - len(posts)
             for row in posts:
                 counts["cut"] += CUT_COLUMN in row
                 yield number, size // len(posts), row
 
-    posts = stream.remade(records)
+    posts, is_looking = stream.remade(records), False
     skipped = f", without {counts['skipped']:,} notice(s)" * bool(counts["skipped"])
-    logger.info("Reading %s as %s data%s.", name, platform, skipped)
+    logger.info("Reading %s as %s data%s.", name, writer, skipped)
+    if has_details(posts.head.columns) or not posts.count:  # An annotation tool's rows have none.
+        unplaced.tell(name)
     if counts["cut"]:
         logger.warning(
             "%s: %d post(s) are cut short, and the rest isn't in the export. They are marked in "

@@ -14,6 +14,7 @@ from fac_bert.formats.table import Lines, Row
 from fac_bert.formats.xml_files import children
 from fac_bert.platforms.posts import joined, made_id, post
 from fac_bert.platforms.times.parsing import utc_time
+from fac_bert.platforms.unplaced import Unplaced
 
 logger = logging.getLogger(__name__)
 
@@ -31,16 +32,17 @@ def open_backup(name: str, lines: Lines) -> Stream | None:
     """None for a file that is no such backup."""
     if not ROOT.match("".join(line[:TOP_CHARACTERS] for line in islice(lines(), TOP_LINES))):
         return None
-    counts = Counter[str]()
-    stream = survey(name, lambda: _records(name, lines, counts))
+    counts, unplaced = Counter[str](), Unplaced()
+    stream = survey(name, lambda: _records(name, lines, counts, unplaced))
     if not stream.count:
         raise FacBertError(f"{name} has no received messages. Back up the phone's messages again.")
     own = f", without {counts['own']:,} sent message(s), draft(s) or report(s)"
     logger.info("Reading %s as %s data%s.", name, NAME, own * bool(counts["own"]))
+    unplaced.tell(name)
     return stream
 
 
-def _records(name: str, lines: Lines, counts: Counter[str]) -> Iterator[Record]:
+def _records(name: str, lines: Lines, counts: Counter[str], unplaced: Unplaced) -> Iterator[Record]:
     for line, message in children(name, lines):
         box = message.get("msg_box" if message.tag == "mms" else "type")
         if box in OWN_BOXES or message.get("m_type") in REPORTS:
@@ -51,7 +53,13 @@ def _records(name: str, lines: Lines, counts: Counter[str]) -> Iterator[Record]:
         except ValueError as error:
             problem = f"{name}, line {line}: a message's text is damaged. Export it again."
             raise FacBertError(problem) from error
+        unplaced.add({message.tag: _fields(message)}, [row], known=["attachment"])
         yield line, len(row["text"]), row
+
+
+def _fields(message: Element) -> list[Row]:
+    """Its attributes, and those of all that it holds."""
+    return [message.attrib, *({each.tag: each.attrib} for each in message.iterfind(".//*"))]
 
 
 def _post(message: Element) -> Row:

@@ -14,9 +14,10 @@ from fac_bert.platforms.columns import DETAIL_COLUMNS
 from fac_bert.platforms.humanitarian.forms import fields_of
 from fac_bert.platforms.parsed import Post, PostParser
 from fac_bert.platforms.positions import POSITION_COLUMNS, position_finder
-from fac_bert.platforms.posts import made_id, post, set_aside
+from fac_bert.platforms.posts import joined, made_id, post, set_aside
 from fac_bert.platforms.times.dating import Dating
 from fac_bert.platforms.times.parsing import Time
+from fac_bert.platforms.unplaced import phrases_in
 
 ID, TIME = DETAIL_COLUMNS["id"], DETAIL_COLUMNS["time"]
 CONTACT = "contact"  # A name that the readers of files know too, for when the rows are exported.
@@ -34,6 +35,8 @@ def message(
     pin: Iterable[Any] = (),
 ) -> Row:
     """`pin` is a latitude and a longitude. One that is nowhere on earth is left out."""
+    # Nobody may be watching the notes, so words of a kind that isn't known are better read.
+    text = text or joined(*(words for _, words in phrases_in(fields)))
     added: Row = {CONTACT: contact} if contact else {}
     if position := _pin(dict(zip(POSITION_COLUMNS, pin, strict=False))):
         added |= zip(POSITION_COLUMNS, position, strict=True)

@@ -7,8 +7,9 @@ from fac_bert.errors import FacBertError, listing
 from fac_bert.formats.table import Row
 from fac_bert.platforms.gateways import africastalking, kobo, smssync, telegram, twilio
 from fac_bert.platforms.gateways.arrivals import arrived
-from fac_bert.platforms.gateways.bodies import BodyError
+from fac_bert.platforms.gateways.bodies import BodyError, fields_of
 from fac_bert.platforms.parsed import Post
+from fac_bert.platforms.unplaced import tell_of_unplaced
 
 
 class Gateway(Protocol):
@@ -31,7 +32,9 @@ def posts_of(name: str, body: bytes, media_type: str, now: datetime) -> list[Pos
     if name not in GATEWAYS:
         raise FacBertError(f"there is no such gateway. Use one of {listing(GATEWAYS)}.")
     try:
-        return arrived(GATEWAYS[name].rows(body, media_type), name, now)
+        rows = GATEWAYS[name].rows(body, media_type)
+        tell_of_unplaced(f"A message from {name}", fields_of(body, media_type), rows)
+        return arrived(rows, name, now)
     except BodyError as error:
         raise FacBertError(
             f"the body is not a message from {name}: {error}. "

@@ -11,6 +11,7 @@ from fac_bert.platforms.gateways.bodies import BodyError, without_secrets
 from fac_bert.platforms.parsed import NOBODY, Post
 from fac_bert.platforms.positions import Position, position_at
 from fac_bert.platforms.times.parsing import read_time
+from fac_bert.platforms.unplaced import tell_of_unplaced
 
 
 def posts_of_json(given: object, now: datetime, source: str) -> list[Post]:
@@ -22,6 +23,7 @@ def posts_of_json(given: object, now: datetime, source: str) -> list[Post]:
         except BodyError as error:
             name = f"item {number} of the list" if isinstance(given, list) else "the post"
             raise FacBertError(f"{name} can't be added: {error}.") from error
+    tell_of_unplaced(f"Posts {source}", {}, rows)
     posts = arrived(rows, source, now)
     for post in posts:
         senders = (str(each).casefold() for each in (post.author, post.fields.get("phone")) if each)

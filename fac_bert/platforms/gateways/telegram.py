@@ -1,21 +1,19 @@
 """An update of Telegram's Bot API."""
 
+from fac_bert.formats.paths import dig
 from fac_bert.formats.table import Row
 from fac_bert.platforms.gateways.arrivals import message
 from fac_bert.platforms.gateways.bodies import BodyError, fields_of, require, text_at
 from fac_bert.platforms.posts import joined
 from fac_bert.platforms.times.parsing import utc_time
+from fac_bert.platforms.unplaced import phrases_in
 
 REPLY = "{}", "application/json"  # A `method` in it would make the bot act.
-KINDS = [
-    f"{edited}{kind}"
-    for kind in ("message", "channel_post", "business_message")
-    for edited in ("", "edited_")
-]
-# A message with none of these only says that someone joined, or that something was pinned.
+KINDS = ("message", "channel_post")  # The ends of their names, as in `edited_business_message`.
+# With none of these and no words, it only says that someone joined, or that something was pinned.
 CONTENTS = frozenset(
     """text caption location venue contact poll photo video video_note voice audio document
-    animation sticker story paid_media""".split()  # noqa: SIM905
+    animation sticker story paid_media checklist""".split()  # noqa: SIM905
 )
 LIVE_DECIMALS = 3  # Of a degree, so about 100 metres.
 
@@ -23,8 +21,9 @@ LIVE_DECIMALS = 3  # Of a degree, so about 100 metres.
 def rows(body: bytes, media_type: str, /) -> list[Row]:
     update = fields_of(body, media_type)
     require(update, "update_id")
-    kind = next((kind for kind in KINDS if kind in update), None)
-    if kind is None or CONTENTS.isdisjoint(fields := _part(update, kind)):
+    kind = next((kind for kind in update if kind.endswith(KINDS)), None)
+    fields = _part(update, kind) if kind else {}
+    if kind is None or (CONTENTS.isdisjoint(fields) and not any(phrases_in(fields))):
         return []
     venue, chat = _part(fields, "venue"), _part(fields, "chat")
     point = _part(fields, "location") or _part(venue, "location")
@@ -50,6 +49,7 @@ def rows(body: bytes, media_type: str, /) -> list[Row]:
 
 def _text(fields: Row, venue: Row) -> str:
     card = _part(fields, "contact")
+    tasks = dig(fields, "checklist.tasks")
     number = text_at(card, "phone_number")
     return joined(
         text_at(fields, "text"),
@@ -57,6 +57,8 @@ def _text(fields: Row, venue: Row) -> str:
         text_at(venue, "title"),
         text_at(venue, "address"),
         text_at(_part(fields, "poll"), "question"),
+        text_at(_part(fields, "checklist"), "title"),
+        *(str(dig(task, "text") or "") for task in (tasks if isinstance(tasks, list) else [])),
         f"{_name(card)} {number}".strip(),
     )
 

@@ -1,7 +1,6 @@
 """A form's author names its questions, so the answers that are posts are found by their words."""
 
 import logging
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -11,14 +10,10 @@ from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions, matching_columns
 from fac_bert.platforms.posts import set_aside
+from fac_bert.platforms.unplaced import SENTENCE_WORDS, WORD
 
 logger = logging.getLogger(__name__)
 
-# In scripts that have no spaces, a few characters count as a word.
-WORD = re.compile(
-    r"[\u0e00-\u109f\u1780-\u17ff]{4}|[\u3040-\u9fff]{2}|(?<!\S)[^\W\d_][^\s_/]*(?!\S)"
-)
-SENTENCE_WORDS = 4  # More than most names and places have.
 CHOICES = 50  # The most that a question offers, and each is then chosen
 TIMES_CHOSEN = 3  # this often on average.
 RESULT_NAMES = ("status", "confidence", "urgency", "needs", "places")  # Which a form may ask for.

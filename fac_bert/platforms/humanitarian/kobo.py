@@ -1,13 +1,18 @@
 """KoboToolbox's submissions, from an export or its API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from fac_bert.formats.search import chosen_names
 from fac_bert.formats.stream import Stream
 from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.humanitarian import forms
-from fac_bert.platforms.humanitarian.submissions import answers_in, geolocation_of, point_of
+from fac_bert.platforms.humanitarian.submissions import (
+    answers_in,
+    geolocation_of,
+    is_question,
+    point_of,
+)
 from fac_bert.platforms.positions import position_finder
 from fac_bert.platforms.posts import by_heading, joined, post
 from fac_bert.platforms.times.parsing import utc_time
@@ -20,15 +25,19 @@ def recognises(example: Row) -> bool:
     return "_submission_time" in names or {"_uuid", "_id"} <= names
 
 
+def questions(columns: Sequence[str]) -> list[str]:
+    return list(filter(is_question, columns))
+
+
 def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
     columns, chosen = stream.head.columns, chosen_names(options.text_column)
     if chosen:
-        questions = forms.chosen_columns(columns, options)
+        read = forms.chosen_columns(columns, options)
     else:
-        questions = forms.text_questions(stream, options, answers_in)
+        read = forms.text_questions(stream, options, answers_in)
     # The questions of a repeat group have no columns of their own.
-    own = [name for name in questions if name in columns]
-    repeated = {*questions, *chosen} - {*own}
+    own = [name for name in read if name in columns and name not in stream.nested_rows]
+    repeated = {*read, *chosen} - {*own}
     groups = [name for name in columns if name in stream.nested_rows] if repeated else []
     in_columns = position_finder(columns)
 

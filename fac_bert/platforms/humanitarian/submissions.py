@@ -21,8 +21,9 @@ def answers_in(value: Any, question: str = "") -> Iterator[Answer]:
     """Those in groups too. A group is a path in JSON and an element in XML, and a repeat a list."""
     if isinstance(value, dict):
         for path, inner in value.items():
-            if _is_question(path):
-                yield from answers_in(inner, path)
+            if is_question(path):
+                is_whole = "/" in path or not question
+                yield from answers_in(inner, path if is_whole else f"{question}/{path}")
     elif isinstance(value, list):
         for inner in value:
             yield from answers_in(inner, question)
@@ -42,6 +43,6 @@ def point_of(submission: Row) -> Position | None:
 
 
 @lru_cache(4096)
-def _is_question(path: str) -> bool:
+def is_question(path: str) -> bool:
     steps = path.strip().split("/")
     return not (NO_QUESTION.fullmatch(steps[0]) or NO_QUESTION.fullmatch(steps[-1]))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,10 @@ NOT_QUESTIONS = re.compile(
     re.IGNORECASE,
 )
 LONG_INPUTS = ("textarea", "markdown")  # Free text, however short an answer is.
+NO_TEXT_INPUTS = (
+    *("select", "radio", "checkbox", "tags", "relation", "number", "date", "datetime", "location"),
+    *("upload", "image", "audio", "video", "document"),
+)
 STATES = ("published", "draft", "archived")
 API_KEYS = {"form_id", "form", "values", "post_content", "allowed_privileges"}
 
@@ -45,6 +49,10 @@ def recognises(example: Row) -> bool:
     )
 
 
+def questions(columns: Sequence[str]) -> list[str]:
+    return ["values", "form"] if _is_api(columns) else list(columns)
+
+
 def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
     names = stream.head.columns
     titles, descriptions, messages = (
@@ -52,7 +60,7 @@ def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
         for pattern in (TITLE, DESCRIPTION, UNSTRUCTURED)
     )
     usual = [*titles, *descriptions, *messages]
-    is_api = "post_date" in names and "content" in names
+    is_api = _is_api(names)
     columns = [n for n in names if not (is_api or n in usual or NOT_QUESTIONS.fullmatch(n.strip()))]
 
     def answers_of(record: Row) -> list[Answer]:
@@ -62,9 +70,9 @@ def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
     in_columns = position_finder(names)
 
     def rows(record: Row) -> list[Row]:
-        cells, questions = by_heading(record), read.get(_survey(record), ())
+        cells, own = by_heading(record), read.get(_survey(record), ())
         time = cells.get("post_date_(utc)") or cells.get("post_date") or cells.get("created_(utc)")
-        answers = (answer for name, answer in answers_of(record) if name in questions)
+        answers = (answer for name, answer in answers_of(record) if name in own)
         text = joined(*map(record.get, usual), *answers)
         points = (position_of(dig(v, "lat"), dig(v, "lon")) for _, _, v in _fields(record))
         row = post(
@@ -95,11 +103,15 @@ def _questions_by_survey(
         surveys[_survey(record)].add(answers)
         whole.add([*answers, *forms.answers_to(usual, record)])
         known |= {name: None for name, kind, _ in _fields(record) if kind in LONG_INPUTS}
-    read = {survey: questions.of_text([*known]) for survey, questions in surveys.items()}
+    read = {survey: each.of_text([*known]) for survey, each in surveys.items()}
     found = dict.fromkeys([*usual, *(name for names in read.values() for name in names)])
     if not options.text_column:
         whole.note(stream.head.name, [*found])
     return read
+
+
+def _is_api(columns: Sequence[str]) -> bool:
+    return "post_date" in columns and "content" in columns
 
 
 def _survey(record: Row) -> str:
@@ -120,7 +132,7 @@ def _fields(record: Row) -> Iterator[tuple[str, str | None, Any]]:
 
 def _typed(record: Row) -> Iterator[Answer]:
     for name, kind, value in _fields(record):
-        if isinstance(value, str) and kind in (*LONG_INPUTS, "text", None):
+        if isinstance(value, str) and kind not in NO_TEXT_INPUTS:
             yield name, value
 
 
