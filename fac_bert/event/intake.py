@@ -11,7 +11,6 @@ from fac_bert.event.file.event import Entry, Event
 from fac_bert.event.marks import keys_of
 from fac_bert.event.sameness import Numbering, Signs, facts_of, firsts, pair_up, words_of
 from fac_bert.platforms.parsed import Post
-from fac_bert.platforms.positions import Position
 from fac_bert.platforms.times.dating import TOLD
 
 logger = logging.getLogger(__name__)
@@ -57,7 +56,8 @@ class Intake:
         self._numbering = Numbering()
         self.words_suffice = words_suffice
         self.edits = 0  # New posts that have the id of a known one.
-        self.late_positions: dict[int, Position] = {}  # Of known posts, if it has no file for them.
+        self.known = event.count  # Posts, before this source's.
+        self.newly_placed: dict[int, Post] = {}  # That came without a position, if it has no file.
         self.with_media: list[tuple[int, Post]] = []  # By their numbers, new or known.
         # The posts that a row of this source has been.
         self._database.execute("CREATE TEMP TABLE IF NOT EXISTS met (post INTEGER PRIMARY KEY)")
@@ -81,7 +81,8 @@ class Intake:
             self._numbering.look_at(rows, known.values())
             if self._numbering.is_meaningless:
                 rows = [row.without_number() for row in rows]
-            distinct = {at: rows[at] for at, first in enumerate(firsts(rows)) if at == first}
+            origins = list(enumerate(firsts(rows)))
+            distinct = {at: rows[at] for at, first in origins if at == first}
             # A file's name stands in for a neighbour only for a row that had no other.
             if rows[0].before == self._start:
                 if self._is_new_file:
@@ -94,16 +95,19 @@ class Intake:
             self._database.executemany(
                 "INSERT OR IGNORE INTO met VALUES (?)", zip(chain(pairs.values(), numbers.values()))
             )
-            for at, number in pairs.items():
-                self._complete(number, known[number], rows[at], posts[at])
-            met_with = sorted((pairs | numbers).items())
-            self.with_media += [(number, posts[at]) for at, number in met_with if posts[at].media]
+            met_with = dict(sorted((pairs | numbers).items()))
+            self.with_media += [(n, posts[at]) for at, n in met_with.items() if posts[at].media]
             entries = {
                 at: Entry(n, posts[at], keys_of(posts[at], self._numbering.lasting(rows[at])), {})
                 for at, n in numbers.items()
             }
             if self._event.path and entries:
                 self._event.store(list(entries.values()))
+            signs = known | {number: rows[at] for at, number in numbers.items()}
+            for at, first in origins:  # A repeat within the block may say more too.
+                if at not in numbers:
+                    number = met_with[first]
+                    signs[number] = self._complete(number, signs[number], rows[at], posts[at])
         if not self._numbering.has_moved:
             said = {(signs.id, signs.words) for signs in known.values() if signs.id is not None}
             ids = {id_ for id_, _ in said}
@@ -118,12 +122,6 @@ class Intake:
             self._insert(self._signs(posts, ()))
 
     def warn_of_edits(self) -> None:
-        if self.late_positions:
-            logger.warning(
-                "%s post(s) of the results now have a position, which their rows lack. Classify "
-                "the export anew, or into an event, which adds it.",
-                f"{len(self.late_positions):,}",
-            )
         if self.edits:
             logger.warning(
                 "%s post(s) have the id of another, with other words. Each gets a row of its own.",
@@ -211,16 +209,18 @@ class Intake:
             "REPLACE INTO signs VALUES (?, ?, ?, ?, ?, ?, ?)", _record(number, signs)
         )
 
-    def _complete(self, number: int, known: Signs, row: Signs, post: Post) -> None:
+    def _complete(self, number: int, known: Signs, row: Signs, post: Post) -> Signs:
         """What a second export adds is kept, or a third sender could pass for the same post."""
-        if row.facts.keys() - known.facts.keys() - {"number"}:
-            signs = known._replace(facts=row.without_number().facts | known.facts)
-            self._replace(number, signs.without_number() if "id" in signs.facts else signs)
-            if self._event.path:
-                self._event.complete(number, post)
-                self._event.note("habits", [TOLD])  # Its row no longer says all that is known.
-            elif post.position and "position" not in known.facts:
-                self.late_positions[number] = post.position
+        if not row.facts.keys() - known.facts.keys() - {"number"}:
+            return known
+        signs = known._replace(facts=row.without_number().facts | known.facts)
+        self._replace(number, signs := signs.without_number() if "id" in signs.facts else signs)
+        if self._event.path:
+            self._event.complete(number, post)
+            self._event.note("habits", [TOLD])  # Its row no longer says all that is known.
+        elif post.position and "position" not in known.facts:
+            self.newly_placed[number] = post
+        return signs
 
 
 def _alone(post: Post) -> Signs:

@@ -1,15 +1,19 @@
 """Results that a run compares with or adds to: which posts they have, and whether it fits them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from fac_bert.errors import FacBertError, listing
 from fac_bert.event.answers import NAME_COLUMN, Layout, Model
 from fac_bert.event.file.event import Event
 from fac_bert.event.intake import Intake
+from fac_bert.event.jobs.amending import Amendments, Late
 from fac_bert.event.jobs.files import PostFile
 from fac_bert.event.result_columns import LABEL_COLUMN, PROBABILITY, ResultColumns
+from fac_bert.event.sameness import words_of
 from fac_bert.formats.search import Column, Search, chosen_column, chosen_names
-from fac_bert.formats.stream import BLOCK_ROWS, Stream
+from fac_bert.formats.stream import BLOCK_ROWS, Record, Stream
+from fac_bert.formats.table import Row
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.times.dating import IN_DOUBT, datings_of, need_spelling_out
@@ -33,6 +37,11 @@ def results_search(prefix: str | None) -> Search:
     return Search(_LabelColumn(LABEL_COLUMN, None if prefix is None else prefix + LABEL_COLUMN, []))
 
 
+class Comparison(NamedTuple):
+    are_new: list[bool]  # For each post.
+    amendments: Amendments  # What the others have, and their rows lack.
+
+
 class EarlierResults:
     """Makes their posts known to an empty `event`.
 
@@ -52,23 +61,41 @@ class EarlierResults:
         (self._dating,) = datings_of([stream], ReadOptions(time_column=own))
         self.event, self.prefix, self.text_columns = event, columns.prefix, dict[str, None]()
         self.taken: set[str] = set()  # The user's own columns that are called as ours would be.
-        self.held = columns.held
+        self.held, self._columns = columns.held, columns
+        self._with_media: set[int] = set()  # Their whole texts, of which signs have only captions.
         self._models, self._labels = set[str | None](), set[str]()
         intake, label = Intake(event), columns.prefix + LABEL_COLUMN
         named = [column for column in stream.head.columns if column.endswith(NAME_COLUMN)]
         for posts in PostFile(stream, self._dating, None, columns).blocks():
             intake.remember([post for post in posts if columns.is_answered(post.fields)])
+            self._with_media.update(words_of(post.text) for post in posts if post.media)
             rows = [post.fields for post in posts]
             self.text_columns |= dict.fromkeys(post.text_column for post in posts)
             self._models.update(map(columns.model, rows))
             self._labels.update(str(row[label]) for row in rows if row.get(label) not in (None, ""))
             self.taken.update(c for c in named if any(_is_users(row.get(c)) for row in rows))
+        self.count = event.count
 
-    def lacks(self, posts: Sequence[Post]) -> list[bool]:
-        """For each post of a later export. It knows them all afterwards."""
+    def records(self) -> Iterator[Record]:
+        """Of its posts, in the order of their numbers."""
+        return (record for record in self.stream.records() if self._columns.is_answered(record[2]))
+
+    def words(self) -> frozenset[int]:
+        """Ask before any other posts are compared."""
+        return self.event.all_words() | self._with_media
+
+    def compare(self, posts: Sequence[Post]) -> Comparison:
+        """With the posts of a later export. It knows them all afterwards."""
         blocks = (list(posts[at : at + BLOCK_ROWS]) for at in range(0, len(posts), BLOCK_ROWS))
-        intake = Intake(self.event, words_suffice=True)
-        return [entry is not None for block in intake.add_all(blocks) for entry in block]
+        intake, late = Intake(self.event, words_suffice=True), Late()
+        are_new = [entry is not None for block in intake.add_all(blocks) for entry in block]
+        late.note(intake)
+        return Comparison(are_new, late.amendments(self.records))
+
+    def answer_anew(self, found: Amendments, answers: Iterable[Row], layout: Layout) -> None:
+        """One for each row that is reworded. No cell of its old answer stays."""
+        for line, answer in zip(found.reworded, answers, strict=True):
+            found.cells[line] |= dict.fromkeys(self._columns.added) | layout.rows([{}], [answer])[0]
 
     def needs_spelling_out(self, habits: Iterable[str]) -> bool:
         """A later export that doesn't show its order of day and month has that of the earlier."""

@@ -16,6 +16,7 @@ from fac_bert.event.intake import Intake
 from fac_bert.event.jobs.adding import use_model
 from fac_bert.event.jobs.answering import Answerer, Show, answering
 from fac_bert.event.jobs.earlier import EarlierResults, results_search
+from fac_bert.event.jobs.gathering import answer_texts
 from fac_bert.formats.appending import GrowingFile
 from fac_bert.formats.arriving import arriving_lines
 from fac_bert.formats.disk.feeds import Feed, open_feed
@@ -25,6 +26,7 @@ from fac_bert.inference.engines import EngineChoice
 from fac_bert.model.finders.known import GIVING_WAY
 from fac_bert.platforms.columns import ReadOptions
 from fac_bert.platforms.live import LiveReader
+from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.times.dating import TOLD
 
 logger = logging.getLogger(__name__)
@@ -90,6 +92,9 @@ class Follower:
                 # Results don't show what stood beside a post in its file.
                 intake.words_suffice = self.update or (feed.is_backlog and not event.path)
                 yield list(filter(None, intake.add(posts, in_order=feed.can_restart)))
+                self._amend(list(intake.newly_placed.values()))  # Their rows are written by now.
+                intake.newly_placed.clear()
+                intake.with_media.clear()
             else:  # The program at the other end may wait for an answer to all that it sends.
                 yield [Entry(0, post, "", {}) for post in posts]
 
@@ -116,6 +121,19 @@ class Follower:
             logger.info("Adding to the %s rows of %s.", f"{stream.count:,}", out)
         write = self._stack.enter_context(growing.appending())
         return lambda _, rows: write(rows)
+
+    def _amend(self, posts: list[Post]) -> None:
+        """Their rows are looked for anew, since people may have sorted the file during the run."""
+        if not (posts and isinstance(self.out, Path)):
+            return
+        if stream := (growing := GrowingFile(self.out, results_search(self.prefix))).earlier:
+            with open_event(None) as event:
+                earlier = EarlierResults(stream, event, self.prefix, self.options)
+                found = earlier.compare(posts).amendments
+            answers = answer_texts(found.texts(), self.choice, self._model)
+            earlier.answer_anew(found, answers, self._layout())
+            growing.amend(found.cells)
+            found.tell(self.out)
 
     def _answerer(self, choice: EngineChoice) -> Answerer:
         answerer = self._stack.enter_context(answering(choice, self._model))

@@ -1,6 +1,6 @@
 """The posts of some files or of an event, each once and with its answer, and their export."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -8,12 +8,13 @@ from fac_bert.errors import FacBertError
 from fac_bert.event.answers import Layout, Model
 from fac_bert.event.file.event import Entry, Event, open_event
 from fac_bert.event.jobs.adding import use_model
+from fac_bert.event.jobs.amending import position_cells
 from fac_bert.event.jobs.answering import answer_event, answering
 from fac_bert.event.jobs.bulk import Writer
 from fac_bert.event.jobs.files import PostFile
 from fac_bert.event.jobs.transcribing import Transcriber
 from fac_bert.formats.stream import stream_of
-from fac_bert.formats.table import Table
+from fac_bert.formats.table import Row, Table
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
@@ -34,18 +35,23 @@ class Gathered:
     habits: list[str]  # how those give their times,
     kinds: dict[str, Column]  # and the columns of their answers.
     unread: Sequence[Entry] = ()  # Whose pictures or recordings `read_media` is still to read.
+    completed: Collection[int] = ()  # Numbers of posts that a later file may have added to.
 
 
 def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathered:
-    entries, classified = list[Entry](), list[Entry]()
+    entries, classified, completed = list[Entry](), list[Entry](), set[int]()
     with open_event(None) as event:
         for file in files:
             blocks = (intake := file.intake(event)).add_all(file.blocks())
             entries += (new := list(filter(None, chain.from_iterable(blocks))))
-            for number, position in intake.late_positions.items():  # They are numbered from 1.
-                entries[number - 1].post.position = position
+            for number, post in intake.newly_placed.items():
+                own = entries[number - 1].post  # They are numbered from 1.
+                own.position = post.position
+                own.fields = own.fields | position_cells(post, own.fields)
             for number, post in intake.with_media:
                 _take_media(entries[number - 1], post)
+            completed.update(intake.newly_placed)
+            completed.update(number for number, _ in intake.with_media if number <= intake.known)
             if (results := file.results) is None:
                 classified += new
                 continue
@@ -67,6 +73,7 @@ def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathe
         [file.dating.habit for file in raw],
         model.columns(probabilities=model.ranks_by_class) if model else {},
         unread,
+        completed,
     )
 
 
@@ -141,7 +148,7 @@ def export(
 ) -> None:
     own = [entry.post.spelled_out() if spells_out else entry.post.fields for entry in entries]
     table = table_from_rows("results", own)
-    if spells_out:
+    if spells_out or not {column for head in heads for column in head.columns} >= {*table.columns}:
         heads = [*heads, table]
     head = layout.head(heads, (entry.post.text_column for entry in entries))
     blocks = stream_of(table).blocks
@@ -151,11 +158,18 @@ def export(
             write(layout.rows(block.rows, [entry.answer for entry in answered]))
 
 
-def _classify(entries: Sequence[Entry], model: Model) -> None:
-    choice, waiting = EngineChoice(model.source, probabilities=model.ranks_by_class), iter(entries)
-    texts = [entry.post.text for entry in entries]
+def answer_texts(texts: list[str], choice: EngineChoice, model: Model) -> Iterator[Row]:
+    """The model is loaded only if there are any."""
+    if not texts:
+        return
     with answering(choice, model) as answerer, progress(len(texts)) as advance:
         for _, _, answers in answerer(lambda: ((None, block) for block in in_blocks(texts))):
-            for answer in answers:
-                next(waiting).answer.update(answer)
+            yield from answers
             advance(len(answers))
+
+
+def _classify(entries: Sequence[Entry], model: Model) -> None:
+    choice = EngineChoice(model.source, probabilities=model.ranks_by_class)
+    answers = answer_texts([entry.post.text for entry in entries], choice, model)
+    for entry, answer in zip(entries, answers, strict=True):
+        entry.answer.update(answer)

@@ -110,7 +110,7 @@ class Package:
 
         They stay: a person wrote it, and Excel takes a workbook for damaged if one goes missing.
         """
-        number, kept = self._place.header, []
+        number, kept = self._place.header, list[str]()
 
         def amended(row: re.Match[str]) -> str:
             nonlocal number

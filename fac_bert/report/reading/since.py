@@ -9,7 +9,7 @@ from datetime import time
 
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.errors import FacBertError
-from fac_bert.event.jobs.earlier import EarlierResults
+from fac_bert.event.jobs.earlier import Comparison
 from fac_bert.event.sameness import words_of
 from fac_bert.platforms.times.parsing import DAY_FIRST, Time, read_time
 from fac_bert.report.timeline import minute_of, spelled
@@ -27,10 +27,14 @@ def since_last_report(posts: Sequence[ReportedPost], reported: int, unread: Cont
     return "the last report" if reported else "the event began"
 
 
-def since_results(posts: Sequence[ReportedPost], earlier: EarlierResults) -> str:
-    words = earlier.event.all_words()
-    for post, is_new in zip(posts, earlier.lacks(posts), strict=True):
-        post.is_new, post.is_repeat = is_new, is_new and words_of(post.text) in words
+def since_results(posts: Sequence[ReportedPost], words: Container[int], found: Comparison) -> str:
+    """A post is new too if its position or its file's words are, since only they may bring help."""
+    changed = {*map(id, [*found.amendments.placed.values(), *found.amendments.reworded.values()])}
+    for post, is_new in zip(posts, found.are_new, strict=True):
+        # A pin or a picture has no words to repeat, and the same words elsewhere are another call.
+        may_repeat = is_new and bool(post.text.strip()) and not post.position
+        post.is_new = is_new or id(post) in changed
+        post.is_repeat = may_repeat and words_of(post.text) in words
     return "the earlier results"
 
 

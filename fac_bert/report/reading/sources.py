@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -16,15 +16,17 @@ from fac_bert.event.answers import Layout
 from fac_bert.event.file.database import is_event
 from fac_bert.event.file.event import Event, open_event
 from fac_bert.event.jobs.bulk import claiming
-from fac_bert.event.jobs.earlier import EarlierResults, results_search
+from fac_bert.event.jobs.earlier import Comparison, EarlierResults, results_search
 from fac_bert.event.jobs.files import PostFile, post_files
 from fac_bert.event.jobs.gathering import Gathered, export, gather_event, gather_files
 from fac_bert.event.result_columns import PROBABILITY, ResultColumns, has_results
 from fac_bert.formats import readers
 from fac_bert.formats.appending import GrowingFile
 from fac_bert.formats.stream import Stream
+from fac_bert.formats.table import Row
 from fac_bert.formats.writers import check_destination, check_output, is_input, row_writer
 from fac_bert.platforms.columns import ReadOptions
+from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.times.dating import given_orders, need_spelling_out, refuse_doubts
 from fac_bert.report.reading import since as news
 from fac_bert.store.locating import ModelSource
@@ -52,6 +54,7 @@ class Sourcing:
         self._growing: GrowingFile | None = None
         self._kept: EarlierResults | None = None  # If they grow.
         self._compared: EarlierResults | None = None
+        self._comparison: Comparison | None = None
         if keep:
             self._claim(keep)
         if since:
@@ -62,7 +65,9 @@ class Sourcing:
 
     def compare(self, posts: Sequence[ReportedPost], *, is_whole: bool) -> str | None:
         if self._compared:
-            return news.since_results(posts, self._compared)
+            words = self._compared.words()
+            self._comparison = self._compared.compare(posts)
+            return news.since_results(posts, words, self._comparison)
         if self.event and self._since == news.LAST:
             unread = self.event.reported_unread(is_whole=is_whole)
             return news.since_last_report(posts, self.event.reported(is_whole=is_whole), unread)
@@ -72,25 +77,40 @@ class Sourcing:
         """Results that the report has read only grow. Any others are replaced."""
         if not (path := self._keep):
             return
-        entries, prefix, earlier = list(gathered.classified()), self._prefix, self._kept
+        entries, layout = list(gathered.classified()), self._layout(gathered, path)
+        growing, earlier = self._growing, self._kept
+        if not (growing and earlier):
+            writer = growing.extending if growing else partial(row_writer, path)
+            spells_out = need_spelling_out(gathered.habits)
+            export(entries, gathered.heads, layout, writer, spells_out=spells_out)
+            return
+        if not (earlier is self._compared and (comparison := self._comparison)):
+            numbers = {*gathered.completed, *(entry.number for entry in entries)}
+            posts = [post for post in posts if post.number in numbers]
+            comparison = earlier.compare(posts)
+        new = {post.number for post in compress(posts, comparison.are_new)}
+        found = comparison.amendments
+        earlier.answer_anew(found, _answers(gathered, posts, found.reworded.values()), layout)
+        if entries := [entry for entry in entries if entry.number in new]:
+            writer = partial(growing.extending, amended=found.cells)
+            spells_out = earlier.needs_spelling_out(gathered.habits)
+            export(entries, gathered.heads, layout, writer, spells_out=spells_out)
+        else:
+            growing.amend(found.cells, layout.head([], earlier.text_columns))
+        found.tell(path)
+
+    def _layout(self, gathered: Gathered, path: Path) -> Layout:
         own = {column for head in gathered.heads for column in head.columns}
-        spells_out, kinds = need_spelling_out(gathered.habits), gathered.kinds
-        if earlier:
-            if earlier is self._compared:
-                new = {post.number for post in posts if post.is_new}
-                entries = [entry for entry in entries if entry.number in new]
-            else:
-                entries = list(compress(entries, earlier.lacks([each.post for each in entries])))
-            prefix, spells_out = earlier.prefix, earlier.needs_spelling_out(gathered.habits)
+        prefix, kinds = self._prefix, gathered.kinds
+        if earlier := self._kept:
+            prefix = earlier.prefix
             if not any(c.startswith(prefix + PROBABILITY) for c in earlier.stream.head.columns):
                 kinds = {name: kinds[name] for name in kinds if not name.startswith(PROBABILITY)}
             own |= earlier.taken
         layout = Layout(kinds, own, prefix, path, earlier.held if earlier else None)
         for head in gathered.heads:
             layout.check_free(head.name, head.columns)
-        writer = self._growing.extending if self._growing else partial(row_writer, path)
-        if entries or not earlier:
-            export(entries, gathered.heads, layout, writer, spells_out=spells_out)
+        return layout
 
     def _claim(self, path: Path) -> None:
         raw = [file.stream for file in self._files if not file.results]
@@ -123,6 +143,16 @@ class Sourcing:
     def _earlier(self, stream: Stream) -> EarlierResults:
         event = self._stack.enter_context(open_event(None))
         return EarlierResults(stream, event, self._prefix, self._options)
+
+
+def _answers(
+    gathered: Gathered, posts: Sequence[ReportedPost], chosen: Collection[Post]
+) -> list[Row]:
+    if not chosen:
+        return []
+    answers = {entry.number: entry.answer for entry in gathered.entries()}
+    by_identity = {id(post): answers[post.number] for post in posts}
+    return [by_identity[id(post)] for post in chosen]
 
 
 def _event_among(stack: ExitStack, sources: Sequence[object], options: ReadOptions) -> Event | None:
