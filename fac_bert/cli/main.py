@@ -70,9 +70,10 @@ def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
     if run is app.run and "model" not in flags:
         return False
     if run in (classify.run, suggest.run, app.run):
-        from fac_bert.model.folder import GRAPH_FILE
+        from fac_bert.model.folder import FAST_FOLDER, GRAPH_FILE
         from fac_bert.store.locating import is_builtin
 
         # Not `is_export`, which would ask the Hub, and refuse a bad model before bad flags.
-        return not (is_builtin(flags["model"]) or os.path.isfile(Path(flags["model"], GRAPH_FILE)))
+        graphs = (Path(flags["model"], folder, GRAPH_FILE) for folder in ("", FAST_FOLDER))
+        return not (is_builtin(flags["model"]) or any(map(os.path.isfile, graphs)))
     return True

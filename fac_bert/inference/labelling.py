@@ -22,6 +22,7 @@ class Backend(Protocol):
     tokenizer: Any
     batch_tokens: int  # Padding included. It bounds memory however long the posts are.
     workers: int  # How many batches to run at once.
+    pads: bool  # Else the windows of a batch have one length.
 
     def run(self, inputs: Arrays) -> Arrays: ...
 
@@ -50,7 +51,7 @@ class Labeller:
 
     def _start(self, texts: list[str], pool: ThreadPoolExecutor) -> Started:
         block = self.encode(texts)
-        batches = list(block.batches(self.backend.batch_tokens))
+        batches = list(block.batches(self.backend.batch_tokens, pads=self.backend.pads))
         inputs = map(block.inputs, batches)
         return block, batches, [pool.submit(self.backend.run, each) for each in inputs]
 

@@ -18,7 +18,8 @@ from fac_bert.model.results import Arrays
 from fac_bert.store.checksums import checksum
 from fac_bert.store.locating import ModelSource, model_file, read_config
 
-EXPORT_VERSION = 3
+EXPORT_VERSION = 4
+ROUNDING_BY_TOKEN = 4  # The first version whose 8-bit graphs don't round a batch by one scale.
 CHECKSUMS = "sha256"  # In the config, for each file. Earlier exports have none.
 # How an earlier export, which lacks some of these settings, behaves.
 EARLIER_SETTINGS = {
@@ -33,7 +34,7 @@ EARLIER_SETTINGS = {
     "place_lean": 0.0,
     "place_split_logit": 0.0,
 }
-BATCH_TOKENS = 512  # Small batches stay in the processor's cache.
+BATCH_TOKENS = 384  # Small batches stay in the processor's cache.
 STUDENT_BATCH_TOKENS = 4096
 ONE_WINDOW = 0  # A batch has a window however few tokens it is allowed.
 
@@ -43,6 +44,8 @@ class ExportedTokenizer:
 
     def __init__(self, tokenizer: Tokenizer, settings: dict[str, Any]) -> None:
         self._tokenizer, self._model_ids = tokenizer, settings.get("model_ids")
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
         self.cls_token_id = settings["cls_token_id"]
         self.sep_token_id = settings["sep_token_id"]
         self.pad_token_id = settings["pad_token_id"]
@@ -95,10 +98,10 @@ def _reading(source: ModelSource) -> Iterator[None]:
 
 
 class OnnxBackend:
-    """An 8-bit graph rounds a whole batch by one scale, so its posts would affect each other.
+    """Padding moves the last digits, which rounding would magnify, so 8-bit batches have none.
 
-    A transformer therefore reads one window at a time. A student, which that would slow several
-    times over and which gains no speed from 8 bits, multiplies in float32 instead.
+    An earlier 8-bit graph rounds a whole batch by one scale. Such a transformer reads one window at
+    a time, and such a student, which that would slow several times over, multiplies in float32.
     """
 
     def __init__(self, source: ModelSource) -> None:
@@ -109,12 +112,14 @@ class OnnxBackend:
             tokenizer = Tokenizer.from_file(model_file(source, TOKENIZER_FILE))
             self.tokenizer = ExportedTokenizer(tokenizer, saved["tokenizer"])
             graph, is_rounded = model_file(source, GRAPH_FILE), saved["precision"] == "int8"
+            by_batch = is_rounded and saved["export_version"] < ROUNDING_BY_TOKEN
             if config.encoder_kind == "convolutional":
-                self.session = open_session(with_float_products(graph) if is_rounded else graph)
-                self.batch_tokens = STUDENT_BATCH_TOKENS
+                self.session = open_session(with_float_products(graph) if by_batch else graph)
+                self.batch_tokens, self.pads = STUDENT_BATCH_TOKENS, True
             else:
                 self.session = open_session(graph)
-                self.batch_tokens = ONE_WINDOW if is_rounded else BATCH_TOKENS
+                self.batch_tokens = ONE_WINDOW if by_batch else BATCH_TOKENS
+                self.pads = not is_rounded
         self.workers = usable_cores()
         self._outputs = [output.name for output in self.session.get_outputs()]
 

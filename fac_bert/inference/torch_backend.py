@@ -14,6 +14,7 @@ GPU_BATCH_TOKENS = 32_768
 
 class TorchBackend:
     workers = 1  # PyTorch spreads each batch over the cores itself.
+    pads = True
 
     def __init__(self, model: FacBertModel) -> None:
         self.model, self.config, self.tokenizer = model.eval(), model.config, model.tokenizer

@@ -1,4 +1,4 @@
-"""Making an 8-bit graph multiply in float32, so that it has no scale that a batch shares."""
+"""Making an earlier export's 8-bit graph multiply in float32, with no scale that a batch shares."""
 
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec

@@ -120,11 +120,13 @@ class Block:
         """Where each post's items start in a list that is ordered by post, and where it ends."""
         return np.searchsorted(posts, np.arange(len(self.texts) + 1)).tolist()
 
-    def batches(self, batch_tokens: int) -> Iterator[np.ndarray]:
+    def batches(self, batch_tokens: int, *, pads: bool = True) -> Iterator[np.ndarray]:
         """The windows of each batch, longest first. No batch has more tokens, padding included."""
         order = np.argsort(-self.windows.length, kind="stable")
         while len(order):
             rows = max(1, batch_tokens // (self.windows.length[order[0]] + 2))
+            if not pads:
+                rows = (self.windows.length[order[:rows]] == self.windows.length[order[0]]).sum()
             yield order[:rows]
             order = order[rows:]
 

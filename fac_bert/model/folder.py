@@ -20,7 +20,8 @@ RECORD_FILE, DISTILLATION_FILE = "training.json", "distillation.json"
 HANDLER_FILE, REQUIREMENTS_FILE = "handler.py", "requirements.txt"
 PHASE1_FOLDER = "phase1"
 PACK_FOLDER = "pack"  # Of `train builtin`: the model as the package ships it.
-PACKED_ENCODER_FILE = "encoder.json"
+PACKED_ENCODER_FILE, EMPTY_GRAPH_FILE = "encoder.json", "empty_graph.onnx"
+FAST_FOLDER = "fast-export"  # Of a model that went on from the built-in one, to be run as that is.
 CODE_FILES = "*_fac_bert.py"
 # What those files run on. An Inference Endpoint has these, and breaks if they are upgraded.
 OLDEST_RELEASES = {"torch": "2.5", "transformers": "4.51.3"}
@@ -44,7 +45,7 @@ PUBLISHED_FILES = (
     *("model-*-of-*.safetensors", "model.safetensors.index.json"),
     *("sentencepiece.bpe.model", "spiece.model", "spm.model"),
 )
-MODEL_FILES = (*PUBLISHED_FILES, PHASE1_FOLDER, "checkpoint-[0-9]*")
+MODEL_FILES = (*PUBLISHED_FILES, PHASE1_FOLDER, FAST_FOLDER, "checkpoint-[0-9]*")
 
 NAME_IN_CARD = '"FOLDER_OR_REPO_ID"'
 COMMIT_OPTIONS = ("commit_message", "commit_description", "create_pr", "revision")

@@ -1,5 +1,6 @@
 """Both phases, from data to a saved model."""
 
+import logging
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,13 +9,17 @@ from typing import Any
 
 from fac_bert.corpora.sources import Sources
 from fac_bert.errors import FacBertError
+from fac_bert.formats.disk.partial import remove
+from fac_bert.inference.backends import fast_export
+from fac_bert.inference.export.run import write_export
+from fac_bert.model.folder import FAST_FOLDER
 from fac_bert.store.folders import (
     UNFINISHED_FOLDER,
     check_derived_folder,
     check_model_folder,
     staged,
 )
-from fac_bert.store.locating import ModelSource
+from fac_bert.store.locating import ModelSource, is_builtin
 from fac_bert.training.builtin.run import train_builtin
 from fac_bert.training.events import (
     LEAST_LESSONS,
@@ -27,6 +32,8 @@ from fac_bert.training.job import Job
 from fac_bert.training.phases import announce, run_phases
 from fac_bert.training.preparing import prepare
 from fac_bert.training.starting import continued_model
+
+logger = logging.getLogger(__name__)
 
 
 def train(
@@ -114,6 +121,7 @@ def train(
             raise too_few(decided, model)
         with staged(Path(out), overwrite=overwrite) as folder:
             train_finders_alone(model, job, decided, folder)
+            _keep_fast(init_from, folder)
         return {}
     prepared = prepare(job, decided=decided)
 
@@ -122,4 +130,17 @@ def train(
             prepared = replace(prepared, decided_posts=teach_finders(prepared.model, decided, seed))
         announce(prepared)
         record = run_phases(prepared, folder, {1: given, 2: given}, is_last=True)
+        _keep_fast(init_from, folder)
     return record["validation"]
+
+
+def _keep_fast(start: ModelSource | None, folder: Path) -> None:
+    """A model that went on from the built-in one runs as that does: in 8 bits, without torch."""
+    if start is None or not (is_builtin(start) or fast_export(start)):
+        return
+    logger.info("Making the model fast.")
+    try:
+        write_export(folder, folder / FAST_FOLDER, int8=True)
+    except FacBertError as error:  # The training must not be lost for it.
+        remove(folder / FAST_FOLDER)
+        logger.warning("It will run in PyTorch, which is slower, because %s", error)

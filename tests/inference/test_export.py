@@ -46,11 +46,22 @@ def test_an_export_gives_its_models_labels_and_spans(tmp_path, name):
 def test_int8_has_8_bit_weights_and_nearly_the_same_results(command, model_folder, tmp_path):
     assert command("export", "--model", model_folder, "--out", tmp_path, "--int8")[0] == 0
     saved = onnx.load(tmp_path / "model.onnx").graph
-    assert {"MatMulInteger", "Attention"} <= {node.op_type for node in saved.node}
+    assert {"MatMulIntegerToFloat", "Attention"} <= {node.op_type for node in saved.node}
     assert not [node for node in saved.node if "/attention/self/Softmax" in node.name]
-    [embeddings] = (t for t in saved.initializer if t.name.endswith("word_embeddings.weight"))
+    [embeddings] = (t for t in saved.initializer if t.name.endswith("word_embeddings.weight_int8"))
     assert embeddings.data_type == onnx.TensorProto.INT8
     expected, found = (fac_bert.classify(POSTS, model=each) for each in (model_folder, tmp_path))
+    for column in ("predicted_label", "rationale_spans"):
+        same = sum(a[column] == b[column] for a, b in zip(expected, found, strict=True))
+        assert same >= 0.95 * len(POSTS)
+
+
+@pytest.mark.parametrize("version", [2, 4])
+@pytest.mark.parametrize("name", ["finders", "student"])
+def test_a_stored_8_bit_export_has_nearly_its_models_results(version, name):
+    expected, found = (
+        answers(toy.FIXTURES / each / name) for each in ("format_4", f"int8_{version}")
+    )
     for column in ("predicted_label", "rationale_spans"):
         same = sum(a[column] == b[column] for a, b in zip(expected, found, strict=True))
         assert same >= 0.95 * len(POSTS)
@@ -66,7 +77,7 @@ def test_an_encoder_that_attends_in_its_own_way_is_exported_unfused(tmp_path):
     model.save_pretrained(tmp_path / "model")
     export(tmp_path / "model", tmp_path / "export", int8=True)
     operators = {node.op_type for node in onnx.load(tmp_path / "export" / "model.onnx").graph.node}
-    assert operators & {"MatMulInteger", "Attention"} == {"MatMulInteger"}
+    assert operators & {"MatMulIntegerToFloat", "Attention"} == {"MatMulIntegerToFloat"}
 
 
 def test_classifying_with_an_export_imports_no_torch(exported_folder, posts_file, tmp_path):
@@ -113,9 +124,9 @@ def test_a_graph_that_kept_its_traced_length_is_not_saved(monkeypatch, model_fol
 
 
 def test_a_graph_with_other_numbers_is_not_saved(monkeypatch, model_folder, tmp_path):
-    def write_altered(model, example, path):
+    def write_altered(model, example, path, **options):
         model.tagger.output.bias.data += 0.1
-        graph.write_graph(model, example, path)
+        graph.write_graph(model, example, path, **options)
 
     monkeypatch.setattr(run, "write_graph", write_altered)
     with pytest.raises(FacBertError, match="doesn't match the model"):

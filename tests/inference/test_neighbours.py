@@ -17,11 +17,13 @@ from tests.fixtures.make import TEXTS
 POSTS = [*TEXTS, *(row["text"] for row in toy.posts(60, seed=5))]
 
 
-@pytest.mark.parametrize("form", ["model", "export", "int8"])
+@pytest.mark.parametrize("form", ["model", "export", "int8", "earlier int8"])
 @pytest.mark.parametrize("name", ["finders", "student"])
 def test_shuffled_posts_get_the_answers_that_they_get_alone(tmp_path, name, form):
     model = toy.FIXTURES / "format_4" / name
-    if form != "model":
+    if form == "earlier int8":
+        model = toy.FIXTURES / "int8_2" / name
+    elif form != "model":
         export(model, model := tmp_path, int8=form == "int8")
     labeller = Labeller(open_backend(model), probabilities=True)
     texts = random.Random(0).sample(POSTS, len(POSTS))
@@ -32,14 +34,13 @@ def test_shuffled_posts_get_the_answers_that_they_get_alone(tmp_path, name, form
         assert vars(among_others) == alone | close
 
 
-def test_an_8_bit_student_is_run_with_the_weights_of_its_file(tmp_path):
-    student = toy.FIXTURES / "format_4" / "student"
-    export(student, tmp_path, int8=True)
-    path = str(tmp_path / "model.onnx")
+def test_an_8_bit_student_is_run_with_the_weights_of_its_file():
+    student = toy.FIXTURES / "int8_2" / "student"
+    path = str(student / "model.onnx")
     graphs = [onnx.load(path).graph, onnx.load_from_string(with_float_products(path)).graph]
     rounds = ["DynamicQuantizeLinear" in {node.op_type for node in g.node} for g in graphs]
     assert rounds == [True, False]
-    backend = open_backend(tmp_path)
+    backend = open_backend(student)
     block = Labeller(backend).encode(POSTS)
     inputs = block.inputs(np.arange(len(block.windows.post)))
     (as_written,) = open_session(path).run(["rationale_logits"], inputs)

@@ -6,7 +6,6 @@ written before the model saw them, and those that it gets wrong stay.
 
 import json
 import random
-import shutil
 from functools import partial
 from pathlib import Path
 
@@ -49,15 +48,18 @@ def test_an_answer_is_the_same_among_other_posts(rows):
 
 
 def test_changed_weights_are_noticed(rows, monkeypatch, tmp_path):
-    """In a copy of the cache. Making the export takes a minute, so it is copied in anew."""
-    whole = cache.cached("export", None)
     monkeypatch.setattr(
         cache, "cached_assets_path", partial(cached_assets_path, assets_dir=tmp_path)
     )
-    ignore = shutil.ignore_patterns(cache.CHECKSUMS_FILE)
-    copy = partial(shutil.copytree, whole, ignore=ignore, dirs_exist_ok=True)
-    monkeypatch.setattr(backends, "_export_builtin", copy)
-    with (cache.cached("export", copy) / "model.onnx").open("rb+") as graph:
+    with (backends.builtin_export() / "model.onnx").open("rb+") as graph:
         graph.seek(-5_000_000, 2)  # Among the last layers' weights, where it still loads.
         graph.write(bytes(10_000))
     assert fac_bert.classify(TEXTS) == rows
+
+
+def test_it_gives_the_answers_of_the_model_that_pytorch_makes(rows):
+    """Rounding to 8 bits may move a close call."""
+    exact = fac_bert.classify(TEXTS, model=fac_bert.builtin_folder())
+    for name in ("predicted_label", "needs", "places", "addresses", "names", "people"):
+        assert sum(a[name] != b[name] for a, b in zip(rows, exact, strict=True)) <= 2, name
+    assert [row["urgency"] for row in rows] == pytest.approx([r["urgency"] for r in exact], abs=0.1)

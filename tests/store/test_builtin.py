@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
+import onnx
 import pytest
 import torch
 from huggingface_hub import ModelCard, cached_assets_path
@@ -19,10 +20,15 @@ import fac_bert
 from fac_bert import FacBertError
 from fac_bert.corpora.builtin.invented import invented_posts
 from fac_bert.corpora.builtin.post import CLASSES, Post
+from fac_bert.inference import backends
+from fac_bert.inference.export.run import export
+from fac_bert.inference.onnx_backend import OnnxBackend
+from fac_bert.inference.torch_backend import TorchBackend
 from fac_bert.store import locating
 from fac_bert.store.builtin import cache
 from fac_bert.store.builtin import encoder as download
 from fac_bert.store.card.audit_section import END, START
+from fac_bert.store.naming import MODEL_HASH, model_hash
 from fac_bert.training.builtin import mixture, rounds, run
 from tests import toy
 from tests.hub.conftest import hub  # noqa: F401
@@ -80,6 +86,27 @@ def test_the_shipped_weights_are_small_and_have_all_the_heads():
     assert sorted(config["id2label"].values()) == sorted(CLASSES.values())
     assert config["finders"] == ["call", "needs", "places", "addresses", "names", "details"]
     assert json.loads((SHIPPED / "encoder.json").read_bytes()) == download.ENCODER._asdict()
+
+
+def test_the_shipped_graph_was_made_from_the_shipped_config():
+    notes = onnx.load(SHIPPED / "empty_graph.onnx").metadata_props
+    assert {note.key: note.value for note in notes}[MODEL_HASH] == model_hash(SHIPPED)
+
+
+def test_without_torch_it_gives_the_answers_of_the_export_that_torch_makes(built, tmp_path):
+    export("builtin", tmp_path, int8=True)
+    texts = toy.varied_texts(60)
+    ours, theirs = (fac_bert.classify(texts, model=each) for each in ("builtin", tmp_path))
+    assert [row | {"classified_by": ""} for row in ours] == [
+        row | {"classified_by": ""} for row in theirs
+    ]
+
+
+def test_with_a_gpu_it_runs_in_torch(built, monkeypatch):
+    monkeypatch.setattr(backends.shutil, "which", lambda name: name)
+    assert isinstance(backends.open_backend("builtin"), OnnxBackend)  # The driver is not enough.
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    assert isinstance(backends.open_backend("builtin"), TorchBackend)
 
 
 def test_put_together_it_is_the_model_that_was_trained(built, encoder):
@@ -155,6 +182,10 @@ def test_other_commands_take_it_by_name(built, command, posts_file, tmp_path):
         status, _, errors = command(*arguments)
         assert status == 0, errors
     assert "urgency" in fac_bert.classify(TEXTS, model=tmp_path / "mine")[0]
+    assert isinstance(backends.open_backend(tmp_path / "mine"), OnnxBackend)
+    with (tmp_path / "mine" / "config.json").open("a") as config:
+        config.write(" ")  # Its export is now of another model.
+    assert isinstance(backends.open_backend(tmp_path / "mine"), TorchBackend)
 
 
 def test_the_shipped_verdicts_are_those_of_its_card():
@@ -189,14 +220,10 @@ def test_a_folder_named_builtin_wins(built, model_folder, tmp_path, monkeypatch)
     assert fac_bert.classify(TEXTS)[0]["predicted_label"] == "rescue"
 
 
-def test_offline_it_says_what_to_copy_and_that_copy_is_enough(built, monkeypatch, tmp_path):
-    expected, ready = fac_bert.classify(TEXTS), fac_bert.builtin_folder().parent
-    use_cache(monkeypatch, tmp_path)
+def test_offline_it_says_how_to_bring_it(empty_cache, monkeypatch, tmp_path):
     monkeypatch.setattr(download, "hf_hub_download", lambda *_, **__: open(tmp_path / "absent"))  # noqa: SIM115
-    with pytest.raises(FacBertError, match="memory stick") as refusal:
+    with pytest.raises(FacBertError, match="memory stick, with `fac-bert pack`"):
         fac_bert.classify(TEXTS)
-    shutil.copytree(ready, str(refusal.value).rpartition(" to ")[2].rstrip("."), dirs_exist_ok=True)
-    assert fac_bert.classify(TEXTS) == expected
 
 
 def test_an_encoder_that_fails_its_hash_is_not_used(empty_cache, monkeypatch, posts_file):
@@ -216,7 +243,13 @@ def test_a_damaged_download_is_fetched_again(empty_cache, monkeypatch, encoder, 
 
 @pytest.mark.parametrize(
     "name",
-    ["export/model.onnx", "export/config.json", "export/checksums.json", "model/model.safetensors"],
+    [
+        *(
+            f"{backends.BUILTIN_EXPORT}/{name}"
+            for name in ("model.onnx", "config.json", "checksums.json")
+        ),
+        "model/model.safetensors",
+    ],
 )
 def test_a_changed_byte_in_the_cache_is_noticed_and_mended(
     built, monkeypatch, tmp_path, caplog, name

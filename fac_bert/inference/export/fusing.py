@@ -1,9 +1,8 @@
 """Replacing the steps of each self-attention in a graph by ONNX's own operator, which is faster."""
 
-from pathlib import Path
+from onnx import ModelProto, NodeProto, helper, numpy_helper
 
-import onnx
-from onnx import NodeProto, helper, numpy_helper
+from fac_bert.inference.export.rounding import drop_unused
 
 ATTENTION_OPSET = 23
 BY_HEAD, KEYS_BY_HEAD = [0, 2, 1, 3], [0, 2, 3, 1]  # Of (posts, tokens, heads, size).
@@ -13,9 +12,8 @@ class _OtherStepsError(Exception):
     """This encoder attends in a way of its own."""
 
 
-def fuse_attention(path: Path, heads: int) -> None:
+def fuse_attention(model: ModelProto, heads: int) -> None:
     """An encoder that doesn't attend as BERT does is left as it was."""
-    model = onnx.load(path)
     graph = model.graph
     makers = {output: node for node in graph.node for output in node.output}
     for node in graph.node:
@@ -26,8 +24,7 @@ def fuse_attention(path: Path, heads: int) -> None:
         node.CopyFrom(fused)
         model.opset_import[0].version = ATTENTION_OPSET
     model.ir_version = max(model.ir_version, helper.find_min_ir_version_for(model.opset_import))
-    _drop_unused(graph)
-    onnx.save(model, path)
+    drop_unused(graph)
 
 
 def _as_attention(last: NodeProto, makers: dict[str, NodeProto], heads: int) -> NodeProto:
@@ -57,14 +54,3 @@ def _as_attention(last: NodeProto, makers: dict[str, NodeProto], heads: int) -> 
         kv_num_heads=heads,
         scale=float(numpy_helper.to_array(made_by(scale, "Constant").attribute[0].t)),
     )
-
-
-def _drop_unused(graph: onnx.GraphProto) -> None:
-    needed = {output.name for output in graph.output}
-    for at in reversed(range(len(graph.node))):
-        node = graph.node[at]
-        if needed.isdisjoint(node.output):
-            del graph.node[at]
-        else:
-            needed.update(node.input)
-            needed.update(name for a in node.attribute for n in a.g.node for name in n.input)

@@ -35,8 +35,15 @@ def _stable_sort(graph: Any, values: Any, *_: Any) -> Any:
 
 
 def _log_sigmoid(graph: Any, values: Any) -> Any:
-    """The exporter's own takes the logarithm of a sigmoid that has been rounded to 0."""
-    return graph.op("Neg", graph.op("Softplus", graph.op("Neg", values)))
+    """As a choice between the value and 0.
+
+    The exporter's own takes the logarithm of a sigmoid that has been rounded to 0, and the last
+    digits of a Softplus depend on a number's place in its batch.
+    """
+    constants: list[Any] = [[-1], 0, 0.0, [0, 1]]
+    last, first, zero, after = (graph.op("Constant", value_t=torch.tensor(c)) for c in constants)
+    pairs = graph.op("Pad", graph.op("Unsqueeze", values, last), after, zero, last)
+    return graph.op("Gather", graph.op("LogSoftmax", pairs, axis_i=-1), first, axis_i=-1)
 
 
 @contextmanager
@@ -51,7 +58,10 @@ def _our_translations() -> Iterator[None]:
             torch.onnx.unregister_custom_op_symbolic(name, OPSET)
 
 
-def write_graph(model: FacBertModel, example: dict[str, np.ndarray], path: Path) -> None:
+def write_graph(
+    model: FacBertModel, example: dict[str, np.ndarray], path: Path, *, keeps_names: bool
+) -> None:
+    """With `keeps_names`, each weight is as the model has it, under "model." and its name there."""
     given = run_batch(model, example)
     outputs = [name for name in OUTPUTS if name in given]
     axes = {name: {0: "posts", 1: "tokens"} for name in (*INPUTS, *TOKEN_OUTPUTS)}
@@ -66,5 +76,6 @@ def write_graph(model: FacBertModel, example: dict[str, np.ndarray], path: Path)
             output_names=outputs,
             dynamic_axes={name: axes[name] for name in (*INPUTS, *outputs)},
             opset_version=OPSET,
+            do_constant_folding=not keeps_names,
             dynamo=False,  # The newer exporter can't follow a packed sequence into a GRU.
         )

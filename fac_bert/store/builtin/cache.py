@@ -29,15 +29,7 @@ def builtin_folder() -> Path:
     def assemble(folder: Path) -> None:
         from fac_bert.store.builtin.packing import unpack
 
-        logger.info("Setting up the built-in model. The first time, this downloads 480 MB.")
-        try:
-            unpack(locating.PACK, folder)
-        except UnavailableError as error:
-            raise FacBertError(
-                f"the built-in model isn't set up yet, and {error} Connect once, or bring it on a "
-                'memory stick: on a connected computer run `fac-bert classify --text "hello"`, '
-                f"and copy the folder that it names to {folder.parent}."
-            ) from error
+        unpack(locating.PACK, folder)
 
     return cached("model", assemble)
 
@@ -66,7 +58,15 @@ def _is_whole(folder: Path) -> bool:
 def _make_anew(folder: Path, make: Callable[[Path], None]) -> None:
     if folder.exists():
         logger.warning("The built-in model in %s is damaged, so it is made again.", folder)
+    else:
+        logger.info("Setting up the built-in model. The first time, this downloads 480 MB.")
     with replacing_folder(folder) as new:
-        make(new)
+        try:
+            make(new)
+        except UnavailableError as error:
+            raise FacBertError(
+                f"the built-in model isn't set up yet, and {error} Connect once, or bring it on a "
+                "memory stick, with `fac-bert pack` on a connected computer."
+            ) from error
         recorded = {path.name: checksum(path) for path in sorted(new.iterdir())}
         (new / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n")

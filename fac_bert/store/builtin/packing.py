@@ -5,20 +5,18 @@ import shutil
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save
-from torch import Tensor, nn
+from safetensors.torch import save
+from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
 from configuration_fac_bert import FacBertConfig
 from fac_bert.model.folder import CONFIG_FILE, PACKED_ENCODER_FILE, RECORD_FILE
 from fac_bert.model.processing import prepare_tokenizer
 from fac_bert.store.builtin.encoder import Encoder, encoder_folder
+from fac_bert.store.builtin.weights import ADAPTED, ADAPTER_FILE, HEADS_FILE, PackedWeights
 from fac_bert.store.companions import carry_companions
 from fac_bert.store.folders import read_record
 from modeling_fac_bert import FacBertModel
-
-HEADS_FILE = "heads.safetensors"
-ADAPTER_FILE = "adapter_model.safetensors"  # With its adapter_config.json, as `peft` reads it.
 
 
 def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
@@ -35,8 +33,8 @@ def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
     for name, change in changes.items():
         left, values, right = torch.linalg.svd(change, full_matrices=False)
         root = values[:rank].sqrt()
-        adapter[f"base_model.model.{name}.lora_A.weight"] = root[:, None] * right[:rank]
-        adapter[f"base_model.model.{name}.lora_B.weight"] = left[:, :rank] * root
+        adapter[ADAPTED.format(layer=name, factor="A")] = root[:, None] * right[:rank]
+        adapter[ADAPTED.format(layer=name, factor="B")] = left[:, :rank] * root
     heads = {k: v for k, v in model.state_dict().items() if not k.startswith("encoder.")}
 
     pack.mkdir(exist_ok=True)
@@ -55,16 +53,12 @@ def write_pack(source: Path, encoder: Encoder, rank: int, pack: Path) -> None:
 
 def unpack(pack: Path, folder: Path) -> None:
     """Save the pack and its encoder in `folder`, as an ordinary model."""
-    from peft import PeftModel
-
-    source = encoder_folder(Encoder(**json.loads((pack / PACKED_ENCODER_FILE).read_bytes())))
+    weights = PackedWeights(pack)
     with torch.random.fork_rng([]):  # New layers draw weights, and the caller may have set a seed.
-        merged = PeftModel.from_pretrained(_pretrained(source), pack, torch_device="cpu")
         model = FacBertModel(FacBertConfig.from_pretrained(pack))
-    encoder: dict[str, Tensor] = merged.merge_and_unload().state_dict()
-    weights = {f"encoder.{name}": encoder[name] for name in model.encoder.state_dict()}
-    model.load_state_dict(weights | load_file(pack / HEADS_FILE))
-    model.tokenizer = prepare_tokenizer(AutoTokenizer.from_pretrained(source))
+    for name, own in model.state_dict().items():
+        own.copy_(torch.from_numpy(weights(name)[:]))
+    model.tokenizer = prepare_tokenizer(AutoTokenizer.from_pretrained(weights.download))
     carry_companions(model.eval(), read_record(pack))
     model.save_pretrained(folder)
 

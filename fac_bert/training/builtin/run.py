@@ -14,6 +14,7 @@ from fac_bert.corpora.builtin.post import CLASSES, Post
 from fac_bert.denials import OTHER_LANGUAGES_NEGATIONS
 from fac_bert.evaluation.run import score_saved_model
 from fac_bert.formats.disk.partial import remove
+from fac_bert.inference.export.run import write_empty_graph
 from fac_bert.inference.hardware import fastest_matrix_library, to_best_device
 from fac_bert.model.finders.known import FINDERS
 from fac_bert.model.folder import PACK_FOLDER
@@ -122,6 +123,7 @@ def train_builtin(job: Job, folder: Path, work: Path, given: dict[str, Any]) -> 
     carry_companions(model, record)
     model.save_pretrained(folder)
     write_pack(folder, ENCODER, rounds.ADAPTER_RANK * len(ROUNDS), folder / PACK_FOLDER)
+    write_empty_graph(folder, folder / PACK_FOLDER)
     remove(work)
     return record
 
