@@ -166,4 +166,4 @@ def test_a_pin_that_only_the_later_export_has_is_not_lost(command, fast_model, t
     assert "45.123412" in (tmp_path / "m.geojson").read_text()
     flags = ("--model", fast_model, "--out", tmp_path / "results.csv", "--update")
     said = [command("classify", chat, *flags)[2] for chat in chats]
-    assert ["now have a position" in each for each in said] == [False, True]
+    assert ["got a position" in each for each in said] == [False, True]

@@ -1,5 +1,5 @@
 // The sheet that a crew takes along: the chosen lines on paper, with a page for each area.
-/* global byId, counted, counter, data, element, markInWords, markOf, notesOf, readersClock, valuesOf, whereabouts, whoIsThere */
+/* global byId, counted, counter, data, element, machineWarning, markInWords, markOf, notesOf, readersClock, valuesOf, whereabouts, whoIsThere */
 /* exported printSheet */
 
 const NO_AREA = "No town named";
@@ -26,6 +26,7 @@ function sheetEntry(card) {
       sheetRow("Map", own && whereabouts(own) + coordinates),
       sheetRow("Who", whoIsThere(card)),
       sheetRow("Phone", valuesOf(card, "phone").join(", ")),
+      sheetRow("Check", machineWarning(card)),
       sheetRow("Desk", [mark?.state && markInWords(mark), notesOf(card)].filter(Boolean).join(". ")),
     ),
     ...others.slice(0, SHEET_WORDINGS).map(({ text, isRightToLeft }) => (
