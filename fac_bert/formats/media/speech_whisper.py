@@ -15,7 +15,6 @@ from fac_bert.formats.media.errors import NotInstalledError
 from fac_bert.formats.media.speech_sound import RATE, Sound
 from fac_bert.formats.media.speech_stretches import STRETCH_SECONDS, halves
 
-BEAMS = 5
 MAX_TOKENS = 224  # Whisper writes no more for one stretch.
 SHORTEST_HALVED_SECONDS = 8  # Each half costs as much time as the whole.
 SURE_OF_LANGUAGE = 0.9  # Below this, a stretch takes the language of the recording so far.
@@ -50,10 +49,12 @@ class Whisper:
         prompt = ["<|startoftranscript|>", "<|notimestamps|>"]
         if self.model.is_multilingual:
             prompt[1:1] = [self._language(encoded, len(sound), votes), "<|transcribe|>"]
+        # One beam: in noise, several prefer to leave a doubtful sentence out, such as the address.
         (result,) = self.model.generate(
-            encoded, [prompt], beam_size=BEAMS, return_scores=True, return_no_speech_prob=True
+            encoded, [prompt], beam_size=1, return_scores=True, return_no_speech_prob=True
         )
-        if result.no_speech_prob > SILENT_PROBABILITY and result.scores[0] < UNSURE_LOG_PROBABILITY:
+        seems_silent = result.no_speech_prob > SILENT_PROBABILITY
+        if seems_silent and result.scores[0] < UNSURE_LOG_PROBABILITY:
             return ""
         tokens = result.sequences_ids[0]
         text = without_loops(whole := self.tokenizer.decode(tokens))
@@ -61,7 +62,8 @@ class Whisper:
         is_unfinished = text != whole or len(tokens) >= MAX_TOKENS - len(prompt)
         if is_unfinished and len(sound) >= SHORTEST_HALVED_SECONDS * RATE:
             return " ".join(self._heard(half, votes) for half in halves(sound))
-        return text if any(map(str.isalnum, text)) else ""
+        is_noise = seems_silent and is_unfinished  # Whisper is sure of the loops that noise starts.
+        return "" if is_noise or not any(map(str.isalnum, text)) else text
 
     def _language(
         self, encoded: ctranslate2.StorageView, samples: int, votes: dict[str, float]
