@@ -102,7 +102,13 @@ def _links(record: Row) -> Iterator[tuple[slice, str]]:
         index = facet.get("index") or {}
         start, end = (index.get(f"byte{e}", index.get(f"byte_{e.lower()}")) for e in EDGES)
         links = (feature.get("uri") for feature in facet.get("features") or [])
-        yield from ((slice(start or 0, end or 0), link) for link in links if link)
+        yield from ((slice(_offset(start), _offset(end)), link) for link in links if link)
+
+
+def _offset(cell: Any) -> int:
+    """A table may have stored it as 12.0. Without one, the link still counts."""
+    whole = str(cell).removesuffix(".0")
+    return int(whole) if whole.isdecimal() and len(whole) < 10 else 0
 
 
 def _with_whole_numbers(text: str, links: list[tuple[slice, str]]) -> str:

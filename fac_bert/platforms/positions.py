@@ -24,6 +24,8 @@ _OF_BOTH = re.compile(
 _DEGREES = r"([-+]?\d{1,3}[.,]\d+)"
 # ODK's forms add the altitude and the accuracy.
 _BOTH = re.compile(rf"(point ?)?\(?{_DEGREES}(?: ?[,;] ?| ){_DEGREES}(?: -?[\d.]+){{0,2}}\)?", re.I)
+# A decimal point and a minus as other keyboards type them. `float` knows their digits.
+_SIGNS = str.maketrans(",\uff0e\u066b\u2212\uff0d", "...--")
 NESTED_PAIRS = (  # Of X's two APIs, which put the longitude first.
     ("coordinates.coordinates.1", "coordinates.coordinates.0"),
     ("geo.coordinates.coordinates.1", "geo.coordinates.coordinates.0"),
@@ -85,6 +87,6 @@ def position_in_cell(cell: Any, is_longitude_first: bool = False) -> Position | 
 def position_of(north: Any, east: Any) -> Position | None:
     """Of two cells, which may be blank or have a decimal comma."""
     try:
-        return position_at(*(float(str(cell).replace(",", ".")) for cell in (north, east)))
+        return position_at(*(float(str(cell).translate(_SIGNS)) for cell in (north, east)))
     except ValueError:
         return None

@@ -18,11 +18,12 @@ from fac_bert.platforms.posts import by_heading, joined, post
 from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "KoboToolbox"
+TIDIED = {"uuid", "submission_time", "validation_status"}  # Its columns, after a person's renaming.
 
 
 def recognises(example: Row) -> bool:
     names = by_heading(example).keys()
-    return "_submission_time" in names or {"_uuid", "_id"} <= names
+    return "_submission_time" in names or {"_uuid", "_id"} <= names or names >= TIDIED
 
 
 def questions(columns: Sequence[str]) -> list[str]:
@@ -53,8 +54,9 @@ def reader(stream: Stream, options: ReadOptions) -> Callable[[Row], list[Row]]:
         row = post(
             forms.fields_of(record | named, None if chosen else text),
             text,
-            id_=cells.get("_id") or cells.get("_uuid"),  # An edit changes the `_uuid`.
-            time=utc_time(cells.get("_submission_time")),
+            # An edit changes the `_uuid`.
+            id_=cells.get("_id") or cells.get("_uuid") or cells.get("uuid"),
+            time=utc_time(cells.get("_submission_time") or cells.get("submission_time")),
             author=cells.get("_submitted_by"),
             position=geolocation_of(record) or in_columns(record) or point_of(record),
         )

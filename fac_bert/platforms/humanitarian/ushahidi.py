@@ -18,8 +18,8 @@ from fac_bert.platforms.times.parsing import utc_time
 
 NAME = "Ushahidi"
 # Each survey brings its own title and description. An SMS belongs to none, and is unstructured.
-TITLE = re.compile(r"(?:incident[ _])?title(?: \(\d+\))?", re.IGNORECASE)
-DESCRIPTION = re.compile(r"(?:description|content)(?: \(\d+\))?", re.IGNORECASE)
+TITLE = re.compile(r"(?:incident[ _])?title(?: +\(\d+\))?", re.IGNORECASE)
+DESCRIPTION = re.compile(r"(?:description|content)(?: +\(\d+\))?", re.IGNORECASE)
 UNSTRUCTURED = re.compile("unstructured[ _]description", re.IGNORECASE)
 NOT_QUESTIONS = re.compile(
     r"survey|contact|categor(?:y|ies).*|.*\(utc\)|(?:post )?status|(?:data )?source(?: id)?|sets"
