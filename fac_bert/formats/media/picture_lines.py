@@ -1,14 +1,15 @@
 """Finds a picture's lines of writing in any script, and reads those that RapidOCR knows.
 
-It knows Latin, Greek, Chinese and Japanese, and leaves a gap where it meets another script.
+It knows Latin, Chinese and Japanese, and leaves a gap where it meets another script.
 """
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import mean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ TILE_PIXELS, OVERLAP_PIXELS = 2048, 256  # A long picture is searched in parts, 
 LINE_PIXELS = 48  # The height at which both engines read a line.
 MAX_LINE_HEIGHTS = 150  # A longer line is a rule or a pattern, and would take much memory.
 LETTER_REACH = 0.45  # In line heights: ink this near a letter's middle is that letter's.
+GUESS = 0.8  # RapidOCR is less sure than this of most letters that it sees in another script.
 _LOCK = threading.Lock()  # The engine keeps each call's options.
 
 
@@ -31,6 +33,14 @@ class Word(NamedTuple):
     left: float  # In pixels of its line's strip.
     right: float
     confidence: float  # From 0 to 1.
+
+    @classmethod
+    def of(cls, letters: Sequence["Word"]) -> "Word":
+        texts, lefts, rights, confidences = zip(*letters, strict=True)
+        return cls("".join(texts), min(lefts), max(rights), mean(confidences))
+
+    def overlap(self, other: "Word") -> float:
+        return max(min(self.right, other.right) - max(self.left, other.left), 0)
 
 
 @dataclass
@@ -43,11 +53,18 @@ class Line:
     strip: Image.Image  # Level, LINE_PIXELS high, and dark on white.
     words: list[Word]  # From left to right.
     unread: float  # The length of ink that gave no letter, in line heights.
+    is_filled: bool = False  # Whether Tesseract gave some of its words.
 
     @property
     def length(self) -> float:
         """In line heights."""
         return self.strip.width / LINE_PIXELS
+
+    @property
+    def unsure(self) -> float:
+        """The length of ink that gave no letter, or only guesses."""
+        guessed = sum(word.right - word.left for word in self.words if word.confidence < GUESS)
+        return self.unread + guessed / LINE_PIXELS
 
 
 @cache
@@ -103,6 +120,12 @@ def _joined(boxes: list[np.ndarray]) -> list[np.ndarray]:
     return lines
 
 
+def is_sideways(boxes: Sequence[np.ndarray]) -> bool:
+    sizes = [np.ptp(box, axis=0) for box in boxes]
+    upright = sum(height for width, height in sizes if height > 3 * width)
+    return bool(upright > sum(width for width, height in sizes if width > 3 * height))
+
+
 def _strip(picture: Image.Image, corners: np.ndarray, size: tuple[int, int]) -> Image.Image:
     corners = corners.clip(0, picture.size)
     quad = corners[[0, 3, 2, 1]].ravel().tolist()
@@ -123,19 +146,18 @@ def read_strip(strip: Image.Image) -> tuple[list[Word], float]:
     text, places = found.txts[0], found.word_results[0]
     columns = iter(column for word in places.word_cols for column in word)
     is_unread = (np.asarray(strip)[LINE_PIXELS // 4 : -LINE_PIXELS // 4] < 128).any(axis=0)
-    reach, words = LETTER_REACH * LINE_PIXELS, []
-    letters: list[tuple[str, float, float]] = []
-    for letter, confidence in zip(text + " ", [*places.confs[: len(text)], 0], strict=True):
-        if not letter.isspace():
-            middle = (next(columns) + 0.5) * strip.width / places.line_txt_len
-            is_unread[max(round(middle - reach), 0) : round(middle + reach)] = False
-            letters.append((letter, middle, confidence))
-        elif letters:
-            spelling, middles, confidences = zip(*letters, strict=True)
-            edges = middles[0] - reach / 3, middles[-1] + reach / 3
-            words.append(Word("".join(spelling), *edges, float(np.mean(confidences))))
-            letters = []
-    return words, is_unread.sum() / LINE_PIXELS
+    reach = LETTER_REACH * LINE_PIXELS
+    runs: list[list[Word]] = [[]]
+    for letter, confidence in zip(text, places.confs, strict=False):
+        if letter.isspace():
+            runs.append([])
+            continue
+        middle = (next(columns) + 0.5) * strip.width / places.line_txt_len
+        is_unread[max(round(middle - reach), 0) : round(middle + reach)] = False
+        if runs[-1] and middle - runs[-1][-1].right > LINE_PIXELS:
+            runs.append([])
+        runs[-1].append(Word(letter, middle - reach / 3, middle + reach / 3, confidence))
+    return [Word.of(run) for run in runs if run], float(is_unread.sum() / LINE_PIXELS)
 
 
 def read_line(picture: Image.Image, corners: np.ndarray) -> Line | None:

@@ -81,7 +81,7 @@ def _paragraph(lines: Sequence[Line]) -> str:
         text += ("\n" if is_wrapped else "\r") + more
     text = NO_SPACE.sub("", text).replace("\n", " ").replace("\r", "\n")
     # A bubble's time must not lengthen a phone number before it.
-    return regex.sub(rf"(?<=\d) (?={CLOCK}$)", "\n", text)
+    return regex.sub(rf"(?:(?<=\d) |(?<=[\p{{L}}?!]))(?={CLOCK}$)", "\n", text)
 
 
 def _is_clock(line: Line) -> bool:

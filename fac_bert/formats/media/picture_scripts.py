@@ -9,24 +9,48 @@ from collections.abc import Sequence
 import regex
 
 from fac_bert.formats.media import picture_tesseract as tesseract
-from fac_bert.formats.media.picture_lines import LINE_PIXELS, Line, Word, read_strip
+from fac_bert.formats.media.errors import UnreadableError
+from fac_bert.formats.media.picture_lines import GUESS, LINE_PIXELS, Line, Word, read_strip
 
 GAP_HEIGHTS = 0.8  # Less unread ink in a line is a stray mark.
-PLAIN_GAP_HEIGHTS = 10  # This much in a picture's long lines is writing, and not emoji or icons.
+PLAIN_GAP_HEIGHTS = 5  # This much in a picture's long lines is writing, and not emoji or icons.
 SAMPLE_LINES = 4
 MIN_LETTERS = 4  # Any script's data finds a letter or two in an icon.
-LIKELY, SURE = 0.6, 0.85  # Tesseract's confidence.
+LIKELY, SURE = 0.6, 0.85  # Of an engine's confidence.
+CERTAIN = 0.95
+# RapidOCR knows only some of their letters, and drops the rest without a gap.
+HALF_KNOWN = {
+    "Greek": regex.compile(r"(?:\p{Greek}{2}.*){3}"),
+    "Vietnamese": regex.compile(r"(?i)[ươ].*[đươ]|đ.*[ươ]"),
+}
+ARABIC_DIGITS = regex.compile(r"[\p{Arabic}&&\d]", regex.V1)
+LOOKALIKES = regex.compile(r"^[\u0410\u0412\u0415\u041a\u041c-\u041e\u0420-\u0422\u0425]{2,3}$")
 
 
 def _letters(text: str, script: str) -> int:
-    return len(regex.findall(rf"[\p{{{script}}}--\p{{P}}]", text, flags=regex.V1))
+    own = r"\p{Latin}--\p{ASCII}" if script == "Vietnamese" else rf"\p{{{script}}}--\p{{P}}"
+    return len(regex.findall(f"[{own}]", text, flags=regex.V1))
+
+
+def _is_covered(word: Word, ours: Sequence[Word]) -> bool:
+    """Whether RapidOCR read this stretch whole: surely, and with no room left for lost letters."""
+    whole = [
+        each
+        for each in ours
+        if each.confidence > SURE and each.right - each.left < 0.6 * LINE_PIXELS * len(each.text)
+    ]
+    return sum(each.overlap(word) for each in whole) > 0.7 * (word.right - word.left)
 
 
 def _fit(lines: Sequence[Line], read: Sequence[list[Word]], script: str) -> float:
     """From 0 to 1: how much of the unread ink is confident words of this script."""
-    words = [word for words in read for word in words if _letters(word.text, script)]
-    likely = sum(_letters(word.text, script) for word in words if word.confidence > LIKELY)
-    if likely < MIN_LETTERS:
+    words = [
+        word
+        for line, words in zip(lines, read, strict=True)
+        for word in words
+        if _letters(word.text, script) and not _is_covered(word, line.words)
+    ]
+    if sum(_letters(word.text, script) for word in words if word.confidence > LIKELY) < MIN_LETTERS:
         return 0
     widths = [(word.right - word.left) / LINE_PIXELS for word in words]
     weighted = sum(width * word.confidence for width, word in zip(widths, words, strict=True))
@@ -34,26 +58,28 @@ def _fit(lines: Sequence[Line], read: Sequence[list[Word]], script: str) -> floa
 
 
 def _script(lines: Sequence[Line], data: dict[str, str], deadline: float) -> str | None:
-    sample = sorted(lines, key=lambda line: -line.unread)[:SAMPLE_LINES]
+    """The installed script that reads the gaps best. Raises if writing is left that none reads."""
+    gapped = sorted(filter(_has_gap, lines), key=lambda line: -line.unsure)
+    sample = gapped[:SAMPLE_LINES]
     strips = [line.strip for line in sample]
     fits: dict[str, float] = {}
-    for script in data:
+    for script in (script for script in data if script not in HALF_KNOWN):
         fits[script] = _fit(sample, tesseract.read_strips(strips, data[script], deadline), script)
         if fits[script] > SURE:
-            break
+            return script
+    guess = tesseract.guess_script([line.strip for line in gapped[:20]], deadline)
+    if guess and fits.get(guess, 0) > 0.45:
+        return guess
     if fits and max(fits.values()) > LIKELY:
         return max(fits, key=fits.__getitem__)
-    plain = [line for line in lines if line.unread > max(3, line.length / 2)]
-    if sum(line.unread for line in plain) > PLAIN_GAP_HEIGHTS:
-        guess = tesseract.guess_script([line.strip for line in plain[:20]], deadline)
+    plain = sum(line.unsure for line in gapped if line.unsure > max(2, line.length / 3))
+    legible = sum(line.length - line.unsure for line in lines)
+    # A plea that was read must not be lost for a row of emoji, or a sign behind it.
+    if plain > PLAIN_GAP_HEIGHTS and (guess or plain > legible / 4):
         if guess in data:
-            return guess
+            raise UnreadableError(f"its {guess} writing is too unclear to read")
         raise tesseract.not_installed(guess)
     return None
-
-
-def _overlap(one: Word, other: Word) -> float:
-    return max(min(one.right, other.right) - max(one.left, other.left), 0)
 
 
 def _between(line: Line, settled: Sequence[Word]) -> list[Word]:
@@ -63,50 +89,70 @@ def _between(line: Line, settled: Sequence[Word]) -> list[Word]:
     for left, right in zip(edges[::2], edges[1::2], strict=True):
         if right - left > LINE_PIXELS / 3:
             part = line.strip.crop((left + 1, 0, right - 1, LINE_PIXELS))
-            if part.getextrema()[0] < 100:  # type: ignore[operator]
+            if any(part.histogram()[:100]):
                 found, _ = read_strip(part)
                 words += [w._replace(left=w.left + left, right=w.right + left) for w in found]
-    return words
+    return [word for word in words if word.confidence > LIKELY]
 
 
 def _merged(line: Line, theirs: list[Word], script: str) -> list[Word]:
     foreign = [word for word in theirs if _letters(word.text, script)]
-    if not foreign:
-        return line.words
-    settled = [word for word in foreign if word.confidence > SURE]
-    ours = [word for word in _between(line, settled) if word.confidence > LIKELY]
+    settled = [w for w in foreign if w.confidence > SURE and not LOOKALIKES.match(w.text)]
+    ours = [w for w in _between(line, settled) if script != "Greek" or w.text.isascii()]
     for word in foreign:
-        if word not in settled:
-            rivals = [each for each in ours if _overlap(each, word)]
-            covered = sum(_overlap(each, word) * each.confidence for each in rivals)
-            longest = max((len(each.text) for each in rivals), default=0)
-            is_dense = any(_is_dense(each) for each in rivals)
-            if not (is_dense and longest > 1 and covered > 0.7 * (word.right - word.left)):
-                settled.append(word)
-    ours = [w for w in ours if sum(_overlap(w, each) for each in settled) < (w.right - w.left) / 2]
+        # RapidOCR takes a few letters of another script for its own, but is seldom certain.
+        is_likely = word.confidence > LIKELY or ARABIC_DIGITS.search(word.text)
+        rivals = [w for w in ours if w.confidence > (CERTAIN if is_likely else SURE)]
+        if word not in settled and not _is_covered(word, rivals):
+            settled.append(word)
+    settled.sort(key=foreign.index)
+    ours = [w for w in ours if sum(w.overlap(each) for each in settled) < (w.right - w.left) / 2]
     kept = settled + ours
-    rest = [w for w in theirs if w.confidence > LIKELY and not any(_overlap(w, k) for k in kept)]
+    rest = [w for w in theirs if w.confidence > SURE and not any(w.overlap(k) for k in kept)]
     return sorted(kept + rest, key=lambda word: word.left + word.right)
 
 
-def _is_dense(word: Word) -> bool:
-    return word.confidence > 0.85 and word.right - word.left < 0.6 * LINE_PIXELS * len(word.text)
+def _mend_arabic(lines: Sequence[Line]) -> None:
+    """Tesseract mixes Arabic's kaf and yeh with Persian's, and misreads most Arabic numerals.
+
+    A wrong digit sends a crew to the wrong house, so each becomes a question mark.
+    """
+    text = "".join(word.text for line in lines for word in line.words)
+    arabic, persian = "\u0643\u064a", "\u06a9\u06cc"
+    is_persian = len(regex.findall("[پچژگےںٹڈڑی]", text)) > len(regex.findall("[ةيأإ]", text))
+    letters = str.maketrans(arabic, persian) if is_persian else str.maketrans(persian, arabic)
+    for line in lines:
+        for at, word in enumerate(line.words):
+            spelling = word.text.translate(letters)
+            if ARABIC_DIGITS.search(spelling) and (len(spelling) > 1 or word.confidence < SURE):
+                spelling = regex.sub(r"\d", "?", spelling)
+            line.words[at] = word._replace(text=spelling)
+
+
+def _has_gap(line: Line) -> bool:
+    return line.length > 1.5 and (line.unread > GAP_HEIGHTS or line.unsure > 3 * GAP_HEIGHTS)
 
 
 def fill_gaps(lines: Sequence[Line], deadline: float) -> None:
     """Give the lines their words in one other script, if they have any."""
-    gapped = [line for line in lines if line.unread > GAP_HEIGHTS and line.length > 1.5]
-    if not gapped:
+    text = " ".join(word.text for line in lines for word in line.words if word.confidence > GUESS)
+    script = next((name for name, sign in HALF_KNOWN.items() if sign.search(text)), None)
+    if not script and not any(map(_has_gap, lines)):
         return
     data = tesseract.installed(deadline)
-    if not (script := _script(gapped, data, deadline)):
+    if script and script not in data:
+        raise tesseract.not_installed(script)
+    if not script:
+        script = _script(lines, data, deadline)
+        # Short Cyrillic words pass for Latin ones, and leave no gap.
+        lines = [x for x in lines if x.unread or any(w.confidence < CERTAIN for w in x.words)]
+    if not script:
         return
-    # Short Cyrillic words pass for Latin ones, and leave no gap.
-    doubtful = [
-        line for line in lines if line.unread > 0 or any(w.confidence < 0.97 for w in line.words)
-    ]
-    read = tesseract.read_strips([line.strip for line in doubtful], data[script], deadline)
-    for line, words in zip(doubtful, read, strict=True):
+    read = tesseract.read_strips([line.strip for line in lines], data[script], deadline)
+    for line, words in zip(lines, read, strict=True):
         if time.monotonic() > deadline:
             raise TimeoutError
-        line.words = _merged(line, words, script)
+        if any(_letters(word.text, script) for word in words):
+            line.words, line.is_filled = _merged(line, words, script), True
+    if script == "Arabic":
+        _mend_arabic(lines)

@@ -10,12 +10,14 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+import regex
 from PIL import Image, ImageOps
 
 from fac_bert.formats.media.errors import NotInstalledError
 from fac_bert.formats.media.picture_lines import Word
 
-# Each script's code in the names of packages, and the languages whose data can stand in for its own.
+# Each script's code in the names of packages, and languages whose data can stand in for its own.
 SCRIPTS = {
     "Arabic": ("arab", "ara fas urd"),
     "Cyrillic": ("cyrl", "rus ukr bul srp"),
@@ -38,8 +40,14 @@ SCRIPTS = {
     "Ethiopic": ("ethi", "amh"),
     "Georgian": ("geor", "kat"),
     "Armenian": ("armn", "hye"),
+    "Greek": ("grek", "ell"),
+    "Vietnamese": ("viet", "vie"),
 }
-MARGIN_PIXELS = 10  # Tesseract misses letters that touch the edge.
+UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
+INK = 160  # Of 255: anything darker.
+SPACE_PIXELS = 8  # In a strip, a narrower gap is inside a word.
+MIN_GUESS_CONFIDENCE = 1.5  # Below this it names a script that only looks alike.
+MARGIN_PIXELS = 6  # Above and below the ink. In a margin beside it, Tesseract sees full stops.
 
 
 def not_installed(script: str | None) -> NotInstalledError:
@@ -87,30 +95,72 @@ def installed(deadline: float) -> dict[str, str]:
 
 def _tiff(pages: Sequence[Image.Image]) -> bytes:
     file = io.BytesIO()
-    first, *rest = (ImageOps.expand(page, MARGIN_PIXELS, "white") for page in pages)
+    first, *rest = (ImageOps.expand(page, (0, MARGIN_PIXELS), "white") for page in pages)
     first.save(file, "TIFF", save_all=True, append_images=rest, dpi=(300, 300))
     return file.getvalue()
 
 
 def guess_script(strips: Sequence[Image.Image], deadline: float) -> str | None:
     """It needs no script's data, but knows only the commoner scripts, and errs on a few words."""
-    page = Image.new("L", (max(strip.width for strip in strips), 64 * len(strips)), "white")
+    page = Image.new("L", (max(strip.width for strip in strips) + 32, 64 * len(strips)), "white")
     for at, strip in enumerate(strips):
-        page.paste(strip, (0, 64 * at))
+        page.paste(strip, (16, 64 * at))
     options = ["--psm", "0", "-l", "osd", "-c", "min_characters_to_try=10"]
-    found = re.search(r"Script: (\w+)", _run(["-", "-", *options], deadline, _tiff([page])))
-    script = found[1].replace("Korean", "Hangul") if found else None
-    return script if script in SCRIPTS else None
+    report = _run(["-", "-", *options], deadline, _tiff([page]))
+    found = re.search(r"Script: (\w+)\s+Script confidence: ([\d.]+)", report)
+    if not found or float(found[2]) < MIN_GUESS_CONFIDENCE:
+        return None
+    script = found[1].replace("Korean", "Hangul")
+    # RapidOCR sees Greek itself, so a guess of it means a script that Tesseract can't name.
+    return script if script in SCRIPTS and script != "Greek" else None
 
 
 def read_strips(strips: Sequence[Image.Image], data: str, deadline: float) -> list[list[Word]]:
     """Each strip's words, from left to right."""
-    options = ["--psm", "7", "-l", data, "-c", "tessedit_create_tsv=1"]
+    inks = [_ink(strip) for strip in strips]
+    pages = _tiff([strip.crop(ink) for strip, ink in zip(strips, inks, strict=True)])
+    # As raw lines: its own search for a line loses one Arabic line in ten.
+    options = ["--psm", "13", "-l", data, "-c", "tessedit_create_tsv=1"]
     lines: list[list[Word]] = [[] for _ in strips]
-    for row in _run(["-", "-", *options], deadline, _tiff(strips)).split("\n")[1:]:
+    for row in _run(["-", "-", *options, "-c", "tessedit_do_invert=0"], deadline, pages).split(
+        "\n"
+    ):
         cells = row.split("\t")
-        if len(cells) == 12 and (text := re.sub("[\u200e\u200f]", "", cells[11]).strip()):
-            left = int(cells[6]) - MARGIN_PIXELS
-            word = Word(text, left, left + int(cells[8]), float(cells[10]) / 100)
-            lines[int(cells[1]) - 1].append(word)
-    return [sorted(words, key=lambda word: word.left + word.right) for words in lines]
+        if cells[0] == "5" and (text := re.sub("[\u200e\u200f]", "", cells[11]).strip()):
+            at = int(cells[1]) - 1
+            left = inks[at][0] + int(cells[6])
+            lines[at].append(Word(text, left, left + int(cells[8]), float(cells[10]) / 100))
+    return [_mended(words, strip) for words, strip in zip(lines, strips, strict=True)]
+
+
+def _mended(words: list[Word], strip: Image.Image) -> list[Word]:
+    """Its boxes cut letters, or run on to the line's end, and Thai comes a letter at a time."""
+    inked = np.flatnonzero((np.asarray(strip) < INK).any(axis=0))
+    runs = np.split(inked, np.flatnonzero(np.diff(inked) > SPACE_PIXELS) + 1)
+    blots = [Word("", run[0], run[-1] + 1, 0) for run in runs if len(run)]
+    lefts = [word.left for word in words]
+    spelt: list[list[Word]] = []
+    is_unspaced = any(UNSPACED.match(word.text) for word in words)
+    for word in words if is_unspaced else sorted(words, key=lambda word: word.left):
+        word = word._replace(right=min([word.right, *(x for x in lefts if x > word.left + 2)]))
+        width = word.right - word.left
+        if own := [b for b in blots if b.overlap(word) > min(b.right - b.left, width) / 2]:
+            word = word._replace(left=own[0].left, right=own[-1].right)
+        if (
+            spelt
+            and UNSPACED.fullmatch(spelt[-1][-1].text + word.text)
+            and (not own or any(word.overlap(each) for each in spelt[-1]))
+        ):
+            spelt[-1].append(word)
+        else:
+            spelt.append([word])
+    # A lone letter is easily sure, so count it as in a word of three.
+    joined = [
+        word._replace(confidence=word.confidence**3) if UNSPACED.match(word.text) else word
+        for word in map(Word.of, spelt)
+    ]
+    return sorted(joined, key=lambda word: word.left)
+
+
+def _ink(strip: Image.Image) -> tuple[int, int, int, int]:
+    return strip.point(lambda light: light < INK).getbbox() or (0, 0, *strip.size)

@@ -5,8 +5,12 @@ that RapidOCR lacks, and is run only for them. `benchmarks.pictures` compares ea
 """
 
 import time
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from statistics import mean
+from typing import TYPE_CHECKING, TypeVar
+
+import regex
 
 from fac_bert.formats.media.errors import NotInstalledError, UnreadableError
 from fac_bert.formats.media.picture_opening import opened
@@ -16,10 +20,14 @@ if TYPE_CHECKING:
 
     from fac_bert.formats.media.picture_lines import Line
 
+T = TypeVar("T")
+
 MAX_SECONDS = 120  # A screenshot takes about one, and a scrolling one of twelve screens thirty.
 PACKAGES = {"PIL": "pillow", "rapidocr": "rapidocr"}
 MIN_CONFIDENCE = 0.6  # Of a line. What RapidOCR sees in rubble or leaves has less.
-MIN_WORD_LETTERS = 3  # A picture with no word this long has only shapes that look like letters.
+SURE = 0.8
+EMOJI_LIKE = regex.compile(r"[\p{Han}\p{So}\u3000-\u30ff\uff00-\uffef]+$")  # What it sees in emoji.
+MIN_LETTERS = 3  # A picture with no line this long has only shapes that look like letters.
 
 
 def check() -> None:
@@ -43,30 +51,42 @@ def read(content: bytes) -> str:
         fill_gaps(lines, deadline)
     except TimeoutError as error:
         raise UnreadableError(f"the picture takes over {MAX_SECONDS} seconds to read") from error
+    for line in lines:
+        line.words = [w for w in line.words if w.confidence > SURE or not EMOJI_LIKE.match(w.text)]
     lines = [line for line in lines if _is_writing(line)]
     return in_reading_order(lines) if any(map(_has_word, lines)) else ""
 
 
-def _lines(picture: "Image", deadline: float) -> list["Line"]:
-    from fac_bert.formats.media.picture_lines import outlines, read_line
+def _lines(picture: "Image", deadline: float, *, may_turn: bool = True) -> list["Line"]:
+    from fac_bert.formats.media.picture_lines import is_sideways, outlines, read_line
 
-    lines = []
-    for part in outlines(picture):
-        for corners in part:
-            if time.monotonic() > deadline:
-                raise TimeoutError
-            lines.append(read_line(picture, corners))
-    return [line for line in lines if line]
+    boxes = [box for part in _in_time(outlines(picture), deadline) for box in part]
+    if may_turn and is_sideways(boxes):  # Chat apps drop the tag that says which way is up.
+        turned = (picture.rotate(degrees, expand=True) for degrees in (90, 270))
+        return max((_lines(each, deadline, may_turn=False) for each in turned), key=_legible)
+    return [line for box in _in_time(boxes, deadline) if (line := read_line(picture, box))]
+
+
+def _in_time(items: Iterable[T], deadline: float) -> Iterator[T]:
+    for item in items:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        yield item
+
+
+def _legible(lines: Sequence["Line"]) -> float:
+    return sum(len(word.text) * word.confidence**8 for line in lines for word in line.words)
 
 
 def _is_writing(line: "Line") -> bool:
+    if line.is_filled and line.length > 3:  # Tesseract doubts any word that its list lacks.
+        return bool(line.words)
     sure = [word.confidence for word in line.words for letter in word.text if letter.isalnum()]
-    return bool(sure) and sum(sure) / len(sure) > (MIN_CONFIDENCE if len(sure) > 2 else 0.9)
+    return bool(sure) and mean(sure) > (MIN_CONFIDENCE if len(sure) >= MIN_LETTERS else SURE)
 
 
 def _has_word(line: "Line") -> bool:
-    letters = "".join(word.text for word in line.words if word.confidence > 0.8)
-    return (
-        len({letter for letter in letters if letter.isalnum()}) > 1
-        and len(letters) >= MIN_WORD_LETTERS
-    )
+    sure = "".join(word.text for word in line.words if word.confidence > SURE)
+    letters = regex.findall(r"\w", sure)
+    # A row of rings or bars reads as one letter, again and again.
+    return len(letters) >= MIN_LETTERS and len(set(letters)) > 1
