@@ -15,6 +15,8 @@ from fac_bert.places.coordinates import Written, positions_in, short_links_in
 from fac_bert.places.names import is_address, words_of
 from fac_bert.places.placer import Place
 from fac_bert.platforms.parsed import NOBODY
+from fac_bert.platforms.parts.numbering import part_in
+from fac_bert.platforms.parts.texts import runs_in
 from fac_bert.platforms.positions import Position
 
 NEAR_CALL_URGENCY = 0.2  # With any place or person, it is worth a look.
@@ -44,7 +46,7 @@ class Content:
     def __init__(self, said: Said, country: str | None) -> None:
         self.post, self.places, self.is_outside = said.posts[0], said.places, said.is_outside
         self.is_call = any(post.is_call for post in said.posts)
-        self.is_news = self.post.resolved and not self.is_call  # That help has come.
+        self.is_news = self.post.resolved and not (self.is_call or self.is_part)  # Help has come.
         self.doubted_by = "" if self.is_call else max(post.doubted_by for post in said.posts)
         self.country = country
 
@@ -100,6 +102,12 @@ class Content:
     @property
     def is_located(self) -> bool:
         return bool(self.addresses or self.position or self.short_links)
+
+    @property
+    def is_part(self) -> bool:
+        """Of a longer SMS. The model has read a fragment, so its answer settles nothing."""
+        part = part_in(self.post.text)
+        return bool(runs_in(self.post.text) or (part and part.certainty))
 
     @property
     def is_bare_pin(self) -> bool:
@@ -159,9 +167,9 @@ class Message:
     @cached_property
     def has_plea(self) -> bool:
         content = self.content
-        return (
-            content.is_call or content.may_be_call or (content.is_located and bool(self.own_phones))
-        )
+        if content.is_call or content.may_be_call:
+            return True
+        return bool(self.own_phones) and (content.is_located or content.is_part)
 
 
 def messages_of(said: Said, country: str | None) -> list[Message]:

@@ -20,6 +20,7 @@ from fac_bert.platforms.parts import tables
 from fac_bert.report.run import write_report
 from tests import toy
 from tests.platforms.exports import NINE_SECONDS, parsed
+from tests.report import pages
 from tests.report.invented import OFFERS, whole
 
 SAMPLE = Path(__file__).parent / "tables" / "sms_in_parts.csv"
@@ -220,7 +221,7 @@ def test_parts_that_came_one_by_one_are_one_case_whatever_the_model_made_of_each
         no_call("(3/3) and bring a ladder", by=ANN, at=50),
         whole("(2/3) ⟦Davor⟧ is trapped in <Dunmere>", by=ANN, at=1),
     ]
-    assert case_ids(tmp_path, rows) == [["p0", "p2", "p3"]]
+    assert case_ids(tmp_path, rows) == [["p0", "p2", "p3"], ["p1"]]
 
 
 @pytest.mark.parametrize("later", ["(2/3) of the", "We are on top of the school"])
@@ -254,3 +255,27 @@ def test_a_card_tells_which_parts_have_come(texts, expected):
         for at, text in enumerate(texts)
     ]
     assert parts_come([m for post in posts for m in messages_of(Said([post]), None)]) == expected
+
+
+def reported_cases(tmp_path, rows):
+    write_report(toy.write_jsonl(tmp_path / "r.jsonl", rows), out=tmp_path / "r.html")
+    return [
+        card.case for card in pages.cards((tmp_path / "r.html").read_text("utf-8")) if card.case
+    ]
+
+
+def test_parts_that_ask_nothing_alone_are_a_possible_call_that_names_the_missing_one(tmp_path):
+    texts = ["(1/3) This is [Mirela] and since the morning", "(3/3) as soon as you [can]"]
+    rows = [whole(text, 0.05, by=ANN, at=at) for at, text in enumerate(texts)]
+    [case] = reported_cases(tmp_path, rows)
+    assert case.is_possible
+    assert case.reason.endswith("Parts 1 and 3 of 3 have come. Part 2 is missing")
+
+
+def test_one_part_does_not_report_a_rescue(tmp_path):
+    rows = [
+        whole("(1/2) We are [{rescue|trapped}] upstairs and only the", by=ANN, at=0),
+        whole("(2/2) neighbours [~were rescued~]", 0.05, by=ANN, at=1, resolved=True),
+    ]
+    [case] = reported_cases(tmp_path, rows)
+    assert (case.is_possible, case.is_rescued) == (0, 0)

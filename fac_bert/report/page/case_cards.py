@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fac_bert.cases.case import Case
 from fac_bert.cases.entities import spans_as_typed
 from fac_bert.cases.facts import Fact
+from fac_bert.cases.parts import parts_come
 from fac_bert.model.processing import Span
 from fac_bert.platforms.positions import Position
 
@@ -73,7 +74,7 @@ def case_card(case: Case, wordings: Mapping[str, int], now: datetime | None) -> 
         case.ids,
         int(case.is_possible),
         case.doubted_by,
-        _reason(case, now),
+        " · ".join([_reason(case, now), *parts_come(case.messages)]),
         [fact for own in by_kind.values() for fact in own[:MAX_FACTS]],
         ", ".join(EVIDENCE[kind] for kind in case.evidence),
         case.town.name if case.town else "",
