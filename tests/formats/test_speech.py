@@ -401,6 +401,24 @@ with open({str(VOICE)!r}, "rb") as file:
     assert subprocess.check_output([sys.executable, "-c", code], text=True).startswith("w")
 
 
+def test_a_program_that_ends_waits_for_the_step_in_hand_and_starts_no_other():
+    code = """
+import threading, time
+from fac_bert.formats.media.speech_leaving import finished_before_exit
+def work():
+    for _ in range(9):
+        with finished_before_exit():
+            started.set()
+            time.sleep(0.5)
+            print("step", flush=True)
+started = threading.Event()
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+"""
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert (ended.stdout, ended.stderr) == ("step\n", "")
+
+
 def test_the_benchmark_counts_changed_added_and_missing_words():
     said, heard = "We're at 9 Elm Road, come!", "we re at nine Elm road and... now"
     assert word_errors(words_of(said), words_of(heard)) == 3

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fac_bert.formats.media.errors import NotInstalledError
+from fac_bert.formats.media.speech_leaving import finished_before_exit
 
 if TYPE_CHECKING:
     from fac_bert.formats.media.speech_whisper import Whisper
@@ -34,7 +35,9 @@ def read(content: bytes) -> str:
     from fac_bert.formats.media.speech_sound import decoded
     from fac_bert.formats.media.speech_stretches import spoken_stretches
 
-    if not (stretches := spoken_stretches(decoded(content))):
+    with finished_before_exit():
+        stretches = spoken_stretches(decoded(content))
+    if not stretches:
         return ""
     with _loading:
         whisper = _whisper(os.environ.get(MODEL_VARIABLE))
@@ -54,4 +57,6 @@ def _whisper(name: str | None) -> "Whisper":
     from fac_bert.formats.media.speech_cache import converted_folder
     from fac_bert.formats.media.speech_whisper import Whisper
 
-    return Whisper(converted_folder(name))
+    folder = converted_folder(name)
+    with finished_before_exit():
+        return Whisper(folder)

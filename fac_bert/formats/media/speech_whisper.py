@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import ctranslate2  # type: ignore[import-untyped]
 import numpy as np
@@ -12,10 +13,11 @@ from tokenizers import Tokenizer
 
 from fac_bert.errors import cause
 from fac_bert.formats.media.errors import NotInstalledError
+from fac_bert.formats.media.speech_leaving import finished_before_exit
 from fac_bert.formats.media.speech_sound import RATE, Sound
 from fac_bert.formats.media.speech_stretches import STRETCH_SECONDS, halves
 
-MAX_TOKENS = 224  # Whisper writes no more for one stretch.
+MAX_TOKENS = 220  # Whisper stops at 224 for one stretch, and its prompt may count.
 SHORTEST_HALVED_SECONDS = 8  # Each half costs as much time as the whole.
 SURE_OF_LANGUAGE = 0.9  # Below this, a stretch takes the language of the recording so far.
 # Whisper's own rule: a stretch is silent if it says so and is also unsure of its words.
@@ -45,6 +47,21 @@ class Whisper:
         return self.model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features)))
 
     def _heard(self, sound: Sound, votes: dict[str, float]) -> str:
+        with finished_before_exit():
+            result = self._generated(sound, votes)
+        seems_silent = result.no_speech_prob > SILENT_PROBABILITY
+        if seems_silent and result.scores[0] < UNSURE_LOG_PROBABILITY:
+            return ""
+        tokens = result.sequences_ids[0]
+        text = without_loops(whole := self.tokenizer.decode(tokens))
+        # A loop, or a script that takes many tokens, leaves the end of the stretch unheard.
+        is_unfinished = text != whole or len(tokens) >= MAX_TOKENS
+        if is_unfinished and len(sound) >= SHORTEST_HALVED_SECONDS * RATE:
+            return " ".join(self._heard(half, votes) for half in halves(sound))
+        is_noise = seems_silent and is_unfinished  # Whisper is sure of the loops that noise starts.
+        return "" if is_noise or not any(map(str.isalnum, text)) else text
+
+    def _generated(self, sound: Sound, votes: dict[str, float]) -> Any:
         encoded = self.encoded(sound)  # Most of the work, so the language and the words share it.
         prompt = ["<|startoftranscript|>", "<|notimestamps|>"]
         if self.model.is_multilingual:
@@ -53,17 +70,7 @@ class Whisper:
         (result,) = self.model.generate(
             encoded, [prompt], beam_size=1, return_scores=True, return_no_speech_prob=True
         )
-        seems_silent = result.no_speech_prob > SILENT_PROBABILITY
-        if seems_silent and result.scores[0] < UNSURE_LOG_PROBABILITY:
-            return ""
-        tokens = result.sequences_ids[0]
-        text = without_loops(whole := self.tokenizer.decode(tokens))
-        # A loop, or a script that takes many tokens, leaves the end of the stretch unheard.
-        is_unfinished = text != whole or len(tokens) >= MAX_TOKENS - len(prompt)
-        if is_unfinished and len(sound) >= SHORTEST_HALVED_SECONDS * RATE:
-            return " ".join(self._heard(half, votes) for half in halves(sound))
-        is_noise = seems_silent and is_unfinished  # Whisper is sure of the loops that noise starts.
-        return "" if is_noise or not any(map(str.isalnum, text)) else text
+        return result
 
     def _language(
         self, encoded: ctranslate2.StorageView, samples: int, votes: dict[str, float]
