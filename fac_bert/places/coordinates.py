@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from openlocationcode import openlocationcode
-
 from fac_bert.model.processing import Span
 from fac_bert.places.degrees import pairs_in
 from fac_bert.platforms.map_links import MAP, SHORT_LINK, decoded, pointed_at
@@ -17,6 +15,7 @@ _LINK = re.compile(
 )
 _AFTER_LINK = ".,;:!?)]\"'…"
 _QUERY = re.compile(r"(?:[?&](?:q|query)=|/place/|/search/)([^&/]+)")
+_PLUS_DIGITS = "23456789CFGHJMPQRVWX"
 _PLUS_CODE = re.compile(
     r"(?<![a-z0-9])(?=\d*[a-z])[2-9CFGHJMPQRVWX]{8}\+[2-9CFGHJMPQRVWX]{2,5}(?![a-z0-9])", re.I
 )
@@ -72,7 +71,22 @@ def _spelled_out(text: str, start: int, end: int) -> list[Written]:
 def _plus_codes(text: str, start: int, end: int) -> Iterator[Written]:
     """Only full ones. A short code comes again every 100 km."""
     for code in _PLUS_CODE.finditer(text, start, end) if text.find("+", start, end) > 0 else ():
-        if openlocationcode.isFull(code[0]):
-            cell = openlocationcode.decode(code[0])
-            middle = Position(round(cell.latitudeCenter, 8), round(cell.longitudeCenter, 8))
+        if middle := _middle_of_plus_code(code[0]):
             yield Written(middle, code.span(), is_exact=True)
+
+
+def _middle_of_plus_code(code: str) -> Position | None:
+    """By the Open Location Code specification, whose own library has no wheel."""
+    digits = [_PLUS_DIGITS.index(letter) for letter in code.upper() if letter != "+"]
+    # Five pairs each part a cell 20 by 20, and any further digit parts it 5 by 4.
+    steps = [
+        (row, column, 20, 20) for row, column in zip(digits[:10:2], digits[1:10:2], strict=True)
+    ]
+    steps += [(*divmod(digit, 4), 5, 4) for digit in digits[10:]]
+    south, west, height, width = -90.0, -180.0, 400.0, 400.0
+    for row, column, rows, columns in steps:
+        height, width = height / rows, width / columns
+        south, west = south + row * height, west + column * width
+    if south >= 90 or west >= 180:
+        return None
+    return Position(round(south + height / 2, 8), round(west + width / 2, 8))
