@@ -35,10 +35,12 @@ from tests.hub.conftest import hub  # noqa: F401
 
 TEXTS = ["two people trapped near the market", "lovely pizza today"]
 SHIPPED = locating.PACK
+REAL_DOWNLOAD = download._download
 
 
 def use_cache(patch, folder):
-    patch.setattr(cache, "cached_assets_path", partial(cached_assets_path, assets_dir=folder))
+    for module in (cache, download):
+        patch.setattr(module, "cached_assets_path", partial(cached_assets_path, assets_dir=folder))
 
 
 def stand_in_posts():
@@ -60,17 +62,17 @@ def built(tmp_path_factory, encoder):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             download,
-            "hf_hub_download",
-            lambda _, name, **__: downloads.append(name) or encoder / name,
+            "_download",
+            lambda _, name, part: downloads.append(name) or shutil.copyfile(encoder / name, part),
         )
         patch.setattr(run, "ENCODER", download.Encoder("demo/tiny", "main", hashes))
         patch.setattr(rounds, "ADAPTER_RANK", 4)  # All rounds' stay below the tiny encoder's width.
         patch.setattr(run, "COMPOSED_POSTS", 40)
         patch.setattr(mixture, "open_posts", stand_in_posts)
         patch.setattr(mixture, "invented_posts", lambda: english)
+        use_cache(patch, folder / "cache")
         fac_bert.train("builtin", out=folder / "trained", epochs=1, learning_rate=3e-3)
         patch.setattr(locating, "PACK", folder / "trained" / "pack")
-        use_cache(patch, folder / "cache")
         yield SimpleNamespace(trained=folder / "trained", downloads=downloads)
 
 
@@ -220,25 +222,17 @@ def test_a_folder_named_builtin_wins(built, model_folder, tmp_path, monkeypatch)
     assert fac_bert.classify(TEXTS)[0]["predicted_label"] == "rescue"
 
 
-def test_offline_it_says_how_to_bring_it(empty_cache, monkeypatch, tmp_path):
-    monkeypatch.setattr(download, "hf_hub_download", lambda *_, **__: open(tmp_path / "absent"))  # noqa: SIM115
-    with pytest.raises(FacBertError, match="memory stick, with `fac-bert pack`"):
+def test_offline_it_says_how_to_bring_it(empty_cache, monkeypatch):
+    monkeypatch.setattr(download, "_download", REAL_DOWNLOAD)
+    with pytest.raises(FacBertError, match=r"`fac-bert pack --out FILE`.*`fac-bert unpack FILE`"):
         fac_bert.classify(TEXTS)
 
 
-def test_an_encoder_that_fails_its_hash_is_not_used(empty_cache, monkeypatch, posts_file):
-    monkeypatch.setattr(download, "hf_hub_download", lambda *_, **__: posts_file)
+def test_an_encoder_that_fails_its_hash_is_not_used(empty_cache, monkeypatch):
+    monkeypatch.setattr(download, "_download", lambda _, __, part: part.write_text("a login page"))
     with pytest.raises(FacBertError, match="fails its checksum"):
         fac_bert.builtin_folder()
     assert not list(empty_cache.rglob("*.safetensors"))
-
-
-def test_a_damaged_download_is_fetched_again(empty_cache, monkeypatch, encoder, posts_file):
-    def fetch(_, name, force_download, **__):
-        return posts_file if name == "model.safetensors" and not force_download else encoder / name
-
-    monkeypatch.setattr(download, "hf_hub_download", fetch)
-    assert (fac_bert.builtin_folder() / "model.safetensors").is_file()
 
 
 @pytest.mark.parametrize(

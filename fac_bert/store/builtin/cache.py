@@ -66,7 +66,8 @@ def _make_anew(folder: Path, make: Callable[[Path], None]) -> None:
         except UnavailableError as error:
             raise FacBertError(
                 f"the built-in model isn't set up yet, and {error} Connect once, or bring it on a "
-                "memory stick, with `fac-bert pack` on a connected computer."
+                "memory stick: run `fac-bert pack --out FILE` on a connected computer, and "
+                "`fac-bert unpack FILE` on this one."
             ) from error
         recorded = {path.name: checksum(path) for path in sorted(new.iterdir())}
         (new / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n")

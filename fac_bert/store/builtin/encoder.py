@@ -1,12 +1,16 @@
 """The built-in model's encoder, which is downloaded once and checked by its hashes."""
 
 import logging
+from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 
-from huggingface_hub import hf_hub_download
+from filelock import FileLock
+from huggingface_hub import cached_assets_path, hf_hub_url, try_to_load_from_cache
+from huggingface_hub.file_download import http_get
+from huggingface_hub.utils import build_hf_headers
 
-from fac_bert.errors import FacBertError, cause
+from fac_bert.errors import FacBertError, cause, is_full
 from fac_bert.store.checksums import checksum
 
 logger = logging.getLogger(__name__)
@@ -39,24 +43,54 @@ ENCODER = Encoder(
 
 
 def encoder_folder(encoder: Encoder) -> Path:
-    for name, expected in encoder.sha256.items():
-        if checksum(path := _download(encoder, name)) == expected:
-            continue
-        logger.warning("The encoder's %s is damaged, so it is downloaded again.", name)
-        if checksum(path := _download(encoder, name, afresh=True)) != expected:
-            raise FacBertError(
-                f"the encoder's {name} fails its checksum, also when it is downloaded again. "
-                "Try another network, or check HF_ENDPOINT."
-            )
-    return path.parent
+    """The Hub's own cache if that has it whole, or else a folder of ours."""
+    found = try_to_load_from_cache(encoder.name, "config.json", revision=encoder.revision)
+    if isinstance(found, str) and not _lacking(encoder, Path(found).parent):
+        return Path(found).parent
+    folder = cached_assets_path("fac-bert", "encoder", encoder.revision)
+    with FileLock(folder.with_suffix(".lock")):
+        for name in _lacking(encoder, folder):
+            _fetch(encoder, name, folder)
+    return folder
 
 
-def _download(encoder: Encoder, name: str, *, afresh: bool = False) -> Path:
+def _lacking(encoder: Encoder, folder: Path) -> list[str]:
+    return [name for name, sha256 in encoder.sha256.items() if not _is(folder / name, sha256)]
+
+
+def _is(path: Path, sha256: str) -> bool:
+    return path.is_file() and checksum(path) == sha256
+
+
+def _fetch(encoder: Encoder, name: str, folder: Path) -> None:
+    """What a stopped run has left is kept, unless the whole then fails its checksum."""
+    part = folder / f"partial-{name}"
+    for is_last_try in (False, True):
+        if not _is(part, encoder.sha256[name]):
+            _download(encoder, name, part)
+        if _is(part, encoder.sha256[name]):
+            part.replace(folder / name)
+            return
+        part.unlink()
+        if not is_last_try:
+            logger.warning("The encoder's %s is damaged, so it is downloaded again.", name)
+    raise FacBertError(
+        f"the encoder's {name} fails its checksum, also when it is downloaded again. "
+        "Try another network, or check HF_ENDPOINT."
+    )
+
+
+def _download(encoder: Encoder, name: str, part: Path) -> None:
+    """Adds the rest to `part`. `hf_hub_download` would start again in each run."""
+    url, headers = hf_hub_url(encoder.name, name, revision=encoder.revision), build_hf_headers()
     try:
-        return Path(
-            hf_hub_download(encoder.name, name, revision=encoder.revision, force_download=afresh)
-        )
+        with part.open("ab") as file:
+            http_get(url, file, resume_size=file.tell(), headers=headers, displayed_filename=name)
     except Exception as error:  # Each transport has errors of its own.
-        raise UnavailableError(
-            f"the encoder {encoder.name} can't be downloaded ({cause(error)})."
-        ) from error
+        if isinstance(error, OSError) and is_full(error):
+            raise
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:  # Then `part` has no rest.
+            raise UnavailableError(
+                f"the encoder {encoder.name} can't be downloaded ({cause(error)})."
+            ) from error
