@@ -3,6 +3,8 @@ VENV ?= .venv
 ENCODER ?= intfloat/e5-small-v2
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+# `run` and `desk` need only the plain package, but keep a whole installation up to date.
+PLAIN := $(or $(wildcard $(INSTALLED)),$(VENV)/.installed-plain)
 TORCH := torch==2.13.0
 PACKAGES := --editable '.[dev]'
 WORKERS ?= 2
@@ -12,11 +14,17 @@ CPU_BUILDS := https://download.pytorch.org/whl/cpu
 
 install: $(INSTALLED)
 
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fac-bert needs Python 3.11 or later: run make with PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed-plain: setup.cfg | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
 # On Linux the usual PyTorch brings several GB of CUDA libraries. Without an NVIDIA GPU, take the
 # CPU build instead: from pip's own sources if they have it, else from PyTorch's.
-$(INSTALLED): setup.cfg
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fac-bert needs Python 3.11 or later: run make with PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+$(INSTALLED): setup.cfg | $(BIN)/pip
 	if [ "$$(uname)" = Linux ] && ! nvidia-smi -L >/dev/null 2>&1; then \
 		$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' 2>/dev/null || \
 		$(BIN)/pip install --quiet --no-deps '$(TORCH)+cpu' --index-url $(CPU_BUILDS) || \
@@ -26,7 +34,7 @@ $(INSTALLED): setup.cfg
 	touch $@
 
 # An event gets only the posts that were named, and never the tutorial's.
-run: $(INSTALLED)
+run: $(PLAIN)
 ifeq ($(EVENT),)
 	@$(BIN)/fac-bert report '$(or $(POSTS),docs/tutorial/export.csv)' --out runs/report.html
 else
@@ -34,7 +42,7 @@ else
 	@$(BIN)/fac-bert report '$(EVENT)' --out runs/report.html
 endif
 
-desk: $(INSTALLED)
+desk: $(PLAIN)
 	@$(BIN)/fac-bert app $(if $(EVENT),'$(EVENT)')
 
 demo: $(INSTALLED)

@@ -6,7 +6,7 @@ Only the names in `__all__` are public. They load on first use, so importing thi
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fac_bert.errors import FacBertError
+from fac_bert.errors import TO_RUN_A_MODEL, TO_TRAIN, FacBertError, has_extra, require_extra
 
 if TYPE_CHECKING:
     from configuration_fac_bert import FacBertConfig
@@ -52,13 +52,20 @@ _HOMES = {
     "evaluate": "fac_bert.evaluation.run",
     "train": "fac_bert.training.run",
 }
+# What each name needs of the extra `train`.
+_NEEDS = {name: TO_TRAIN for name in _HOMES if name != "classify"} | dict.fromkeys(
+    ("FacBertConfig", "FacBertModel", "FacBertPipeline", "builtin_folder"), TO_RUN_A_MODEL
+)
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name in _NEEDS:
+        require_extra("train", f"fac_bert.{name}", only=_NEEDS[name])
     return getattr(import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    """Without the names that can't load, on which `help` would fail."""
+    return [name for name in __all__ if name not in _NEEDS or has_extra("train", _NEEDS[name])]

@@ -11,7 +11,7 @@ from fac_bert.app.commands import Commands
 from fac_bert.app.desk import Desk
 from fac_bert.app.folders import private_folder
 from fac_bert.cases.posts import CALL_URGENCY
-from fac_bert.errors import FacBertError, cause
+from fac_bert.errors import FacBertError, cause, require_extra
 from fac_bert.event.answers import Model
 from fac_bert.event.jobs.advice import without_flags
 from fac_bert.formats.disk.partial import remove
@@ -40,6 +40,7 @@ class Retraining:
         }
 
     def start(self) -> None:
+        require_extra("train", "retraining")
         if not self._lock.acquire(blocking=False):
             raise FacBertError("a new model is being trained already.")
         self._step, self._problem = "Learning from the decisions", ""

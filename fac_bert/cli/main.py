@@ -14,11 +14,14 @@ from fac_bert.cli.commands import (
     distill,
     evaluate,
     export,
+    install,
+    pack,
     publish,
     report,
     reproduce,
     suggest,
     train,
+    unpack,
 )
 from fac_bert.cli.flags import Parser
 from fac_bert.cli.process import run_command
@@ -36,6 +39,9 @@ COMMANDS = {
     "export": export,
     "publish": publish,
     "reproduce": reproduce,
+    "install": install,
+    "pack": pack,
+    "unpack": unpack,
 }
 
 
@@ -76,4 +82,4 @@ def _loads_weights(run: object, flags: dict[str, Any]) -> bool:
         # Not `is_export`, which would ask the Hub, and refuse a bad model before bad flags.
         graphs = (Path(flags["model"], folder, GRAPH_FILE) for folder in ("", FAST_FOLDER))
         return not (is_builtin(flags["model"]) or any(map(os.path.isfile, graphs)))
-    return True
+    return run not in (install.run, pack.run, unpack.run)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any, NoReturn, TextIO
 
 from fac_bert.cli.display import printable
-from fac_bert.errors import FacBertError, cause, is_full
+from fac_bert.errors import TO_RUN_A_MODEL, FacBertError, cause, has_extra, is_full
 
 # Libraries report every load and retry. A user who wants that sets these differently.
 QUIET_LIBRARIES = {
@@ -81,7 +81,8 @@ def run_command(
         from fac_bert.formats.disk.scratch import clear_leftovers
 
         clear_leftovers()
-        if loads_weights():  # Asked only now, since libraries read those settings on import.
+        # Asked only now, since libraries read those settings on import.
+        if has_extra("train", TO_RUN_A_MODEL) and loads_weights():
             _hide_loading_bars()
         with redirect_stdout(_Output(sys.stdout or io.StringIO())):  # None if it was closed.
             command()

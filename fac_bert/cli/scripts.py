@@ -9,6 +9,7 @@ from typing import Any
 from fac_bert.cli import flags
 from fac_bert.cli.display import show_scores
 from fac_bert.cli.process import run_command
+from fac_bert.errors import require_extra
 
 
 def main(phase: int, arguments: Sequence[str] | None = None) -> int:
@@ -16,6 +17,7 @@ def main(phase: int, arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(phase: int, arguments: Sequence[str]) -> None:
+    require_extra("train", "this script")
     from transformers import HfArgumentParser
 
     from fac_bert.training.arguments import FacBertTrainingArguments

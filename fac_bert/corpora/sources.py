@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from fac_bert.corpora import named
 from fac_bert.corpora.annotations import with_answers
 from fac_bert.corpora.files import open_file, open_folder
-from fac_bert.errors import FacBertError, cause, listing
+from fac_bert.errors import FacBertError, cause, listing, require_extra
 from fac_bert.formats.media.kinds import kind_of
 from fac_bert.formats.readers import INPUT_EXTENSIONS, arrow_head
 from fac_bert.formats.stream import ARROW_BATCH_ROWS, Stream, arrow_records
@@ -90,6 +90,8 @@ def _is_hub_id(name: str) -> bool:
 
 
 def _open_repository(name: str, options: ReadOptions, usual_split: str) -> list[Stream]:
+    job = f"{name} is no file of posts, and to read it as a dataset's folder or Hub id"
+    require_extra("train", job, only=["datasets"])
     import datasets
 
     try:
@@ -117,7 +119,8 @@ def _from_dataset(name: str, data: Any, options: ReadOptions, usual_split: str) 
     if isinstance(data, dict):
         data = data[_choose_split(name, data, options.split, usual_split)]
     arrow = data.with_format("arrow")
-    head = arrow_head(name, arrow[:0].schema, data.features)
+    classes = {key: kind.names for key, kind in data.features.items() if hasattr(kind, "names")}
+    head = arrow_head(name, arrow[:0].schema, classes)
     head.usual_names = usual_names(head.columns)
     stream = Stream(head, len(data), lambda: arrow_records(arrow.iter(ARROW_BATCH_ROWS)))
     return with_chosen_columns(stream, options)

@@ -16,7 +16,7 @@ from fac_bert.errors import FacBertError, check_seed
 from fac_bert.formats.search import Chosen
 from fac_bert.formats.table import Row, Table
 from fac_bert.formats.writers import check_destination, check_output, write_table
-from fac_bert.inference.engines import label_texts
+from fac_bert.inference.engines import check_runnable, label_texts
 from fac_bert.model.results import Result
 from fac_bert.platforms.columns import ReadOptions, detail_finder
 from fac_bert.store.locating import ModelSource, read_labels
@@ -46,6 +46,7 @@ def suggest(
     path, labels = Path(out), read_labels(model)
     as_tasks = path.suffix.lower() == ".json"
     check_seed(seed)
+    check_runnable(model)
     if not 1 <= count <= MAX_COUNT:
         raise FacBertError(f"--count is {count}. Give a number from 1 to {MAX_COUNT:,}.")
     if not as_tasks:

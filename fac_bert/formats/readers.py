@@ -1,5 +1,6 @@
 """One file to a `Stream` of rows."""
 
+import json
 import logging
 import posixpath
 import shutil
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import pyarrow as pa
 from pyarrow import parquet
@@ -77,13 +78,13 @@ def within_memory(name: str) -> Iterator[None]:
         ) from None
 
 
-def arrow_head(name: str, schema: pa.Schema, features: dict[str, Any]) -> Table:
+def arrow_head(name: str, schema: pa.Schema, class_names: dict[str, list[str]]) -> Table:
     return Table(
         name,
         schema.names,
         [],
         arrow_types={field.name: field.type for field in schema},
-        class_names={key: kind.names for key, kind in features.items() if hasattr(kind, "names")},
+        class_names=class_names,
     )
 
 
@@ -185,10 +186,17 @@ def _open_parquet(name: str, source: PinnedFile) -> Stream:
         # Read through, so that damage near the end is reported before any work is done.
         count = sum(map(len, file.iter_batches(ARROW_BATCH_ROWS, use_threads=False)))
         schema = file.schema_arrow
-    features = {}
-    # Only a file that `datasets` wrote can have class names, and others may have types it lacks.
-    if b"huggingface" in (schema.metadata or {}):
-        from datasets import Features
+    return Stream(arrow_head(name, schema, _class_names(schema)), count, records)
 
-        features = Features.from_arrow_schema(schema)
-    return Stream(arrow_head(name, schema, features), count, records)
+
+def _class_names(schema: pa.Schema) -> dict[str, list[str]]:
+    """`datasets` writes classes as numbers, and notes their names in the file's metadata."""
+    try:
+        features = json.loads((schema.metadata or {})[b"huggingface"])["info"]["features"]
+        return {
+            field.name: list(kind["names"])
+            for field in schema
+            if pa.types.is_integer(field.type) and "names" in (kind := features.get(field.name, {}))
+        }
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return {}

@@ -110,6 +110,25 @@ def arrow_records(batches: Iterable[pa.RecordBatch | pa.Table]) -> Iterator[Reco
     done = 0
     for batch in filter(len, batches):
         size = batch.nbytes // len(batch)
-        for number, row in enumerate(batch.to_pylist(), done + 1):
+        for number, row in enumerate(_rows(batch), done + 1):
             yield number, size, row
         done += len(batch)
+
+
+def _rows(batch: pa.RecordBatch | pa.Table) -> list[Row]:
+    try:
+        return batch.to_pylist()
+    except ValueError:  # Without pandas, Python has no type for a time in nanoseconds.
+        table = pa.table(batch)
+        return table.cast(pa.schema(map(_in_microseconds, table.schema)), safe=False).to_pylist()
+
+
+def _in_microseconds(field: pa.Field) -> pa.Field:
+    if pa.types.is_struct(kind := field.type):
+        return field.with_type(pa.struct(map(_in_microseconds, kind)))
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        return field.with_type(pa.large_list(_in_microseconds(kind.value_field)))
+    if pa.types.is_timestamp(kind) and kind.unit == "ns":
+        return field.with_type(pa.timestamp("us", kind.tz))
+    coarser = {pa.duration("ns"): pa.duration("us"), pa.time64("ns"): pa.time64("us")}
+    return field.with_type(coarser.get(kind, kind))

@@ -4,13 +4,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from fac_bert.errors import FacBertError, require_extra
-from fac_bert.inference.backends import open_backend
-from fac_bert.inference.labelling import Engine, Labeller, in_blocks
+from fac_bert.errors import TO_RUN_A_MODEL, FacBertError, has_extra, require_extra
+from fac_bert.inference.backends import open_backend, runs_in_onnx
+from fac_bert.inference.labelling import Backend, Engine, Labeller, in_blocks
 from fac_bert.inference.progress import progress
 from fac_bert.inference.repeats import WithoutRepeats
 from fac_bert.model.results import Result
 from fac_bert.store.locating import ModelSource
+
+
+def check_runnable(model: ModelSource) -> None:
+    if not has_extra("train", TO_RUN_A_MODEL) and not runs_in_onnx(model):
+        require_extra("train", f"the model {model} is no export, so it")
+
+
+class LocalEngine(WithoutRepeats):
+    def __init__(self, backend: Backend, *, probabilities: bool) -> None:
+        super().__init__(labeller := Labeller(backend, probabilities=probabilities))
+        self.encode = labeller.encode
 
 
 @dataclass
@@ -23,11 +34,12 @@ class EngineChoice:
 
     def __post_init__(self) -> None:
         if self.name == "ray":
-            require_extra("ray")
+            require_extra("ray", "--engine ray")
         elif self.ray_address is not None or self.ray_workers is not None:
             raise FacBertError("--ray-address and --ray-workers need --engine ray.")
         if self.ray_workers is not None and self.ray_workers < 1:
             raise FacBertError(f"--ray-workers is {self.ray_workers}. Give 1 or more.")
+        check_runnable(self.model)
 
     @property
     def reads_everything_first(self) -> bool:
@@ -43,8 +55,7 @@ class EngineChoice:
             ) as engine:
                 yield engine
         else:
-            backend = open_backend(self.model)
-            yield WithoutRepeats(Labeller(backend, probabilities=self.probabilities))
+            yield LocalEngine(open_backend(self.model), probabilities=self.probabilities)
 
 
 def label_texts(model: ModelSource, texts: Sequence[str]) -> list[Result]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fac_bert.inference.engines import check_runnable
 from fac_bert.places.area import Area, read_area
 from fac_bert.places.gazetteer import Gazetteer
 from fac_bert.places.osm import StreetMap, open_extract
@@ -27,6 +28,10 @@ class Settings:
     priority_model: ModelSource | None = None
     redacted: bool = False
     counts_only: bool = False
+
+    def __post_init__(self) -> None:
+        if self.priority_model is not None:
+            check_runnable(self.priority_model)
 
 
 def open_settings(

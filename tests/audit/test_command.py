@@ -149,4 +149,4 @@ def test_a_missing_extra_is_answered_with_its_install_command(command, monkeypat
     monkeypatch.setattr(errors, "find_spec", lambda module: module != "sklearn")
     status, _, log = command("audit", "sample", "--model", "none", "--out", "none")
     assert status == 1
-    assert "`pip install scikit-learn`" in log
+    assert "`fac-bert install audit`" in log

@@ -93,6 +93,7 @@ def test_the_space_runs_by_itself(hub, folder, unchecked, page, tmp_path):
         (space / name).parent.mkdir(parents=True, exist_ok=True)
         (space / name).write_bytes(content)
     assert b"fac" not in re.sub(rb"huggingface", b"", files["requirements.txt"])
+    assert re.search(rb"(?ms)^torch>.*^transformers", files["requirements.txt"])
     assert not re.search(rb"fastapi|uvicorn|segno|cryptography|psutil", files["requirements.txt"])
     assert not any(name.startswith("fac_bert/app/") for name in files)
     top = Path(__file__).parents[2]

@@ -287,7 +287,7 @@ def test_a_missing_file_is_named(extract):
 
 def test_without_osmium_the_error_has_the_install_command(extract, monkeypatch):
     monkeypatch.setitem(sys.modules, "osmium", None)
-    with pytest.raises(FacBertError, match="pip install osmium"):
+    with pytest.raises(FacBertError, match="fac-bert install osm"):
         open_extract(extract)
 
 

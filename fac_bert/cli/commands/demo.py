@@ -9,6 +9,7 @@ from typing import Any
 import fac_bert
 from fac_bert.cli.commands import classify
 from fac_bert.corpora.examples import INVENTED_POSTS
+from fac_bert.errors import require_extra
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +22,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(out: str, **options: Any) -> None:
+    require_extra("train")
     from fac_bert.store.folders import holds_model
 
     if holds_model(Path(out)) and not options:

@@ -5,6 +5,7 @@ from typing import Any
 
 from fac_bert.cli import flags
 from fac_bert.cli.display import printable
+from fac_bert.errors import require_extra
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(posts: list[str], model: str, out: str, **given: Any) -> None:
+    require_extra("train")
     from fac_bert.platforms.columns import ReadOptions
     from fac_bert.training.student.run import distill
 

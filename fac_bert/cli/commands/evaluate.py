@@ -8,6 +8,7 @@ from typing import Any
 import fac_bert
 from fac_bert.cli import flags
 from fac_bert.cli.display import show_scores
+from fac_bert.errors import require_extra
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(data: list[str], json_file: Path | None = None, **options: Any) -> None:
+    require_extra("train")
     from fac_bert.formats.disk.replacing import replacing
     from fac_bert.formats.writers import check_destination
 

@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from fac_bert.cli import flags
+from fac_bert.errors import require_extra
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(model: str, out: str, **options: Any) -> None:
+    require_extra("train")
     from fac_bert.inference.export.run import export
 
     export(model, out, **options)

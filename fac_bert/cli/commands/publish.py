@@ -3,6 +3,8 @@
 import argparse
 from typing import Any
 
+from fac_bert.errors import require_extra
+
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -18,6 +20,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(**options: Any) -> None:
+    require_extra("train")
     from fac_bert.hub.publish import publish
 
     publish(**options)

@@ -7,6 +7,7 @@ from typing import Any
 import fac_bert
 from fac_bert.cli import flags
 from fac_bert.cli.display import show_scores
+from fac_bert.errors import require_extra
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(**options: Any) -> None:
+    require_extra("train")
     scores = fac_bert.train(**options)
     logger.info("Saved the model in %s.", options["out"])
     if scores:

@@ -52,7 +52,7 @@ def _is_whole(index: Path, made_from: str) -> bool:
 
 
 def _make(extract: Path, index: Path, made_from: str) -> None:
-    require_extra("osm")
+    require_extra("osm", "a street map")
     from fac_bert.places.osm.reading import read_extract
 
     logger.info("Indexing %s in %s. That is done once.", extract, index.parent)

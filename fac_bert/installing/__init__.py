@@ -1,0 +1,1 @@
+"""Adding extras, and bringing fac-bert to a computer with no network."""
