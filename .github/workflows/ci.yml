@@ -19,3 +19,20 @@ jobs:
         with:
           node-version: 20
       - run: .ci/run
+
+  plain:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python .ci/plain.py
+      - uses: astral-sh/setup-uv@v6  # The README's first commands.
+      - run: uv tool install --python 3.11 .
+      - run: fac-bert report docs/tutorial/export.csv --out report.html
