@@ -1,6 +1,6 @@
 """The built-in model's start, speed and memory, beside the stock pipeline on the same encoder.
 
-`python -m benchmarks.builtin_speed`, with FAC_BERT_DATA set. The two take turns, in one run.
+`python -m benchmarks.builtin_speed`, with FAC_BERT_DATA set. They take turns, in one run.
 """
 
 import argparse
@@ -16,9 +16,15 @@ from benchmarks.speed.__main__ import STREAM
 from benchmarks.speed.posts import texts_of, write_texts
 from benchmarks.speed.steps import run_alone
 from benchmarks.speed.timing import ROUNDS
+from fac_bert.inference.backends import builtin_export
 from fac_bert.store.naming import model_name
 
-STOCK = {"stock": "stock.speed", "stock-tuned": "stock.tuned_speed"}
+OTHERS = {
+    "stock": "stock.speed",
+    "stock-tuned": "stock.tuned_speed",
+    "stock-with-names": "stock.speed_with_names",
+    "bare-encoder": "bare_encoder.speed",
+}
 
 
 def first_result_seconds() -> float:
@@ -41,12 +47,13 @@ def measure(work: Path, texts: list[str], rounds: int) -> dict[str, Any]:
     write_texts(texts, posts := work / "posts.csv")
     first_result_seconds()  # It fills the cache.
     run_alone("stock.save_builtin_encoder", work)
-    found: dict[str, list[dict[str, Any]]] = {name: [] for name in ("builtin", *STOCK)}
+    found: dict[str, list[dict[str, Any]]] = {name: [] for name in ("builtin", *OTHERS)}
     for number in range(rounds):
         found["builtin"].append(builtin_round(work, posts, len(texts)))
-        for name, function in STOCK.items():
+        for name, function in OTHERS.items():
             batch_size = found[name][0]["setting"] if number else None
-            found[name].append(run_alone(function, work, posts, batch_size))
+            export = [builtin_export()] if name == "bare-encoder" else []
+            found[name].append(run_alone(function, work, posts, batch_size, *export))
     start = median(each["first_result_seconds"] for each in found["builtin"])
     return {"first_result_seconds": start} | {name: summary(found[name]) for name in found}
 

@@ -19,7 +19,8 @@ INPUTS = ["input_ids", "attention_mask"]
 
 def speed(work: Path, posts: Path, best: tuple[str, int] | None, export: str) -> dict[str, Any]:
     graph, path = onnx.load(work / export / "model.onnx"), work / f"{TEACHER}-encoder.onnx"
-    last = [node for node in graph.graph.node if node.name.startswith("/model/encoder/")][-1]
+    norms = (node for node in graph.graph.node if node.op_type == "LayerNormalization")
+    last = [node for node in norms if node.name.startswith("/model/encoder/")][-1]
     graph.graph.output.append(
         onnx.helper.make_tensor_value_info(last.output[0], onnx.TensorProto.FLOAT, [None] * 3)
     )

@@ -14,6 +14,7 @@ from fac_bert.store.builtin.encoder import ENCODER, encoder_folder
 
 LEARNING_RATES = (7e-5, 2e-4)
 EPOCHS = 5
+NAME_FINDER = "dslim/bert-base-NER"
 ON_GPU = torch.cuda.is_available()
 BATCH_SIZES = (32, 128, 512) if ON_GPU else (4, 8, 16, 32, 64)
 
@@ -90,6 +91,22 @@ def tuned_speed(
     trial = texts[: TRIAL_POSTS * (8 if ON_GPU else 2)]
     chosen = size or fastest(BATCH_SIZES[-3:], lambda size: run(trial, size))
     rate = posts_per_second(lambda: run(texts, chosen), len(texts), seconds)
+    return {"setting": chosen, "posts": len(texts), "posts_per_second": rate}
+
+
+def speed_with_names(work: Path, posts: Path, size: int | None) -> dict[str, Any]:
+    """A classifier, and then a model that finds places and people. It reads only English."""
+    texts, classifier = texts_of(posts)[:TRIAL_POSTS], _pipeline(work / "stock")
+    finder = transformers.pipeline(
+        "token-classification", NAME_FINDER, aggregation_strategy="simple"
+    )
+
+    def run(texts: list[str], size: int) -> None:
+        for each in (classifier, finder):
+            each(texts, batch_size=size)
+
+    chosen = size or fastest(BATCH_SIZES[1:4], lambda size: run(texts[: TRIAL_POSTS // 8], size))
+    rate = posts_per_second(lambda: run(texts, chosen), len(texts))
     return {"setting": chosen, "posts": len(texts), "posts_per_second": rate}
 
 
