@@ -8,39 +8,25 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
-from statistics import mean
-from typing import Any, NamedTuple
+from statistics import median
+from typing import Any
 
 import numpy as np
 import rapidocr
-from PIL import Image, ImageOps
+from PIL import Image
 
 from fac_bert.formats.media.errors import NotInstalledError
+from fac_bert.formats.media.picture_strips import LINE_PIXELS, Word, blots, cut_strip
 
 MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 SEARCH_WIDTH_PIXELS = 960  # Of the shorter side. Lines are found at this size, but read in full.
 TILE_PIXELS, OVERLAP_PIXELS = 2048, 256  # A long picture is searched in parts, to bound memory.
-LINE_PIXELS = 48  # The height at which both engines read a line.
 MAX_LINE_HEIGHTS = 150  # A longer line is a rule or a pattern, and would take much memory.
 LETTER_REACH = 0.45  # In line heights: ink this near a letter's middle is that letter's.
 GUESS = 0.8  # RapidOCR is less sure than this of most letters that it sees in another script.
 _LOCK = threading.Lock()  # The engine keeps each call's options.
-
-
-class Word(NamedTuple):
-    text: str
-    left: float  # In pixels of its line's strip.
-    right: float
-    confidence: float  # From 0 to 1.
-
-    @classmethod
-    def of(cls, letters: Sequence["Word"]) -> "Word":
-        texts, lefts, rights, confidences = zip(*letters, strict=True)
-        return cls("".join(texts), min(lefts), max(rights), mean(confidences))
-
-    def overlap(self, other: "Word") -> float:
-        return max(min(self.right, other.right) - max(self.left, other.left), 0)
 
 
 @dataclass
@@ -126,26 +112,13 @@ def is_sideways(boxes: Sequence[np.ndarray]) -> bool:
     return bool(upright > sum(width for width, height in sizes if width > 3 * height))
 
 
-def _strip(picture: Image.Image, corners: np.ndarray, size: tuple[int, int]) -> Image.Image:
-    corners = corners.clip(0, picture.size)
-    quad = corners[[0, 3, 2, 1]].ravel().tolist()
-    level = picture.transform(size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC)
-    width = max(round(size[0] * LINE_PIXELS / size[1]), 1)
-    grey = level.convert("L").resize((width, LINE_PIXELS), Image.Resampling.LANCZOS)
-    light = np.asarray(grey)
-    ground = np.median(np.concatenate([light[:3], light[-3:]]))
-    if light.mean() > ground:
-        grey = ImageOps.invert(grey)
-    return ImageOps.autocontrast(grey, cutoff=(1, 40))
-
-
 def read_strip(strip: Image.Image) -> tuple[list[Word], float]:
     """Its words, and the length of ink that gave none."""
     with _LOCK:
         found = _engine()(strip.convert("RGB"), use_det=False, use_rec=True, return_word_box=True)
     text, places = found.txts[0], found.word_results[0]
     columns = iter(column for word in places.word_cols for column in word)
-    is_unread = (np.asarray(strip)[LINE_PIXELS // 4 : -LINE_PIXELS // 4] < 128).any(axis=0)
+    is_unread: Any = (np.asarray(strip)[LINE_PIXELS // 4 : -LINE_PIXELS // 4] < 128).any(axis=0)
     reach = LETTER_REACH * LINE_PIXELS
     runs: list[list[Word]] = [[]]
     for letter, confidence in zip(text, places.confs, strict=False):
@@ -157,13 +130,35 @@ def read_strip(strip: Image.Image) -> tuple[list[Word], float]:
         if runs[-1] and middle - runs[-1][-1].right > LINE_PIXELS:
             runs.append([])
         runs[-1].append(Word(letter, middle - reach / 3, middle + reach / 3, confidence))
-    return [Word.of(run) for run in runs if run], float(is_unread.sum() / LINE_PIXELS)
+    return _spaced([run for run in runs if run], strip), float(is_unread.sum() / LINE_PIXELS)
+
+
+def _spaced(runs: Sequence[list[Word]], strip: Image.Image) -> list[Word]:
+    """RapidOCR misses some spaces. A gap as wide as the line's other spaces is one."""
+    gaps = [(one.right, other.left) for one, other in pairwise(blots(strip, gap=1))]
+
+    def gap(one: Word, other: Word) -> float:
+        start, end = (one.left + one.right) / 2, (other.left + other.right) / 2
+        return max((b - a for a, b in gaps if start < (a + b) / 2 < end), default=0)
+
+    spaces = [gap(one[-1], other[0]) for one, other in pairwise(runs)]
+    least = max(median(spaces) if spaces else math.inf, LINE_PIXELS / 4)
+    words: list[list[Word]] = []
+    for run in runs:
+        words.append([run[0]])
+        for at, (last, letter) in enumerate(pairwise(run), 1):
+            # Narrow digits and marks stand apart in a word too. At its ends, the gap is a space's.
+            may_start = (letter.text.isalpha() or letter.text in "@#") and 1 < at < len(run) - 1
+            if may_start and gap(last, letter) >= least:
+                words.append([])
+            words[-1].append(letter)
+    return [Word.of(letters) for letters in words]
 
 
 def read_line(picture: Image.Image, corners: np.ndarray) -> Line | None:
     width, height = (math.dist(corners[0], corners[at]) for at in (1, 3))
     if min(width, height) < 4 or width > MAX_LINE_HEIGHTS * height:
         return None
-    strip = _strip(picture, corners, (round(width), round(height)))
+    strip = cut_strip(picture, corners, (round(width), round(height)))
     (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
     return Line(left, top, right, bottom, height, strip, *read_strip(strip))

@@ -1,6 +1,7 @@
 """Turns a file's bytes into an upright, opaque picture, or says why not."""
 
 import io
+import warnings
 from typing import TYPE_CHECKING
 
 from fac_bert.errors import cause
@@ -21,11 +22,12 @@ def opened(content: bytes) -> "Image":
     limits = f"{MAX_PIXELS // 10**6} million pixels, or {MAX_SIDE_PIXELS:,} on a side"
     too_large = UnreadableError(f"the picture has more than {limits}")
     try:
-        picture = Image.open(io.BytesIO(content), formats=FORMATS)  # Reads only the header.
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            picture = Image.open(io.BytesIO(content), formats=FORMATS)  # Reads only the header.
         if picture.width * picture.height <= MAX_PIXELS and max(picture.size) <= MAX_SIDE_PIXELS:
             ImageOps.exif_transpose(picture, in_place=True)
             return _opaque(picture)
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+    except Image.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
         raise UnreadableError("it isn't a JPEG, PNG, WebP, GIF, BMP or TIFF picture") from error

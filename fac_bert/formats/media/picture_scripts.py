@@ -5,12 +5,16 @@ Latin words and digits among it are still RapidOCR's: Tesseract drops digit grou
 
 import time
 from collections.abc import Sequence
+from statistics import mean, pstdev
 
+import numpy as np
 import regex
 
 from fac_bert.formats.media import picture_tesseract as tesseract
 from fac_bert.formats.media.errors import UnreadableError
-from fac_bert.formats.media.picture_lines import GUESS, LINE_PIXELS, Line, Word, read_strip
+from fac_bert.formats.media.picture_lines import GUESS, Line, read_strip
+from fac_bert.formats.media.picture_spelling import ARABIC_DIGITS, without_guessed_digits
+from fac_bert.formats.media.picture_strips import INK, LINE_PIXELS, Word, blots
 
 GAP_HEIGHTS = 0.8  # Less unread ink in a line is a stray mark.
 PLAIN_GAP_HEIGHTS = 5  # This much in a picture's long lines is writing, and not emoji or icons.
@@ -23,8 +27,8 @@ HALF_KNOWN = {
     "Greek": regex.compile(r"(?:\p{Greek}{2}.*){3}"),
     "Vietnamese": regex.compile(r"(?i)[ươ].*[đươ]|đ.*[ươ]"),
 }
-ARABIC_DIGITS = regex.compile(r"[\p{Arabic}&&\d]", regex.V1)
-LOOKALIKES = regex.compile(r"^[\u0410\u0412\u0415\u041a\u041c-\u041e\u0420-\u0422\u0425]{2,3}$")
+# Tesseract is sure of these in Cyrillic even where they are Latin: handles, and a few capitals.
+LOOKALIKES = regex.compile(r"@|[\u0410\u0412\u0415\u041a\u041c-\u041e\u0420-\u0422\u0425]{2,3}$")
 
 
 def _letters(text: str, script: str) -> int:
@@ -72,14 +76,21 @@ def _script(lines: Sequence[Line], data: dict[str, str], deadline: float) -> str
         return guess
     if fits and max(fits.values()) > LIKELY:
         return max(fits, key=fits.__getitem__)
-    plain = sum(line.unsure for line in gapped if line.unsure > max(2, line.length / 3))
+    plain = sum(x.unsure for x in gapped if x.unsure > max(2, x.length / 3) and not _is_pattern(x))
     legible = sum(line.length - line.unsure for line in lines)
     # A plea that was read must not be lost for a row of emoji, or a sign behind it.
-    if plain > PLAIN_GAP_HEIGHTS and (guess or plain > legible / 4):
+    is_missing = guess is not None and guess not in data
+    if plain > PLAIN_GAP_HEIGHTS and (is_missing or plain > legible / 4):
         if guess in data:
-            raise UnreadableError(f"its {guess} writing is too unclear to read")
+            raise UnreadableError("its writing is too unclear to read")
         raise tesseract.not_installed(guess)
     return None
+
+
+def _is_pattern(line: Line) -> bool:
+    """Whether it is a row of like shapes, such as rings, stars or railings."""
+    widths = [blot.right - blot.left for blot in blots(line.strip, gap=1)]
+    return len(widths) > 3 and pstdev(widths) < 0.1 * mean(widths)
 
 
 def _between(line: Line, settled: Sequence[Word]) -> list[Word]:
@@ -96,8 +107,16 @@ def _between(line: Line, settled: Sequence[Word]) -> list[Word]:
 
 
 def _merged(line: Line, theirs: list[Word], script: str) -> list[Word]:
+    """For each stretch of the line, the words of the engine that can be trusted with it."""
     foreign = [word for word in theirs if _letters(word.text, script)]
-    settled = [w for w in foreign if w.confidence > SURE and not LOOKALIKES.match(w.text)]
+    certain = [word for word in line.words if word.confidence > CERTAIN and len(word.text) > 4]
+    settled = [
+        word
+        for word in foreign
+        if word.confidence > SURE
+        and not LOOKALIKES.match(word.text)
+        and (script in HALF_KNOWN or not _is_covered(word, certain))
+    ]
     ours = [w for w in _between(line, settled) if script != "Greek" or w.text.isascii()]
     for word in foreign:
         # RapidOCR takes a few letters of another script for its own, but is seldom certain.
@@ -105,32 +124,20 @@ def _merged(line: Line, theirs: list[Word], script: str) -> list[Word]:
         rivals = [w for w in ours if w.confidence > (CERTAIN if is_likely else SURE)]
         if word not in settled and not _is_covered(word, rivals):
             settled.append(word)
-    settled.sort(key=foreign.index)
-    ours = [w for w in ours if sum(w.overlap(each) for each in settled) < (w.right - w.left) / 2]
-    kept = settled + ours
-    rest = [w for w in theirs if w.confidence > SURE and not any(w.overlap(k) for k in kept)]
-    return sorted(kept + rest, key=lambda word: word.left + word.right)
-
-
-def _mend_arabic(lines: Sequence[Line]) -> None:
-    """Tesseract mixes Arabic's kaf and yeh with Persian's, and misreads most Arabic numerals.
-
-    A wrong digit sends a crew to the wrong house, so each becomes a question mark.
-    """
-    text = "".join(word.text for line in lines for word in line.words)
-    arabic, persian = "\u0643\u064a", "\u06a9\u06cc"
-    is_persian = len(regex.findall("[پچژگےںٹڈڑی]", text)) > len(regex.findall("[ةيأإ]", text))
-    letters = str.maketrans(arabic, persian) if is_persian else str.maketrans(persian, arabic)
-    for line in lines:
-        for at, word in enumerate(line.words):
-            spelling = word.text.translate(letters)
-            if ARABIC_DIGITS.search(spelling) and (len(spelling) > 1 or word.confidence < SURE):
-                spelling = regex.sub(r"\d", "?", spelling)
-            line.words[at] = word._replace(text=spelling)
+    kept = [without_guessed_digits(word) for word in foreign if word in settled]
+    kept += [w for w in ours if sum(w.overlap(each) for each in settled) < (w.right - w.left) / 2]
+    kept += [w for w in theirs if w.confidence > SURE and not any(w.overlap(k) for k in kept)]
+    kept.sort(key=lambda word: word.left + word.right)
+    # Both engines read a comma that stands a little apart.
+    before = ["", *(word.text[-1] for word in kept)]
+    return [w for w, last in zip(kept, before, strict=False) if not w.text == last in ",.:"]
 
 
 def _has_gap(line: Line) -> bool:
-    return line.length > 1.5 and (line.unread > GAP_HEIGHTS or line.unsure > 3 * GAP_HEIGHTS)
+    # Writing has a clear ground above and below it, and a texture has none.
+    is_texture = (np.asarray(line.strip)[[0, -1]] < INK).mean(axis=1).min() > 0.1
+    is_unread = line.unread > GAP_HEIGHTS or line.unsure > 3 * GAP_HEIGHTS
+    return line.length > 1.5 and is_unread and not is_texture
 
 
 def fill_gaps(lines: Sequence[Line], deadline: float) -> None:
@@ -154,5 +161,3 @@ def fill_gaps(lines: Sequence[Line], deadline: float) -> None:
             raise TimeoutError
         if any(_letters(word.text, script) for word in words):
             line.words, line.is_filled = _merged(line, words, script), True
-    if script == "Arabic":
-        _mend_arabic(lines)

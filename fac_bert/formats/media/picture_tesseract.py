@@ -10,12 +10,11 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import regex
 from PIL import Image, ImageOps
 
 from fac_bert.formats.media.errors import NotInstalledError
-from fac_bert.formats.media.picture_lines import Word
+from fac_bert.formats.media.picture_strips import INK, LINE_PIXELS, Word, blots
 
 # Each script's code in the names of packages, and languages whose data can stand in for its own.
 SCRIPTS = {
@@ -44,10 +43,9 @@ SCRIPTS = {
     "Vietnamese": ("viet", "vie"),
 }
 UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
-INK = 160  # Of 255: anything darker.
 SPACE_PIXELS = 8  # In a strip, a narrower gap is inside a word.
 MIN_GUESS_CONFIDENCE = 1.5  # Below this it names a script that only looks alike.
-MARGIN_PIXELS = 6  # Above and below the ink. In a margin beside it, Tesseract sees full stops.
+MARGINS = (3, 6)  # In pixels, beside and above the ink. In a wider one, Tesseract sees full stops.
 
 
 def not_installed(script: str | None) -> NotInstalledError:
@@ -79,6 +77,8 @@ def _run(arguments: Sequence[str], deadline: float, content: bytes = b"") -> str
         ).stdout.decode(errors="replace")
     except subprocess.TimeoutExpired as error:
         raise TimeoutError from error
+    except OSError:
+        return ""
 
 
 def installed(deadline: float) -> dict[str, str]:
@@ -95,7 +95,7 @@ def installed(deadline: float) -> dict[str, str]:
 
 def _tiff(pages: Sequence[Image.Image]) -> bytes:
     file = io.BytesIO()
-    first, *rest = (ImageOps.expand(page, (0, MARGIN_PIXELS), "white") for page in pages)
+    first, *rest = (ImageOps.expand(page, MARGINS, "white") for page in pages)
     first.save(file, "TIFF", save_all=True, append_images=rest, dpi=(300, 300))
     return file.getvalue()
 
@@ -128,24 +128,23 @@ def read_strips(strips: Sequence[Image.Image], data: str, deadline: float) -> li
         cells = row.split("\t")
         if cells[0] == "5" and (text := re.sub("[\u200e\u200f]", "", cells[11]).strip()):
             at = int(cells[1]) - 1
-            left = inks[at][0] + int(cells[6])
+            left = max(inks[at][0] + int(cells[6]) - MARGINS[0], 0)
             lines[at].append(Word(text, left, left + int(cells[8]), float(cells[10]) / 100))
     return [_mended(words, strip) for words, strip in zip(lines, strips, strict=True)]
 
 
 def _mended(words: list[Word], strip: Image.Image) -> list[Word]:
     """Its boxes cut letters, or run on to the line's end, and Thai comes a letter at a time."""
-    inked = np.flatnonzero((np.asarray(strip) < INK).any(axis=0))
-    runs = np.split(inked, np.flatnonzero(np.diff(inked) > SPACE_PIXELS) + 1)
-    blots = [Word("", run[0], run[-1] + 1, 0) for run in runs if len(run)]
+    stains = blots(strip, SPACE_PIXELS)
     lefts = [word.left for word in words]
     spelt: list[list[Word]] = []
     is_unspaced = any(UNSPACED.match(word.text) for word in words)
     for word in words if is_unspaced else sorted(words, key=lambda word: word.left):
         word = word._replace(right=min([word.right, *(x for x in lefts if x > word.left + 2)]))
         width = word.right - word.left
-        if own := [b for b in blots if b.overlap(word) > min(b.right - b.left, width) / 2]:
-            word = word._replace(left=own[0].left, right=own[-1].right)
+        if own := [b for b in stains if b.overlap(word) > min(b.right - b.left, width) / 2]:
+            left, right = word.left - LINE_PIXELS, word.right + LINE_PIXELS
+            word = word._replace(left=max(own[0].left, left), right=min(own[-1].right, right))
         if (
             spelt
             and UNSPACED.fullmatch(spelt[-1][-1].text + word.text)

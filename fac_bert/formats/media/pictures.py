@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MAX_SECONDS = 120  # A screenshot takes about one, and a scrolling one of twelve screens thirty.
-PACKAGES = {"PIL": "pillow", "rapidocr": "rapidocr"}
+MAX_SECONDS = 120  # A screenshot takes one or two, and a scrolling one as many for each screen.
+PACKAGES = {"PIL": "pillow", "rapidocr": "'rapidocr==3.10.*'"}
 MIN_CONFIDENCE = 0.6  # Of a line. What RapidOCR sees in rubble or leaves has less.
-SURE = 0.8
-EMOJI_LIKE = regex.compile(r"[\p{Han}\p{So}\u3000-\u30ff\uff00-\uffef]+$")  # What it sees in emoji.
+SURE = 0.8  # Of a word.
+# RapidOCR sees these in emoji, though less surely than in Chinese or Japanese.
+EMOJI_LIKE = regex.compile(r"\p{Han}|^[\p{So}\u3000-\u30ff\uff00-\uffef]+$")
 MIN_LETTERS = 3  # A picture with no line this long has only shapes that look like letters.
 
 
@@ -44,6 +45,7 @@ def read(content: bytes) -> str:
     picture = opened(content)
     from fac_bert.formats.media.picture_order import in_reading_order
     from fac_bert.formats.media.picture_scripts import fill_gaps
+    from fac_bert.formats.media.picture_spelling import respelt
 
     deadline = time.monotonic() + MAX_SECONDS
     try:
@@ -52,9 +54,9 @@ def read(content: bytes) -> str:
     except TimeoutError as error:
         raise UnreadableError(f"the picture takes over {MAX_SECONDS} seconds to read") from error
     for line in lines:
-        line.words = [w for w in line.words if w.confidence > SURE or not EMOJI_LIKE.match(w.text)]
+        line.words = [w for w in line.words if w.confidence > SURE or not EMOJI_LIKE.search(w.text)]
     lines = [line for line in lines if _is_writing(line)]
-    return in_reading_order(lines) if any(map(_has_word, lines)) else ""
+    return respelt(in_reading_order(lines)) if any(map(_has_word, lines)) else ""
 
 
 def _lines(picture: "Image", deadline: float, *, may_turn: bool = True) -> list["Line"]:
