@@ -24,7 +24,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-latest, macos-latest, windows-latest]
+        # An Intel Mac gets the oldest ONNX Runtime that is allowed.
+        system: [ubuntu-latest, macos-latest, macos-15-intel, windows-latest]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 20
     steps:

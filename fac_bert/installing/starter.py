@@ -23,6 +23,11 @@ CONTENTS_FILE = "contents.json"
 WHEELS = "wheels"
 DAMAGED = "is damaged, or is no pack of fac-bert's. Copy it again."
 SYSTEMS = {"Darwin": "macOS"}
+# From its wheel, as `ensurepip` does. On Windows, a program that is called pip can't install pip.
+RUN_PIP = (
+    "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); "
+    "runpy.run_module('pip', run_name='__main__', alter_sys=True)"
+)
 
 
 def this_computer() -> str:
@@ -80,7 +85,7 @@ def _install(file: Path, folder: Path) -> Path:
         wheels = [pack.extract(name, scratch) for name in names]
         pip = next(wheel for wheel in wheels if Path(wheel).name.startswith("pip-"))
         # Isolated from the user's settings, which may name an index or another place to install.
-        command = [str(commands / "python"), "-I", os.path.join(pip, "pip"), "--isolated"]
+        command = [str(commands / "python"), "-I", "-c", RUN_PIP, pip, "--isolated"]
         flags = ["--quiet", "--no-index", "--no-deps", "--force-reinstall"]
         if subprocess.call([*command, "install", *flags, *names], cwd=scratch):
             sys.exit(

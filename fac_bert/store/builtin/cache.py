@@ -70,4 +70,4 @@ def _make_anew(folder: Path, make: Callable[[Path], None]) -> None:
                 "`fac-bert unpack FILE` on this one."
             ) from error
         recorded = {path.name: checksum(path) for path in sorted(new.iterdir())}
-        (new / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n")
+        (new / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n", "utf-8")
