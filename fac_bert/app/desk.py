@@ -28,6 +28,7 @@ from fac_bert.cases.corrections import meanings_in
 from fac_bert.errors import FacBertError, cause
 from fac_bert.event.answers import Model
 from fac_bert.event.file.event import Decision, Entry, Event
+from fac_bert.event.file.readers import desk_lock
 from fac_bert.event.jobs.adding import use_model
 from fac_bert.event.jobs.transcribing import ENGINES
 from fac_bert.inference.engines import EngineChoice
@@ -40,7 +41,7 @@ logger = logging.getLogger(__name__)
 IDLE_SECONDS = 0.2  # Between two looks for what another command has added.
 GATHERING_SECONDS = 0.1  # For more posts to come, since each batch costs something of its own.
 FEW_UNREAD = 50  # They are read in a moment, and aren't worth telling of.
-RECALLED_POSTS = 10_000  # The latest, from which the reader's hunch starts.
+LOCK_SECONDS = 1  # A report takes the lock for a moment, to see whether there is a desk.
 NICENESS, MEDIA_NICENESS = 5, 15  # People go before the model, and it before pictures and speech.
 RETRY_SECONDS = 5
 CHANGES_AT_ONCE = 400  # Of a file's posts, so that a decision doesn't wait for them all.
@@ -55,8 +56,9 @@ def open_desk(path: Path, settings: Settings, source: ModelSource | None) -> Ite
     model = None if source is None else Model.at(source)
     with ExitStack() as stack:
         keeper = stack.enter_context(keeping(path))
+        private_folder(path)
         try:
-            stack.enter_context(FileLock(private_folder(path) / "lock", blocking=False))
+            stack.enter_context(FileLock(desk_lock(path), LOCK_SECONDS))
         except Timeout:
             raise FacBertError(f"{path} has a desk already. Open that one's link.") from None
         if model is None:
@@ -208,8 +210,6 @@ class Desk:
                 yield from block
 
         self.board.update(entries(), learns=learns)
-        latest = (self.board.lines[id_].lead for id_ in sorted(self.board.lines)[-RECALLED_POSTS:])
-        self._reader.recall((post.text, post.is_call) for post in latest)
         self._redraw(list)
         gc.freeze()  # A full collection of these would halt the desk for seconds.
         self.is_ready.set()

@@ -17,7 +17,7 @@ from fac_bert.event.jobs.adding import files_to_add, store_file
 from fac_bert.event.jobs.advice import kept_notes, without_flags
 from fac_bert.event.jobs.transcribing import store_media
 from fac_bert.event.jobs.uploads import Upload
-from fac_bert.event.marks import read_marks
+from fac_bert.event.marks import all_keys, read_marks
 from fac_bert.formats.media.kinds import kind_of
 from fac_bert.formats.search import plain_name
 from fac_bert.formats.table import is_missing
@@ -98,6 +98,8 @@ class Dropped:
         lines = list(desk.board.lines.values())
         complete_keys(lines, is_redacted=False, is_event=True)
         numbers = numbers_by_key(post for line in lines for post in line.posts)
+        with open_event(desk.path) as event:
+            numbers |= all_keys(event)
         marks = read_marks(self.upload.path, numbers, desk.board.decisions.standing(MARK))
         added = desk.record([mark for mark in marks if mark.posts])
         others = sum(not mark.posts for mark in marks)

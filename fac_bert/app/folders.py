@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fac_bert.errors import FacBertError
 from fac_bert.event.file.database import OWNER_ONLY
+from fac_bert.event.file.readers import desk_folder
 from fac_bert.formats.disk.replacing import replacing, writing
 
 VARIABLE = "FAC_BERT_EVENTS"
@@ -43,8 +44,7 @@ def write_secret(path: Path, content: bytes) -> None:
 
 def private_folder(event: Path | None) -> Path:
     """Its keys, its certificate and its retrained models. A copy of the event has none of them."""
-    event = event.resolve() if event else None
-    folder = event.with_name(f"{event.name}.desk") if event else events_folder() / ".desk"
+    folder = desk_folder(event) if event else events_folder() / ".desk"
     with writing(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder

@@ -52,7 +52,7 @@ def case_of(
     case = Case(
         copies=[_lead_first(own, content.post) for content, own in copies.items()],
         pleas=pleas,
-        founders=sorted(min(p.number for p in m.posts) for m in messages if m.is_plea),
+        founders=_founders(messages),
         is_possible=is_possible,
         facts=facts_of(messages),
         evidence=sorted(household.evidence),
@@ -85,6 +85,12 @@ def _fullest_first(message: Message) -> tuple[object, ...]:
 
 def _lead_first(posts: Sequence[ReportedPost], lead: ReportedPost) -> list[ReportedPost]:
     return sorted(posts, key=lambda p: (p is not lead, p.text != lead.text, by_time(p), p.number))
+
+
+def _founders(messages: Iterable[Message]) -> list[int]:
+    """By the order of reading, so that an older post that is read later takes no case's id away."""
+    firsts = (min((p.turn, p.number) for p in m.posts) for m in messages if m.is_plea)
+    return [number for _, number in sorted(firsts)]
 
 
 def _pleas(messages: Sequence[Message]) -> dict[int, int]:

@@ -14,6 +14,7 @@ UNREAD_MEDIA = "unread_media"  # The status of an empty post whose file may have
 @dataclass(slots=True, kw_only=True)
 class ReportedPost(Post):
     number: int  # In its event, or among the files' posts.
+    turn: int = 0  # In which its event read it.
     file: int  # Which of the report's sources it is from.
     keys: Sequence[str]  # By which a mark finds it again, in a later report.
     plain_key: str = ""  # The one that saved marks may have for it instead.

@@ -16,7 +16,7 @@ from typing import Any
 
 from fac_bert.errors import FacBertError, reading
 from fac_bert.event.decisions import MARK
-from fac_bert.event.file.event import Decision
+from fac_bert.event.file.event import Decision, Event
 from fac_bert.event.sameness import LONG_ID_CHARACTERS, TELLING, Signs
 from fac_bert.platforms.parsed import Post
 
@@ -59,6 +59,13 @@ def numbered(keys: Iterable[str], seen: Counter[str]) -> list[str]:
         distinct.append(f"{key}#{seen[key]}" if seen[key] else key)
         seen[key] += 1
     return distinct
+
+
+def all_keys(event: Event) -> dict[str, int]:
+    """The number of each key's post, also of those that are still to be read."""
+    seen = Counter[str]()
+    blocks = event.blocks("SELECT post, keys FROM posts WHERE true", 0, event.count)
+    return {key: n for block in blocks for n, keys in block for key in numbered(keys.split(), seen)}
 
 
 def read_marks(path: Path, posts: Mapping[str, int], known: Iterable[Decision]) -> list[Decision]:

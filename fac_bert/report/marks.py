@@ -10,7 +10,7 @@ from pathlib import Path
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.status import holding_marks
 from fac_bert.event.file.event import Decision, Event
-from fac_bert.event.marks import digest, numbered, read_marks, seed_of
+from fac_bert.event.marks import all_keys, digest, numbered, read_marks, seed_of
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redaction import redact
 from fac_bert.report.timeline import minute_of
@@ -49,7 +49,7 @@ def take_marks(event: Event | None, paths: Sequence[Path], posts: Sequence[Repor
     """Adds those of the files to the event."""
     if not (event and paths):
         return
-    numbers = numbers_by_key(posts)
+    numbers = numbers_by_key(posts) | all_keys(event)
     for path, marks in [(path, read_marks(path, numbers, event.decisions())) for path in paths]:
         added = event.decide(mark for mark in marks if mark.posts)
         logger.info("Added %d mark(s) of %s to %s.", added, path, event.path)

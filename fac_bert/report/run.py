@@ -15,6 +15,7 @@ from fac_bert.corpora.language import language_codes
 from fac_bert.corpora.sources import Sources, each_source
 from fac_bert.errors import FacBertError
 from fac_bert.event.file.database import is_event
+from fac_bert.event.file.reports import note_report
 from fac_bert.event.jobs.gathering import Gathered, read_media
 from fac_bert.formats.disk.replacing import is_device, replacing
 from fac_bert.formats.writers import check_destination, check_output
@@ -24,6 +25,7 @@ from fac_bert.report.geojson import geojson_of
 from fac_bert.report.marks import take_marks
 from fac_bert.report.page.render import render_page
 from fac_bert.report.reading.results import Results, results_of
+from fac_bert.report.reading.since import as_reported
 from fac_bert.report.reading.sources import Sourcing
 from fac_bert.report.settings import open_settings
 from fac_bert.store.locating import ModelSource
@@ -117,8 +119,7 @@ def write_report(
         # Last, so that a run that fails leaves its posts new for the next.
         sourcing.keep(gathered, read.posts)
         if event and not counts_only:
-            unread = [post.number for post in read.posts if post.media and not post.media.is_read]
-            event.note_report(read.posts[-1].number, unread, is_whole=is_whole)
+            note_report(event, as_reported(read.posts, gathered.last), is_whole=is_whole)
     _tell(
         path,
         contents,

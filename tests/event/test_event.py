@@ -96,7 +96,7 @@ def test_overlapping_exports_in_any_format_give_the_whole(event, query, fast_mod
     assert [row["post_id"] is None for row in query()] == [25 <= n < 35 for n in range(60)]
 
 
-@pytest.mark.parametrize(("step", "stored", "answered"), [("store", 16, 0), ("keep", 60, 24)])
+@pytest.mark.parametrize(("step", "stored", "answered"), [("store", 16, 16), ("keep", 24, 24)])
 def test_a_killed_run_is_repeated_with_no_flag(
     command, event, query, fast_model, tmp_path, labelled_texts, step, stored, answered
 ):

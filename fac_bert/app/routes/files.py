@@ -25,6 +25,7 @@ from fac_bert.app.office import Office
 from fac_bert.app.routes.needs import OpenDesk, ReadyDesk, TheOffice, Visitor, name_of
 from fac_bert.cases.records import write_cases
 from fac_bert.event.file.event import Event, open_event
+from fac_bert.event.file.readers import Claim
 from fac_bert.event.jobs.uploads import Choice
 from fac_bert.formats.disk.partial import remove
 from fac_bert.formats.disk.replacing import writing
@@ -117,7 +118,9 @@ def download(name: str, office: TheOffice, desk: ReadyDesk) -> FileResponse:
             flags = (f"--title={desk.board.settings.title}", *office.report_flags, *REPORTS[name])
             # Of a copy, so that it doesn't count as the last report for --since last.
             _write_copy(desk, copy := path.with_name("event.sqlite"))
-            office.commands.run("report", copy, "--out", path, *flags)
+            with closing(Claim(copy)) as claim:  # Or the report would read the desk's backlog too.
+                claim.take()
+                office.commands.run("report", copy, "--out", path, *flags)
         else:
             WRITERS[name](desk, path)
     except BaseException:

@@ -1,19 +1,17 @@
 """An open event: its posts, their answers, and people's decisions."""
 
 import json
-import logging
 import sqlite3
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fac_bert.errors import cause
 from fac_bert.event.answers import NAME_COLUMN, Model
 from fac_bert.event.file.cells import answer_from, answer_json, as_json, restored, storable, stored
 from fac_bert.event.file.database import connected, damaged, transaction
@@ -24,15 +22,13 @@ from fac_bert.platforms.media import FILE, media_of
 from fac_bert.platforms.parsed import Post
 from fac_bert.platforms.positions import Position
 from fac_bert.platforms.times.parsing import read_time
-from fac_bert.store.naming import same_answers
-
-logger = logging.getLogger(__name__)
 
 DETAILS = ("id", "author", "contact", "link", "written_time", "time", "latitude", "longitude")
 POST = f"post, source, row, text, text_column, fields, exact, {', '.join(DETAILS)}"
-ANSWERED = f"keys, answer, {POST} FROM posts JOIN answers USING (post)"
-UNANSWERED = "FROM posts LEFT JOIN answers USING (post) WHERE NOT is_by_model(classified_by)"
-UNREAD_IN = ("unread in the last report", "unread in the last whole report")
+ANSWERED = f"keys, answer, turn, {POST} FROM posts JOIN answers USING (post)"
+ANSWERED += " JOIN turns USING (post)"
+# What `Event.text` takes.
+TEXT = "text, text_column, CASE WHEN exact IS NOT NULL THEN fields END, exact"
 
 
 class Entry(NamedTuple):
@@ -40,6 +36,7 @@ class Entry(NamedTuple):
     post: Post
     keys: str  # See `marks.keys_of`.
     answer: Row  # The result columns, without a prefix.
+    turn: int = 0  # In an event: its place in the order in which posts got their first answer.
 
 
 class Decision(NamedTuple):
@@ -124,7 +121,7 @@ class Event:
                     *(storable(post.text), storable(post.text_column), *stored(post.fields)),
                     *(keys, *_details(post)),
                 )
-                for number, post, keys, _ in entries
+                for number, post, keys, *_ in entries
             ),
         )
         columns = (name for entry in entries for name in entry.post.fields)
@@ -167,21 +164,6 @@ class Event:
             f"UPDATE posts SET {filled} WHERE post = ?", [*_details(post), number]
         )
 
-    def count_unanswered(self, model: str, last: int) -> int:
-        self._recognise(model)
-        query = f"SELECT count(*) {UNANSWERED} AND post <= ?"
-        return self.database.execute(query, [last]).fetchone()[0]
-
-    def unanswered(
-        self, model: str, after: int, last: int
-    ) -> Iterator[tuple[list[int], list[str]]]:
-        """Blocks of the posts that this model hasn't answered: their numbers and their texts."""
-        self._recognise(model)
-        columns = "text, text_column, CASE WHEN exact IS NOT NULL THEN fields END, exact"
-        for block in self._blocks(f"SELECT post, {columns} {UNANSWERED}", after, last):
-            texts = [_text(text, self._row(*cells), name) for _, text, name, *cells in block]
-            yield [row[0] for row in block], texts
-
     def keep(
         self, numbers: Sequence[int], answers: Sequence[Row], texts: Sequence[str] = ()
     ) -> None:
@@ -190,11 +172,9 @@ class Event:
             numbers, map(itemgetter(NAME_COLUMN), answers), map(answer_json, answers), strict=True
         )
         with transaction(self.database):
-            query = (
-                "SELECT post, text FROM media JOIN posts USING (post) WHERE post BETWEEN ? AND ?"
-            )
-            ends = min(numbers, default=0), max(numbers, default=0)
-            now = dict(self.database.execute(query, ends))
+            query = """SELECT post, text FROM media JOIN posts USING (post)
+                WHERE post IN (SELECT value FROM json_each(?))"""
+            now = dict(self.database.execute(query, [json.dumps(list(numbers))]))
             read = zip(numbers, texts, strict=False) if now else ()
             stale = {n for n, text in read if n in now and now[n] != storable(text)}
             fresh = (row for row in rows if row[0] not in stale)
@@ -202,13 +182,18 @@ class Event:
 
     def answers(self, after: int, last: int) -> list[Row]:
         query = "SELECT post, answer FROM answers WHERE true"
-        rows = chain.from_iterable(self._blocks(query, after, last))
+        rows = chain.from_iterable(self.blocks(query, after, last))
         return [self.parsed(answer, answer_from) for _, answer in rows]
 
-    def entries(self, last: int) -> Iterator[list[Entry]]:
+    def entries(self, last: int, last_turn: int = sys.maxsize) -> Iterator[list[Entry]]:
         """Blocks of the posts that have an answer."""
-        for block in self._blocks(f"SELECT {ANSWERED} WHERE true", 0, last):
-            yield [self._entry(*row) for row in block]
+        # The plus keeps SQLite from going by turns, and then sorting them all for each block.
+        for block in self.blocks(f"SELECT post, {ANSWERED} WHERE +turn <= {last_turn:d}", 0, last):
+            yield [self._entry(*row[1:]) for row in block]
+
+    @property
+    def last_turn(self) -> int:
+        return self.database.execute("SELECT ifnull(max(turn), 0) FROM turns").fetchone()[0]
 
     @property
     def last_change(self) -> int:
@@ -229,7 +214,7 @@ class Event:
     def decide(self, decisions: Iterable[Decision]) -> int:
         """How many were added. One that it has already is not added again."""
         rows = [
-            (kind, json.dumps(value), as_json(sorted(posts)), storable(by), _spelled(at))
+            (kind, json.dumps(value), as_json(sorted(posts)), storable(by), spelled(at))
             for kind, value, posts, by, at, _ in decisions
         ]
         with transaction(self.database):
@@ -245,46 +230,25 @@ class Event:
             for number, kind, value, posts, by, at in rows
         ]
 
-    def reported(self, *, is_whole: bool) -> int:
-        """How many posts the last report had. A redacted one is not for a whole one's readers."""
-        query = "SELECT ifnull(max(last_post), 0) FROM reports WHERE is_whole >= ?"
-        return self.database.execute(query, [is_whole]).fetchone()[0]
-
-    def reported_unread(self, *, is_whole: bool) -> frozenset[int]:
-        """Those of its posts that lacked the words of their picture or recording."""
-        return frozenset(self.setting(UNREAD_IN[is_whole], []))
-
-    def note_report(self, last: int, unread: Sequence[int], *, is_whole: bool) -> None:
-        try:
-            for name in UNREAD_IN[: 1 + is_whole]:
-                self.set(name, unread)
-            now = _spelled(datetime.now(UTC))
-            self.database.execute("INSERT INTO reports VALUES (?, ?, ?)", [now, last, is_whole])
-        except sqlite3.OperationalError as error:  # An event on a locked stick can still be read.
-            logger.warning(
-                "%s can't be written (%s), so --since last won't count this report.",
-                *(self.path, cause(error)),
-            )
-
     def _renew_view(self) -> None:
         own = self.setting("columns", [])
         if self.setting("text columns") == ["text"]:  # Then the view's own `text` is that one.
             own.remove("text")
         renew_view(self.database, own, list(self.result_columns()))
 
-    def _recognise(self, model: str) -> None:
-        is_by_model = cache(lambda name: name is not None and same_answers(name, model))
-        self.database.create_function("is_by_model", 1, is_by_model)
-
-    def _blocks(self, query: str, after: int, last: int) -> Iterator[list[Any]]:
-        """The file is free for other commands between two blocks."""
+    def blocks(self, query: str, after: int, last: int) -> Iterator[list[Any]]:
+        """Each row starts with its post. The file is free for other commands between two blocks."""
         query += " AND post > ? AND post <= ? ORDER BY post LIMIT ?"
         while block := self.database.execute(query, [after, last, stream.BLOCK_ROWS]).fetchall():
             after = block[-1][0]
             yield block
 
-    def _entry(self, keys: str, answer: str, number: int, *rest: Any) -> Entry:
-        return Entry(number, self._post(number, *rest), keys, self.parsed(answer, answer_from))
+    def text(self, stored_text: str, column: str, fields: str | None, exact: str | None) -> str:
+        return _text(stored_text, self._row(fields, exact), column)
+
+    def _entry(self, keys: str, answer: str, turn: int, number: int, *rest: Any) -> Entry:
+        post = self._post(number, *rest)
+        return Entry(number, post, keys, self.parsed(answer, answer_from), turn)
 
     def _post(self, number: int, source: str, row: int, text: str, name: str, *rest: Any) -> Post:
         fields, exact, id_, author, contact, link, written, time, *position = rest
@@ -333,5 +297,5 @@ def _details(post: Post) -> list[Any]:
     return [*(text and storable(text) for text in texts), *(post.position or (None, None))]
 
 
-def _spelled(at: datetime) -> str:
+def spelled(at: datetime) -> str:
     return at.astimezone(UTC).isoformat(timespec="milliseconds")

@@ -1,7 +1,7 @@
-"""Adding files to an event. All their posts are stored first, and typed ones are answered first."""
+"""Adding files to an event. A post is stored before it is read, and typed ones are read first."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from typing import NamedTuple
 from fac_bert.event.answers import Model
 from fac_bert.event.file.event import Event, open_event
 from fac_bert.event.file.media import count_unread
-from fac_bert.event.jobs.answering import answer_event, answering
+from fac_bert.event.jobs.answering import answering
 from fac_bert.event.jobs.files import PostFile, post_files
+from fac_bert.event.jobs.filling import answer_event, filling
 from fac_bert.event.jobs.transcribing import Transcriber, store_media
 from fac_bert.event.result_columns import ResultColumns, prefixes_of
 from fac_bert.formats.stream import Stream
@@ -42,17 +43,25 @@ def add_to_event(
     model, files = Model.at(choice.model), files_to_add(streams, options, prefix)
     with open_event(path, create=True) as event:
         choice = use_model(event, choice, model)
-        stored = [store_file(event, file, words_suffice=words_suffice) for file in files]
-        added = sum(each.added for each in stored)
-        known, last = sum(stream.count for stream in streams) - added, event.count
-        logger.info(
-            "Added %s post(s) to %s%s. It now has %s.",
-            *(f"{added:,}", path, f", which had the other {known:,}" * bool(known), f"{last:,}"),
-        )
-        answer_event(event, choice, model, last)
+        with filling(event, choice, model) as filler:
+            stored = [
+                store_file(event, file, words_suffice=words_suffice, between=filler.glance)
+                for file in files
+            ]
+            added = sum(each.added for each in stored)
+            _tell(event, added, sum(stream.count for stream in streams) - added)
+            filler.finish()
         store_media(event, [post for each in stored for post in each.with_media])
         _answer_media(event, choice, model)
-        answer_event(event, choice, model, last)
+        answer_event(event, choice, model)
+
+
+def _tell(event: Event, added: int, known: int) -> None:
+    others = f", which had the other {known:,}" * bool(known)
+    logger.info(
+        "Added %s post(s) to %s%s. It now has %s.",
+        *(f"{added:,}", event.path, others, f"{event.count:,}"),
+    )
 
 
 def _answer_media(event: Event, choice: EngineChoice, model: Model) -> None:
@@ -78,10 +87,20 @@ def files_to_add(streams: Sequence[Stream], options: ReadOptions, prefix: str) -
     return files
 
 
-def store_file(event: Event, file: PostFile, *, words_suffice: bool = False) -> StoredFile:
+def store_file(
+    event: Event,
+    file: PostFile,
+    *,
+    words_suffice: bool = False,
+    between: Callable[[], None] = lambda: None,
+) -> StoredFile:
+    """`between` is called between two blocks."""
     event.note_habit(file.dating.habit)
-    intake = file.intake(event, words_suffice=words_suffice)
-    added = sum(each is not None for block in intake.add_all(_own_posts(file)) for each in block)
+    intake, added, rows = file.intake(event, words_suffice=words_suffice), 0, 0
+    for block in intake.add_all(_own_posts(file)):
+        added, rows = added + sum(each is not None for each in block), rows + len(block)
+        if rows < file.stream.count:
+            between()
     intake.warn_of_edits()
     return StoredFile(added, intake.with_media)
 

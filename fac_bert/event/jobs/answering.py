@@ -7,9 +7,11 @@ from typing import TypeVar
 
 from fac_bert.event.answers import Model, answers_of
 from fac_bert.event.file.event import Event
+from fac_bert.event.file.unanswered import Texts, unanswered
 from fac_bert.formats.table import Row
-from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.labelling import Engine
+from fac_bert.inference.engines import EngineChoice, LocalEngine
+from fac_bert.inference.guess import Guess
+from fac_bert.inference.labelling import Engine, in_blocks
 from fac_bert.inference.progress import progress
 
 T = TypeVar("T")
@@ -38,10 +40,14 @@ class Answerer:
             own, block = waiting.popleft() if holds else next(again)
             yield own, block, answers_of(results, block, self._kinds)
 
+    def new_guess(self) -> Guess:
+        if not isinstance(self._engine, LocalEngine):
+            raise TypeError("a guess needs the model's tokenizer, which only Ray's workers have")
+        return Guess(self._choice.model, self._engine.encode)
+
     def fill(self, event: Event, after: int, last: int) -> Iterator[int]:
-        """Answer those of an event's posts that this model hasn't. Yields how many, as it goes."""
-        blocks: Iterable[tuple[list[int], list[str]]]
-        blocks = event.unanswered(self.model.name, after, last)
+        """Answers those of these posts that this model hasn't, in order. Yields how many."""
+        blocks: Iterable[Texts] = unanswered(event, self.model.name, after, last)
         if self._choice.reads_everything_first:  # Another command may answer some meanwhile.
             blocks = list(blocks)
         for numbers, texts, answers in self(lambda: blocks):
@@ -55,9 +61,11 @@ def answering(choice: EngineChoice, model: Model) -> Iterator[Answerer]:
         yield Answerer(engine, choice, model)
 
 
-def answer_event(event: Event, choice: EngineChoice, model: Model, last: int) -> None:
-    """The model is loaded only if it has work."""
-    if count := event.count_unanswered(model.name, last):
-        with answering(choice, model) as answerer, progress(count) as advance:
-            for done in answerer.fill(event, 0, last):
-                advance(done)
+def answer_texts(texts: list[str], choice: EngineChoice, model: Model) -> Iterator[Row]:
+    """The model is loaded only if there are any."""
+    if not texts:
+        return
+    with answering(choice, model) as answerer, progress(len(texts)) as advance:
+        for _, _, answers in answerer(lambda: ((None, block) for block in in_blocks(texts))):
+            yield from answers
+            advance(len(answers))

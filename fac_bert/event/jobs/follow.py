@@ -14,13 +14,14 @@ from fac_bert.event.file.database import is_event
 from fac_bert.event.file.event import Entry, Event, open_event
 from fac_bert.event.intake import Intake
 from fac_bert.event.jobs.adding import use_model
-from fac_bert.event.jobs.answering import Answerer, Show, answering
+from fac_bert.event.jobs.answering import Answerer, Show, answer_texts, answering
 from fac_bert.event.jobs.earlier import EarlierResults, results_search
-from fac_bert.event.jobs.gathering import answer_texts
+from fac_bert.event.jobs.filling import Filler, filling
 from fac_bert.formats.appending import GrowingFile
 from fac_bert.formats.arriving import arriving_lines
 from fac_bert.formats.disk.feeds import Feed, open_feed
 from fac_bert.formats.disk.locking import sole_writer
+from fac_bert.formats.table import Row
 from fac_bert.formats.writers import TEXT_EXTENSIONS, check_destination
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.model.finders.known import GIVING_WAY
@@ -52,6 +53,7 @@ class Follower:
         self._kinds = self._model.columns(probabilities=self.choice.probabilities)
         self._taken = set[str]()  # See `EarlierResults.taken`.
         self._held = dict[str, str]()
+        self._filler: Filler | None = None  # If `out` is an event.
 
     def run(self) -> None:
         path = None if self.source == "-" else Path(self.source)
@@ -60,23 +62,25 @@ class Follower:
         check = (lambda *_: None) if is_to_event else self._layout().check_free
         reader = LiveReader(name, self.options, check)
         with self._stack as stack:
-            feed = stack.enter_context(open_feed(path))
+            feed = stack.enter_context(open_feed(path, self._go_on))
             own_file = out if isinstance(out, Path) and is_to_event else None
             event = stack.enter_context(open_event(own_file, create=True))
             if is_to_event:
                 answer = self._into_event(event)
             else:
                 show = self._into_results(out, event) if isinstance(out, Path) else out
-                answer = partial(self._show, self._answerer(self.choice), show)
+                answerer = stack.enter_context(answering(self.choice, self._model))
+                answer = partial(self._show, _warmed_up(answerer), show)
             logger.info("Following %s. Ctrl+C stops.", name)
-            answered = 0
+            new = 0
             try:
                 for entries in self._new(feed, reader, event):
-                    answered += len(entries)  # First: a reader may stop the run on seeing them.
-                    for start in range(0, len(entries), BATCH_POSTS):
-                        answer(entries[start : start + BATCH_POSTS])
+                    new += len(entries)  # First: a reader may stop the run on seeing them.
+                    answer(entries)
+                if self._filler:
+                    self._filler.finish()
             finally:
-                _tell(reader, answered)
+                _tell(reader, new, self._filler.left if self._filler else 0)
         if reader.bad_lines and not reader.posts:
             raise FacBertError(f"no line of {name} could be read as a post. The warnings say why.")
 
@@ -99,11 +103,17 @@ class Follower:
                 yield [Entry(0, post, "", {}) for post in posts]
 
     def _into_event(self, event: Event) -> Callable[[list[Entry]], object]:
-        answerer = self._answerer(use_model(event, self.choice, self._model))
+        """A backlog is stored as fast as it comes, and so is read in the order of the whole."""
+        choice = use_model(event, self.choice, self._model)
+        self._filler = filler = self._stack.enter_context(filling(event, choice, self._model))
+        _warmed_up(filler.answerer)
         if self.options.date_order or self.options.time_column:
             event.note_habit(TOLD)
-        sum(answerer.fill(event, 0, event.count))
-        return lambda new: sum(answerer.fill(event, new[0].number - 1, new[-1].number))
+        filler.glance()
+        return lambda _: filler.glance()
+
+    def _go_on(self) -> bool:
+        return bool(self._filler and self._filler.go_on())
 
     def _into_results(self, out: Path, event: Event) -> Show:
         if out.suffix.lower() not in TEXT_EXTENSIONS:
@@ -135,13 +145,14 @@ class Follower:
             growing.amend(found.cells)
             found.tell(self.out)
 
-    def _answerer(self, choice: EngineChoice) -> Answerer:
-        answerer = self._stack.enter_context(answering(choice, self._model))
-        list(answerer(lambda: [(None, [WARM_UP])]))
-        return answerer
-
     def _show(self, answerer: Answerer, show: Show, entries: list[Entry]) -> None:
-        rows, texts = [each.post.fields for each in entries], [each.post.text for each in entries]
+        for start in range(0, len(entries), BATCH_POSTS):
+            posts = [entry.post for entry in entries[start : start + BATCH_POSTS]]
+            self._show_batch(answerer, show, [p.fields for p in posts], [p.text for p in posts])
+
+    def _show_batch(
+        self, answerer: Answerer, show: Show, rows: list[Row], texts: list[str]
+    ) -> None:
         self._taken.update(name for row in rows for name in row if name.endswith(OUR_ENDINGS))
         ((*_, answers),) = answerer(lambda: [(None, texts)])
         self._held = (layout := self._layout()).held
@@ -151,8 +162,14 @@ class Follower:
         return Layout(self._kinds, self._taken, self.prefix, self.out, self._held)
 
 
-def _tell(reader: LiveReader, answered: int) -> None:
-    counts = {"answered": answered, "known already": reader.posts - answered}
+def _warmed_up(answerer: Answerer) -> Answerer:
+    list(answerer(lambda: [(None, [WARM_UP])]))
+    return answerer
+
+
+def _tell(reader: LiveReader, new: int, left: int) -> None:
+    known = reader.posts - new
+    counts = {"answered": max(0, new - left), "still to be read": left, "known already": known}
     told = listing(f"{count:,} {kind}" for kind, count in counts.items() if count)
     bad = f" Skipped {reader.bad_lines:,} bad line(s)." * bool(reader.bad_lines)
     if told or bad:

@@ -7,22 +7,25 @@ from itertools import chain
 from fac_bert.errors import FacBertError
 from fac_bert.event.answers import Layout, Model
 from fac_bert.event.file.event import Entry, Event, open_event
+from fac_bert.event.file.readers import is_being_read
+from fac_bert.event.file.unanswered import count_unanswered
 from fac_bert.event.jobs.adding import use_model
 from fac_bert.event.jobs.amending import position_cells
-from fac_bert.event.jobs.answering import answer_event, answering
+from fac_bert.event.jobs.answering import answer_texts
 from fac_bert.event.jobs.bulk import Writer
 from fac_bert.event.jobs.files import PostFile
+from fac_bert.event.jobs.filling import answer_event
 from fac_bert.event.jobs.transcribing import Transcriber
 from fac_bert.formats.stream import stream_of
-from fac_bert.formats.table import Row, Table
+from fac_bert.formats.table import Table
 from fac_bert.inference.engines import EngineChoice
-from fac_bert.inference.labelling import in_blocks
 from fac_bert.inference.progress import progress
 from fac_bert.inference.results import Column
 from fac_bert.platforms.columns import table_from_rows
 from fac_bert.platforms.media import WAITING
 from fac_bert.platforms.parsed import Post
 from fac_bert.store.locating import BUILTIN, ModelSource
+from fac_bert.store.naming import same_answers
 
 
 @dataclass
@@ -36,6 +39,8 @@ class Gathered:
     kinds: dict[str, Column]  # and the columns of their answers.
     unread: Sequence[Entry] = ()  # Whose pictures or recordings `read_media` is still to read.
     completed: Collection[int] = ()  # Numbers of posts that a later file may have added to.
+    last: int = 0  # An event's last post,
+    left: int = 0  # and how many of its posts another command or a desk is still to read.
 
 
 def gather_files(files: Sequence[PostFile], source: ModelSource | None) -> Gathered:
@@ -118,24 +123,32 @@ def _rewrite(post: Post, text: str) -> None:
 
 
 def gather_event(event: Event, source: ModelSource | None) -> Gathered:
-    """With no `source`, its own model answers any posts that a stopped run has left."""
+    """It answers the posts that a stopped run has left, but not those that others are reading."""
     last, model = event.count, event.model
     if not (last and model):
         raise FacBertError(f"{event.path} has no posts yet. Add some with `fac-bert classify`.")
-    if source is not None or event.count_unanswered(model.name, last):
-        source = model.source if source is None else source
+    # First, since a run that ends between the two has answered its posts.
+    is_read_by_others = is_being_read(event.path)
+    left = count_unanswered(event, model.name, 0, last)
+    if source is not None or (left and not is_read_by_others):
+        source, own = model.source if source is None else source, model
         try:
             model = Model.at(source)
         except FacBertError as error:
             raise FacBertError(f"{event.path} has posts to classify, but {error}") from error
-        answer_event(event, use_model(event, EngineChoice(source), model), model, last)
+        if not (is_read_by_others and same_answers(own.name, model.name)):
+            answer_event(event, use_model(event, EngineChoice(source), model), model)
+            left = 0
+    if not (last_turn := event.last_turn):  # So that the page and the results have the same posts.
+        raise FacBertError(f"the reading of {event.path} has just begun. Try again in a moment.")
 
     def entries() -> Iterable[Entry]:
-        return chain.from_iterable(event.entries(last))
+        return chain.from_iterable(event.entries(last, last_turn))
 
     head = Table(str(event.path), event.setting("columns"), [])
     habits = event.setting("habits", [])
-    return Gathered(entries, 0, model, entries, [head], habits, event.result_columns())
+    kinds = event.result_columns()
+    return Gathered(entries, 0, model, entries, [head], habits, kinds, last=last, left=left)
 
 
 def export(
@@ -155,17 +168,9 @@ def export(
     with writer(head, lambda: map(layout.own_table, blocks())) as write:
         for block in blocks():
             answered = entries[block.first_row : block.first_row + len(block.rows)]
-            write(layout.rows(block.rows, [entry.answer for entry in answered]))
-
-
-def answer_texts(texts: list[str], choice: EngineChoice, model: Model) -> Iterator[Row]:
-    """The model is loaded only if there are any."""
-    if not texts:
-        return
-    with answering(choice, model) as answerer, progress(len(texts)) as advance:
-        for _, _, answers in answerer(lambda: ((None, block) for block in in_blocks(texts))):
-            yield from answers
-            advance(len(answers))
+            # While an event is read again, some of its answers have another model's columns.
+            answers = [{name: each.answer.get(name) for name in layout.kinds} for each in answered]
+            write(layout.rows(block.rows, answers))
 
 
 def _classify(entries: Sequence[Entry], model: Model) -> None:

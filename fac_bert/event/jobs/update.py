@@ -7,10 +7,10 @@ from pathlib import Path
 
 from fac_bert.event.file.event import open_event
 from fac_bert.event.jobs.amending import Amendments, Late
+from fac_bert.event.jobs.answering import answer_texts
 from fac_bert.event.jobs.bulk import BulkJob, claiming
 from fac_bert.event.jobs.earlier import EarlierResults, results_search
 from fac_bert.event.jobs.files import only, post_files
-from fac_bert.event.jobs.gathering import answer_texts
 from fac_bert.formats.appending import GrowingFile
 from fac_bert.formats.stream import Record, Stream
 from fac_bert.formats.table import Row

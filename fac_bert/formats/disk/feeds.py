@@ -21,6 +21,8 @@ READ_BYTES, WAITING_READS = 2**13, 2**9  # So 4 MB of a pipe may wait. Then its 
 POLL_SECONDS = 0.05
 TAIL_BYTES = 2**12  # What is read twice, to see that a file is still the one that was read.
 
+Work = Callable[[], bool]  # It does a little, and says whether there is more.
+
 
 class Feed(Protocol):
     name: str
@@ -32,18 +34,18 @@ class Feed(Protocol):
 
 
 @contextmanager
-def open_feed(path: Path | None) -> Iterator[Feed]:
-    """With no `path`, standard input."""
+def open_feed(path: Path | None, work: Work = lambda: False) -> Iterator[Feed]:
+    """With no `path`, standard input. It calls `work` whenever it would have to wait."""
     if path is None:
         if sys.stdin is None:
             raise FacBertError("- means standard input, but nothing is piped in. Give a file.")
         # Unbuffered, since a buffer would wait to be full, and hold a lock when Python exits.
         pipe = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-        yield _Pipe("standard input", lambda: pipe)
+        yield _Pipe("standard input", lambda: pipe, work)
     elif path.exists() and not (path.is_file() or path.is_dir()):
-        yield _Pipe(str(path), lambda: path.open("rb", buffering=0))
+        yield _Pipe(str(path), lambda: path.open("rb", buffering=0), work)
     else:
-        with closing(_GrowingFile(path)) as file:
+        with closing(_GrowingFile(path, work)) as file:
             yield file
 
 
@@ -52,14 +54,16 @@ class _Pipe:
 
     can_restart = is_backlog = False
 
-    def __init__(self, name: str, opener: Callable[[], BinaryIO]) -> None:
-        self.name = name
+    def __init__(self, name: str, opener: Callable[[], BinaryIO], work: Work) -> None:
+        self.name, self._work = name, work
         self._waiting = Queue[bytes | OSError](WAITING_READS)
         threading.Thread(target=self._read, args=[opener], daemon=True).start()
 
     def chunks(self) -> Iterator[bytes]:
         chunk = bytearray()
         while True:
+            if not chunk and self._waiting.empty() and self._work():
+                continue
             try:  # Without a time limit, Windows would ignore Ctrl+C.
                 data = self._waiting.get(block=not chunk, timeout=1)
             except Empty:
@@ -94,8 +98,8 @@ class _GrowingFile:
 
     can_restart = is_backlog = True
 
-    def __init__(self, path: Path) -> None:
-        self.name, self._path = str(path), path
+    def __init__(self, path: Path, work: Work) -> None:
+        self.name, self._path, self._work = str(path), path, work
         with reading(self.name):
             # The file that is being read, and those that have had its name since.
             self._files = deque([path.open("rb", buffering=0)])
@@ -117,7 +121,7 @@ class _GrowingFile:
                 yield chunk
             elif is_finished:  # A successor with the same lines, as an editor saves, is read on.
                 self._files.popleft().close()
-            else:
+            elif not self._work():
                 time.sleep(POLL_SECONDS)
 
     def close(self) -> None:

@@ -44,7 +44,9 @@ def reported(entry: Entry, file: int, keys: list[str]) -> ReportedPost:
     if answers["status"] == "empty" and post.media and not post.media.is_read:
         answers["status"] = UNREAD_MEDIA
     own = {name: getattr(post, name) for name in POST_FIELDS}
-    return ReportedPost(**own, **answers, number=entry.number, file=file, keys=keys)
+    return ReportedPost(
+        **own, **answers, number=entry.number, turn=entry.turn, file=file, keys=keys
+    )
 
 
 def _answers(cells: dict[str, Any], text: str) -> dict[str, Any]:

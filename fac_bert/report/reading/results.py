@@ -53,7 +53,12 @@ def results_of(gathered: Gathered) -> Results:
     labels |= {label: None for model in models for label in model.labels}
     labels |= {post.label: None for post in posts if post.label is not None}
     _tell_of_times(files)
-    notes = [_note_of_highlights(files), _note_of_zones(files), _note_of_overlap(gathered.repeats)]
+    notes = [
+        _note_of_unread(gathered),
+        _note_of_highlights(files),
+        _note_of_zones(files),
+        _note_of_overlap(gathered.repeats),
+    ]
     return Results(
         posts,
         list(labels),
@@ -84,6 +89,17 @@ def _tell_of_times(files: Files) -> None:
                     listing([unread[0].written_time]),
                 ),
             )
+
+
+def _note_of_unread(gathered: Gathered) -> str | None:
+    if not gathered.left:
+        return None
+    note = (
+        f"{gathered.left:,} of the event's {gathered.last:,} posts are still to be read, and may "
+        "hold more calls. Make the report again later."
+    )
+    logger.warning(note)
+    return note
 
 
 def _note_of_overlap(count: int) -> str | None:

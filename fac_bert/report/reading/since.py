@@ -9,6 +9,7 @@ from datetime import time
 
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.errors import FacBertError
+from fac_bert.event.file.reports import Reported
 from fac_bert.event.jobs.earlier import Comparison
 from fac_bert.event.sameness import words_of
 from fac_bert.platforms.times.parsing import DAY_FIRST, Time, read_time
@@ -20,11 +21,17 @@ LAST = "last"
 ANY_YEAR = 2000
 
 
-def since_last_report(posts: Sequence[ReportedPost], reported: int, unread: Container[int]) -> str:
+def since_last_report(posts: Sequence[ReportedPost], report: Reported) -> str:
     for post in posts:
-        has_come = post.number in unread and post.media is not None and post.media.has_words
-        post.is_new = post.number > reported or has_come
-    return "the last report" if reported else "the event began"
+        has_words = post.media is not None and post.media.has_words
+        post.is_new = report.lacked(post.number, has_words=has_words)
+    return "the last report" if report.last else "the event began"
+
+
+def as_reported(posts: Sequence[ReportedPost], last: int) -> Reported:
+    """What the next report needs to know of one that has these, of an event's `last` posts."""
+    absent = set(range(1, last + 1)).difference(post.number for post in posts)
+    return Reported(last, absent, [p.number for p in posts if p.media and not p.media.is_read])
 
 
 def since_results(posts: Sequence[ReportedPost], words: Container[int], found: Comparison) -> str:

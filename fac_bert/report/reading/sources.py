@@ -15,6 +15,7 @@ from fac_bert.errors import FacBertError
 from fac_bert.event.answers import Layout
 from fac_bert.event.file.database import is_event
 from fac_bert.event.file.event import Event, open_event
+from fac_bert.event.file.reports import last_report
 from fac_bert.event.jobs.bulk import claiming
 from fac_bert.event.jobs.earlier import Comparison, EarlierResults, results_search
 from fac_bert.event.jobs.files import PostFile, post_files
@@ -69,8 +70,7 @@ class Sourcing:
             self._comparison = self._compared.compare(posts)
             return news.since_results(posts, words, self._comparison)
         if self.event and self._since == news.LAST:
-            unread = self.event.reported_unread(is_whole=is_whole)
-            return news.since_last_report(posts, self.event.reported(is_whole=is_whole), unread)
+            return news.since_last_report(posts, last_report(self.event, is_whole=is_whole))
         return news.since_time(posts, self._since, self._order) if self._since else None
 
     def keep(self, gathered: Gathered, posts: Sequence[ReportedPost]) -> None:

@@ -25,6 +25,7 @@ from fac_bert.store.companions import carry_companions
 from fac_bert.store.locating import public_name
 from fac_bert.training.builtin import rounds
 from fac_bert.training.builtin.composing import composed_posts, plea_of
+from fac_bert.training.builtin.guessing import write_guess
 from fac_bert.training.builtin.mixture import Mixture, mixture
 from fac_bert.training.builtin.teaching import self_labelled, with_whole_pleas
 from fac_bert.training.builtin.variation import MESSAGE_LANGUAGES, TWEETS, Variation
@@ -124,6 +125,7 @@ def train_builtin(job: Job, folder: Path, work: Path, given: dict[str, Any]) -> 
     model.save_pretrained(folder)
     write_pack(folder, ENCODER, rounds.ADAPTER_RANK * len(ROUNDS), folder / PACK_FOLDER)
     write_empty_graph(folder, folder / PACK_FOLDER)
+    write_guess(model, posts, len(ROUNDS) * COMPOSED_POSTS, job.seed, folder / PACK_FOLDER)
     remove(work)
     return record
 
