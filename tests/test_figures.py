@@ -330,12 +330,13 @@ def test_its_figures_for_whole_calls_are_of_those_weights_too():
 def test_the_readme_has_the_built_in_models_speed():
     found = record("builtin/speed")
     assert found["model"] == model_name("builtin")
-    rates = dict.fromkeys(("stock", "stock-tuned"), "posts_per_second")
+    rates = dict.fromkeys(("stock", "stock-tuned", "stock-with-names"), "posts_per_second")
     rates["builtin"] = "posts_per_second_once_loaded"
     rows = [
         row(f"{found[name][rate]:.0f}", f"{found[name]['peak_memory_mb']:,}")
         for name, rate in rates.items()
     ]
+    rows.append(row(f"{found['bare-encoder']['posts_per_second']:.0f}", ""))
     assert_has_rows("README.md", *rows)
 
 
@@ -352,4 +353,16 @@ def test_the_events_figures_are_its_records():
         row(f"{large['seconds_beside_the_model']:.1f} s"),
         row(f"{small['peak_memory_mb']} MB and {large['peak_memory_mb']} MB"),
         row(f"{large['file_mb']:.0f} MB"),
+    )
+
+
+def test_the_figures_of_calls_first_are_its_record():
+    found = record("builtin/calls_first")
+    assert (found["model"], found["unread"]) == (model_name("builtin"), 0)
+    assert_has_rows(
+        "docs/events.md",
+        *(
+            row(str(e["found"]), f"{e['in_first_fifth']:.0%}", f"{e['in_first_fifth_of_file']:.0%}")
+            for e in (found["all"], *found["sources"].values(), found["the_streams_own"])
+        ),
     )
