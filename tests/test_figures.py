@@ -366,3 +366,33 @@ def test_the_figures_of_calls_first_are_its_record():
             for e in (found["all"], *found["sources"].values(), found["the_streams_own"])
         ),
     )
+
+
+def test_the_figures_of_pictures_and_speech_are_their_records():
+    pictures, speech = record("triage/pictures"), record("triage/speech")
+    shown, wordless, silent = pictures["all"], pictures["wordless"], speech["without_speech"]
+    letters = {
+        n: own["letters_wrong"] for n, own in (pictures["languages"] | {"all": shown}).items()
+    }
+    words = {name: own["word_error_rate"] for name, own in speech["languages"].items()}
+    names = {"en": "English", "es": "Spanish", "fr": "French", "pt": "Portuguese", "all": "All"}
+    names |= {"ht": "Haitian Kreyol", "tr": "Turkish", "ru": "Russian", "ar": "Arabic"}
+    exact, numbers = (
+        shown[f"phones{end}"] + shown[f"house_numbers{end}"] for end in ("_exact", "")
+    )
+    assert_has_rows(
+        "docs/sources.md",
+        *(
+            row(
+                names[code],
+                *(f"{own[code]:.1%}" if code in own else "" for own in (letters, words)),
+            )
+            for code in letters | words
+        ),
+        row(f"{exact} of {numbers}"),
+        row(f"{shown['still_calls']} of {shown['calls']}"),
+        row(f"{wordless['gave_words']} of {wordless['photos']}"),
+        row(f"{silent['with_words']} of {silent['recordings']}"),
+        row(f"{shown['seconds_per_picture']:.1f} s"),
+        row(f"{speech['time_over_length']:.2f}"),
+    )
