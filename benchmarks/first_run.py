@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks.arriving import processor
 from benchmarks.cost import RSS_UNITS_PER_MB
 from benchmarks.records import RESULTS, save_record
 
@@ -90,7 +91,8 @@ def main() -> None:
         name: ways[f"earlier_{name}"]["seconds"] / ways[name]["seconds"]
         for name in ("readme", "pip")
     }
-    record = {"cores": os.cpu_count(), "ways": ways, "times_as_quick": quicker}
+    machine = {"processor": processor(), "cores": os.cpu_count()}
+    record = machine | {"ways": ways, "times_as_quick": quicker}
     save_record("first_run", record, RESULTS.with_name("builtin"))
 
 

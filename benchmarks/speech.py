@@ -82,7 +82,8 @@ def machine() -> dict[str, Any]:
         "model_folder(); print(json.dumps(describe()))"
     )
     described = json.loads(subprocess.check_output([sys.executable, "-c", code]))
-    return described | {"versions": {name: version(name) for name in speech.PACKAGES.values()}}
+    packages = ("av", "ctranslate2", "faster-whisper")
+    return described | {"versions": {name: version(name) for name in packages}}
 
 
 def main() -> None:

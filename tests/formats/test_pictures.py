@@ -147,7 +147,7 @@ def test_a_script_without_its_data_is_named():
 
 def test_a_missing_extra_gives_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
-    with pytest.raises(NotInstalledError, match=r"pip install .*rapidocr"):
+    with pytest.raises(NotInstalledError, match="`fac-bert install pictures`"):
         pictures.check()
 
 

@@ -380,8 +380,8 @@ def test_a_failed_download_is_not_tried_for_each_recording(monkeypatch):
 
 
 def test_a_missing_extra_is_answered_with_its_command(monkeypatch):
-    monkeypatch.setattr(speech, "find_spec", lambda module: None)
-    with pytest.raises(NotInstalledError, match="`pip install av ctranslate2 faster-whisper`"):
+    monkeypatch.setitem(sys.modules, "faster_whisper", None)
+    with pytest.raises(NotInstalledError, match="`fac-bert install voice`"):
         speech.read(b"")
 
 

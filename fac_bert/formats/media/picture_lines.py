@@ -58,7 +58,7 @@ def _engine() -> Any:
     # Without these paths, it would download a model that is missing.
     paths = {part: Path(rapidocr.__file__).with_name("models") / MODELS[part] for part in MODELS}
     if not all(path.is_file() for path in paths.values()):
-        raise NotInstalledError("RapidOCR lacks its models. Run `pip install 'rapidocr==3.10.*'`.")
+        raise NotInstalledError("RapidOCR lacks its models. Run `fac-bert install pictures`.")
     return rapidocr.RapidOCR(
         params={
             **{f"{part}.model_path": str(path) for part, path in paths.items()},

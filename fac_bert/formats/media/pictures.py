@@ -6,12 +6,12 @@ that RapidOCR lacks, and is run only for them. `benchmarks.pictures` compares ea
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.util import find_spec
 from statistics import mean
 from typing import TYPE_CHECKING, TypeVar
 
 import regex
 
+from fac_bert.errors import require_extra
 from fac_bert.formats.media.errors import NotInstalledError, UnreadableError
 from fac_bert.formats.media.picture_opening import opened
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MAX_SECONDS = 120  # A screenshot takes one or two, and a scrolling one as many for each screen.
-PACKAGES = {"PIL": "pillow", "rapidocr": "'rapidocr==3.10.*'"}
 MIN_CONFIDENCE = 0.6  # Of a line. What RapidOCR sees in rubble or leaves has less.
 SURE = 0.8  # Of a word.
 # RapidOCR sees these in emoji, though less surely than in Chinese or Japanese.
@@ -33,10 +32,7 @@ MIN_LETTERS = 3  # A picture with no line this long has only shapes that look li
 
 def check() -> None:
     """Tesseract isn't checked: `read` asks for it when a picture needs it."""
-    if missing := [name for module, name in PACKAGES.items() if not find_spec(module)]:
-        raise NotInstalledError(
-            f"pictures need the pictures extra. Run `pip install {' '.join(missing)}`."
-        )
+    require_extra("pictures", "reading a picture", error=NotInstalledError)
 
 
 def read(content: bytes) -> str:

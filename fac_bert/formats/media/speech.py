@@ -3,10 +3,10 @@
 import os
 import threading
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fac_bert.errors import require_extra
 from fac_bert.formats.media.errors import NotInstalledError
 from fac_bert.formats.media.speech_leaving import finished_before_exit
 
@@ -16,17 +16,13 @@ if TYPE_CHECKING:
 # ONNX Runtime, which finds the speech, reports its use unless it sees this when it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-PACKAGES = {"av": "av", "ctranslate2": "ctranslate2", "faster_whisper": "faster-whisper"}
 MODEL_VARIABLE = "FAC_BERT_SPEECH_MODEL"
 
 _loading = threading.Lock()
 
 
 def check() -> None:
-    if missing := [name for module, name in PACKAGES.items() if not find_spec(module)]:
-        raise NotInstalledError(
-            f"recordings need the voice extra. Run `pip install {' '.join(missing)}`."
-        )
+    require_extra("voice", "hearing a recording", error=NotInstalledError)
 
 
 def read(content: bytes) -> str:
