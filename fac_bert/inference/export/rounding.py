@@ -139,7 +139,13 @@ class _Rounding:
             _node("ReduceMax", [f"{given}_sizes", "last_axis"], f"{given}_largest"),
             _node("Max", [f"{given}_largest", "least_size"], size),
             _node("Div", [given, size], f"{given}_shares"),
-            _node("QuantizeLinear", [f"{given}_shares", "token_step", "token_zero"], rounded),
+            # The standard one of this opset is newer than the last ONNX Runtime for macOS 13.
+            _node(
+                "QuantizeLinear",
+                [f"{given}_shares", "token_step", "token_zero"],
+                rounded,
+                domain=RUNTIME,
+            ),
         ]
         factors = [rounded, weights, "token_step", scales, "token_zero"]
         return [
