@@ -108,13 +108,17 @@ class Desk:
     def add(self, posts: Sequence[Post]) -> Future[Stored]:
         def hurry(stored: Future[Stored]) -> None:
             if not stored.exception():
-                self._reader.hurry((new.number, new.post.text) for new in stored.result() if new)
-                self._has_posts.set()
+                self.hurry([(new.number, new.post.text) for new in stored.result() if new])
 
         stored: Future[Stored] = Future()
         stored.add_done_callback(hurry)
         self.keeper.store(posts, stored)
         return stored
+
+    def hurry(self, posts: Sequence[tuple[int, str]]) -> None:
+        """Stored posts that are to be read next, by their numbers and texts."""
+        self._reader.hurry(posts)
+        self._has_posts.set()
 
     def record(self, decisions: Sequence[Decision] = ()) -> int:
         """Stores and shows them, with any of another command. Returns how many were new."""

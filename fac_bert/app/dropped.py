@@ -90,7 +90,7 @@ class Dropped:
         [file] = files_to_add([stream], options, "")
         with open_event(desk.path) as event:  # The gateways' posts go on between its blocks.
             added, with_media = store_file(event, file)
-            store_media(event, with_media)
+            desk.hurry(store_media(event, with_media))
         known = stream.count - added
         return f"Added {added:,} post(s)." + f" The event had the other {known:,}." * bool(known)
 

@@ -54,6 +54,7 @@ class Intake:
         self._start = self._before = None if start is None else words_of(f"\0{start}")
         self._is_new_file = is_new_file
         self._numbering = Numbering()
+        self._files: dict[object, object] = {}  # The first picture or recording that had each id.
         self.words_suffice = words_suffice
         self.edits = 0  # New posts that have the id of a known one.
         self.known = event.count  # Posts, before this source's.
@@ -73,6 +74,7 @@ class Intake:
         """The entry of each post that is new. Neighbours count only if they are `in_order`."""
         if not posts:
             return []
+        posts = list(map(self._with_own_id, posts))
         rows = self._signs(posts, following) if in_order else [_alone(post) for post in posts]
         with transaction(self._database):
             rows = list(map(self._with_first_arrival, rows, posts))
@@ -119,7 +121,7 @@ class Intake:
     def remember(self, posts: Sequence[Post]) -> None:
         """Posts that are known to be distinct, as the rows of earlier results are."""
         with transaction(self._database):
-            self._insert(self._signs(posts, ()))
+            self._insert(self._signs(list(map(self._with_own_id, posts)), ()))
 
     def warn_of_edits(self) -> None:
         if self.edits:
@@ -135,6 +137,19 @@ class Intake:
             Signs(words[at] or 0, facts_of(post), words[at - 1], words[at + 1])
             for at, post in enumerate(posts, 1)
         ]
+
+    def _with_own_id(self, post: Post) -> Post:
+        """An id that is made of a sender and a minute may be that of another chat's picture too."""
+        if not post.media:
+            return post
+        post.media = post.media.with_checksum()
+        facts = facts_of(post)
+        if (id_ := facts.get("id")) and (own := facts.get("file")):
+            query = "SELECT max(json_extract(facts, '$.file')) FROM signs WHERE id = ?"
+            (known,) = self._database.execute(query, [id_]).fetchone()
+            if self._files.setdefault(id_, known or own) != own:
+                post.id = f"{post.id}-{own}"
+        return post
 
     def _with_first_arrival(self, row: Signs, post: Post) -> Signs:
         """A message with no id and no time is a retry only for a while, and then a new call."""

@@ -6,6 +6,7 @@ must also stand beside the same words. And each known post accounts for one row 
 people do send the same words twice.
 
 A message that was sent in, and has no long id, is known by its `delivery` as if that were one.
+Two pictures or recordings that differ are two posts, whatever else they share.
 """
 
 import re
@@ -78,6 +79,8 @@ def facts_of(post: Post) -> Facts:
             facts[name] = NO_LETTER.sub("", cell.casefold()) or cell
     if post.position:
         facts["position"] = "{:.5f} {:.5f}".format(*post.position)
+    if post.media and post.media.checksum:
+        facts["file"] = post.media.checksum
     return facts
 
 
@@ -105,6 +108,8 @@ def pair_up(
     for own, other in sorted(product(row_kinds, known_kinds), key=lambda p: -len(p[0] & p[1])):
         shared = sorted(own & other)
         has_id = not IDS.isdisjoint(shared)
+        if "file" in own | other and TELLING.isdisjoint(shared):  # Its words are none, or few.
+            continue
         is_enough = words_suffice or not TELLING.isdisjoint(shared)
         for sides in [()] if is_enough else [("before", "after"), ("before",), ("after",)]:
             waiting = defaultdict[Hashable, deque[int]](deque)

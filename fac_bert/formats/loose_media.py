@@ -3,6 +3,7 @@
 import logging
 import os
 import zipfile
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -17,43 +18,65 @@ logger = logging.getLogger(__name__)
 TABLES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".arrow", ".gz")
 DATASET_FILES = {"README.md", "state.json", "dataset_dict.json"}
 SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+RESULTS_SIGN, SIGN_BYTES = b"media_status", 2**16
 
 
 def loose_media(path: Path, name: str) -> dict[str, Load]:
-    """In the order of their names. Nothing, if `path` is something else."""
+    """A file alone, or those of a zip that has no export, in the order of their names."""
     with reading(name):
-        if path.is_dir():
-            files = _in_folder(path, name)
-        elif kind_of(name) and path.is_file():
-            files = {os.path.basename(name): partial(content_of, path)}
-        else:
-            files = _in_zip(path, name) if name.lower().endswith(".zip") else {}
-    return dict(sorted(files.items()))
-
-
-def _in_folder(folder: Path, name: str) -> dict[str, Load]:
-    paths = {each.relative_to(folder).as_posix(): each for each in folder.rglob("*")}
-    names = [each for each, path in paths.items() if not HIDDEN.search(each) and path.is_file()]
-    media = list(filter(kind_of, names))
-    tables = [each for each in names if each.lower().endswith(TABLES)]
-    # A dataset's card may have pictures, and a folder of pictures may have their results.
-    if not media or len(tables) > len(media) or (tables and DATASET_FILES.intersection(names)):
-        return {}
-    _tell_of_others(name, names)
-    return {each: partial(content_of, paths[each]) for each in media}
-
-
-def _in_zip(path: Path, name: str) -> dict[str, Load]:
-    try:
-        archive = zipfile.ZipFile(path) if path.is_file() else None
-    except ZIP_DAMAGE:  # The reader of exports words the refusal.
-        return {}
-    names = [each for each in archive.namelist() if not HIDDEN.search(each)] if archive else []
+        if kind_of(name) and path.is_file():
+            return {os.path.basename(name): partial(content_of, path)}
+        archive = _archive(path, name)
+    names = _zipped_names(archive)
     if not archive or any(each.lower().endswith(TEXT_EXTENSIONS) for each in names):
         return {}
     if files := zipped_media(name, archive, path.stat().st_size):
-        _tell_of_others(name, [each for each in names if not each.endswith("/")])
-    return files
+        _tell_of_others(name, names)
+    return dict(sorted(files.items()))
+
+
+def media_in_zip(path: Path, name: str) -> list[str]:
+    with reading(name):
+        return list(filter(kind_of, _zipped_names(_archive(path, name))))
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """At any depth, in the order of their names, without the hidden ones."""
+    with reading(str(folder)):
+        paths = {each.relative_to(folder).as_posix(): each for each in folder.rglob("*")}
+        return {n: paths[n] for n in sorted(paths) if not HIDDEN.search(n) and paths[n].is_file()}
+
+
+def is_dataset(folder: Path, files: Mapping[str, Path]) -> bool:
+    """A dataset's card may have pictures, and a folder of pictures may have their results."""
+    with reading(str(folder)):
+        tables = [n for n in files if n.lower().endswith(TABLES) and not _is_results(files[n])]
+    is_marked = not DATASET_FILES.isdisjoint(files)
+    return bool(tables) and (is_marked or len(tables) >= sum(map(bool, map(kind_of, files))))
+
+
+def media_among(name: str, files: Mapping[str, Path]) -> dict[str, Load]:
+    found: dict[str, Load] = {n: partial(content_of, files[n]) for n in files if kind_of(n)}
+    if found:
+        _tell_of_others(name, list(files))
+    return found
+
+
+def _is_results(path: Path) -> bool:
+    with path.open("rb") as file:
+        return RESULTS_SIGN in file.read(SIGN_BYTES)
+
+
+def _archive(path: Path, name: str) -> zipfile.ZipFile | None:
+    try:
+        return zipfile.ZipFile(path) if name.lower().endswith(".zip") and path.is_file() else None
+    except ZIP_DAMAGE:  # The reader of exports words the refusal.
+        return None
+
+
+def _zipped_names(archive: zipfile.ZipFile | None) -> list[str]:
+    names = archive.namelist() if archive else []
+    return [each for each in names if not (HIDDEN.search(each) or each.endswith("/"))]
 
 
 def _tell_of_others(name: str, names: list[str]) -> None:

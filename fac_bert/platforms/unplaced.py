@@ -39,7 +39,7 @@ NOT_THE_WRITERS = re.compile(  # Fields, in snake case, that are never what a po
     | label | instructions | options | translations
     # Names, files and times.
     | (?:.*_)?(?:name|filename|category|categories|date|time|at|created) | photo | file | thumbnail
-    | .*_vcard | performer""",
+    | .*_vcard | performer | media_status""",
     re.VERBOSE,
 )
 _NO_WORDS = re.compile(r"<[^<>]*>|https?://[^\s<]*")

@@ -18,6 +18,7 @@ from fac_bert.cases.status import apply_marks
 from fac_bert.event.decisions import MARK, Decisions
 from fac_bert.event.file.event import Event
 from fac_bert.event.marks import as_mark
+from fac_bert.formats.media.kinds import kind_of
 from fac_bert.places.area import Area
 from fac_bert.places.meanings import is_pinned
 from fac_bert.places.osm import StreetMap
@@ -122,10 +123,12 @@ def contents_of(
     if settings.redacted:
         counts["kinds"] = [kind._replace(name=redact(kind.name)[0]) for kind in counts["kinds"]]
     sources = [] if settings.counts_only else results.sources
+    if settings.redacted:  # People name a picture after whom or what it shows.
+        sources = [own._replace(name=kind_of(own.name) or shown(own.name)) for own in sources]
     return Contents(
         **counts,
         title=shown(settings.title),
-        sources=[source._replace(name=shown(source.name)) for source in sources],
+        sources=sources,
         notes=[
             *results.notes,
             *(_note_of_unscored(results.posts) if has_calls else []),

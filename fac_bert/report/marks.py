@@ -11,6 +11,7 @@ from fac_bert.cases.posts import ReportedPost
 from fac_bert.cases.status import holding_marks
 from fac_bert.event.file.event import Decision, Event
 from fac_bert.event.marks import all_keys, digest, numbered, read_marks, seed_of
+from fac_bert.formats.media.kinds import kind_of
 from fac_bert.report.lines import Line
 from fac_bert.report.sharing.redaction import redact
 from fac_bert.report.timeline import minute_of
@@ -87,4 +88,4 @@ def _redacted_key(post: ReportedPost, plain_key: str, *, is_event: bool) -> str:
 
 @lru_cache(16)
 def _shown_name(source: str) -> str:
-    return redact(os.path.basename(source))[0]
+    return kind_of(source) or redact(os.path.basename(source))[0]

@@ -8,6 +8,7 @@ from contextlib import suppress
 from fac_bert.cases.posts import ReportedPost
 from fac_bert.formats.media.errors import UnreadableError
 from fac_bert.formats.media.kinds import media_type
+from fac_bert.platforms.media import NOT_READ
 from fac_bert.report.lines import Line
 
 CARRIED_BYTES = 12_000_000  # The page can still be mailed.
@@ -17,7 +18,10 @@ def notes_of_unread(posts: Iterable[ReportedPost]) -> list[str]:
     """A reason names no file."""
     unread = (post.media for post in posts if post.media and not post.media.is_read)
     counts = Counter((media.kind, media.status.removesuffix(".")) for media in unread)
-    return [f"{count:,} {kind}(s) are {status}." for (kind, status), count in counts.items()]
+    return [
+        f"{count:,} {kind}(s) are {status}{': add their export again' * (status == NOT_READ)}."
+        for (kind, status), count in counts.items()
+    ]
 
 
 def carried(lines: Sequence[Line]) -> dict[int, str]:

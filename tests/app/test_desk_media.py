@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.app.desks import ELM, eventually
-from tests.media import FILES, SHOT, TEXTS, TYPED, VOICE, chat_zip
+import fac_bert
+from tests.app.desks import ELM, MODEL, eventually
+from tests.media import CHAT_WITHOUT_MEDIA, FILES, SHOT, TEXTS, TYPED, VOICE, chat_zip
 
 pytestmark = pytest.mark.usefixtures("media_engine")
 
@@ -78,3 +79,13 @@ def test_the_page_shows_the_picture_and_plays_the_recording(
     note.locator("audio").evaluate("(audio) => audio.play()")
     expect(note.locator("audio")).to_have_js_property("duration", 2)
     assert page.errors + page.blocked == []
+
+
+def test_words_that_dropped_results_bring_are_answered(desks, tmp_path):
+    desk = desks.start()
+    desk.settle()
+    desk.load("chat.txt", CHAT_WITHOUT_MEDIA.encode())
+    eventually(lambda: texts(desk) == {"please share", "", TYPED})
+    fac_bert.classify(chat_zip(tmp_path), model=MODEL, out=tmp_path / "r.csv")
+    desk.load("r.csv", (tmp_path / "r.csv").read_bytes())
+    eventually(lambda: texts(desk) == set(TEXTS))

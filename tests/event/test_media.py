@@ -7,6 +7,7 @@ import pytest
 import fac_bert
 from fac_bert.errors import FacBertError
 from fac_bert.event.file.event import open_event
+from fac_bert.event.jobs import filling
 from fac_bert.formats import limits
 from tests import media, toy
 from tests.media import FILES, SHOT, TEXTS, TYPED, VOICE, chat_zip, zipped
@@ -185,3 +186,106 @@ def test_a_users_own_columns_of_those_names_are_left_alone(classify, tmp_path, m
     folder_of(tmp_path, {"a.jpg": "one"})
     [result] = classify(toy.write_jsonl(tmp_path / "posts.jsonl", [row]))
     assert (result.items() >= row.items(), media_engine.files) == (True, [])
+
+
+def test_a_file_that_a_later_export_brings_is_new_since_the_last_report(
+    classify, event, command, tmp_path
+):
+    (without := tmp_path / "chat.txt").write_text(media.CHAT_WITHOUT_MEDIA)
+    for source, new in ((without, 3), (chat_zip(tmp_path), 2), (without, 0)):
+        classify(source, out=event)
+        errors = command("report", event, "--since", "last", "--out", tmp_path / "r.html")[2]
+        assert f", {new} new." in errors
+
+
+def test_a_lone_file_is_not_a_strangers_empty_row(classify, tmp_path):
+    (posts := tmp_path / "posts.csv").write_text("author,text\nBob,\n")
+    for source in (posts, folder_of(tmp_path / "calls", {"a.ogg": TYPED})):
+        classify(source, out=tmp_path / "r.jsonl", update=True)
+    rows = toy.read_jsonl(tmp_path / "r.jsonl")
+    assert (column(rows, "author"), column(rows, "text")) == (["Bob", None], ["", TYPED])
+
+
+def test_words_that_a_person_has_typed_for_an_unread_file_stay(
+    classify, event, query, tmp_path, media_engine
+):
+    media_engine.is_installed = False
+    rows = classify(chat_zip(tmp_path))
+    rows[1]["text"] = "roof gone"
+    edited = toy.write_jsonl(tmp_path / "edited.jsonl", rows)
+    assert classify(edited, prefix="x_")[1]["text"] == "roof gone"
+    media_engine.is_installed = True
+    for source in (edited, chat_zip(tmp_path)):
+        classify(source, out=event)
+    assert column(query(), "text") == [TEXTS[0], "roof gone", TYPED]
+
+
+@pytest.mark.parametrize("name", ["flood.sqlite", "r.jsonl"])
+def test_two_pictures_of_one_sender_and_minute_in_two_chats_are_two_posts(
+    classify, query, tmp_path, name
+):
+    chat = f"14/02/2031, 09:00 - Ana: {SHOT} (file attached)\n"
+    for words in ("one", "two", "one", "two"):
+        source = zipped(tmp_path / f"{words}.zip", {"_chat.txt": chat, SHOT: words})
+        classify(source, out=tmp_path / name, update=True)
+    rows = toy.read_jsonl(tmp_path / name) if name == "r.jsonl" else query()
+    assert column(rows, "text") == ["one", "two"]
+    classify(toy.write_jsonl(tmp_path / "both.jsonl", rows), out=tmp_path / "again.db", prefix="")
+    assert column(query(path=tmp_path / "again.db"), "text") == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "text"),
+    [
+        ("14/02/2031, 09:00 - Ana: {} (archivo adjunto)", "Captura 1.png", "one"),
+        ("14/02/2031, 09:00 - Ana: \u200f{} (الملف مرفق)", SHOT, "one"),
+        ("[14/02/2031, 09:00:00] Ana: \u200f<مرفق: {}>", "00000012-PHOTO.jpg", "one"),
+        ("[14/02/2031, 09:00:00] Ana: \u200e<attached: {}>\nsee", "00000012-a.jpg", "see\n\none"),
+    ],
+)
+def test_a_files_line_is_known_however_the_phone_writes_it(classify, tmp_path, line, name, text):
+    chat = f"{line.format(name)}\n" * 2
+    rows = classify(zipped(tmp_path / "a.zip", {"_chat.txt": chat, name: "one"}))
+    assert column(rows, "text") == [text] * 2
+
+
+def test_files_of_no_post_are_named_in_a_zip_and_read_in_a_folder(classify, tmp_path, caplog):
+    files = {"chat/Vecinos.txt": media.CHAT, "chat/._Vecinos.txt": media.CHAT, "b.png": "other"}
+    files |= {f"chat/{name}": words for name, words in FILES.items()} | {"chat/a_thumb.jpg": "x"}
+    assert column(classify(zipped(tmp_path / "a.zip", files)), "text") == TEXTS
+    assert "1 picture(s) or recording(s) are of no post, and aren't read (b.png)" in caplog.text
+    assert column(classify(folder_of(tmp_path / "all", files)), "text") == [*TEXTS, "other"]
+
+
+def test_a_folder_of_posts_with_a_logo_is_read_as_its_posts(classify, tmp_path):
+    folder = folder_of(tmp_path / "set", {"logo.png": "logo", "test.csv": f"text\n{TYPED}\n"})
+    assert column(classify(folder), "text") == [TYPED]
+
+
+def test_an_export_as_html_is_refused(classify, tmp_path):
+    with pytest.raises(FacBertError, match="Export it as JSON"):
+        classify(folder_of(tmp_path / "e", {"messages.html": "", "photos/a.jpg": "one"}))
+
+
+def test_a_run_stopped_among_the_typed_posts_has_kept_the_files(
+    classify, add, event, tmp_path, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(filling.Filler, "finish", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            classify(chat_zip(tmp_path), out=event)
+    assert column(add([{"text": "lovely pizza"}]), "text") == [*TEXTS, "lovely pizza"]
+
+
+def test_a_command_leaves_the_answers_of_a_model_that_came_after_it(
+    classify, event, query, tmp_path, media_engine
+):
+    other = toy.FIXTURES / "format_5" / "finders_export"
+
+    def change_the_model():
+        media_engine.before_each = lambda: None
+        fac_bert.classify(["lovely pizza"], model=other, out=event)
+
+    media_engine.before_each = change_the_model
+    classify(chat_zip(tmp_path), out=event)
+    assert {name.split("@")[0] for name in column(query(), "classified_by")} == {other.name}

@@ -4,6 +4,7 @@ import base64
 
 import pytest
 
+import fac_bert
 from fac_bert.report import media as carrying
 from fac_bert.report.run import write_report
 from tests import media, toy
@@ -95,3 +96,29 @@ def test_a_pin_with_no_words_is_a_possible_call(report, text, position, is_case)
     pin = {"text": text, "status": "empty", "latitude": position[0], "longitude": position[1]}
     html, _ = report([whole("Lovely [sunset] tonight", 0.02), pin])
     assert pages.queue(html, "possible") == [text] * is_case
+
+
+def test_a_redacted_report_does_not_name_a_lone_file(page_of, tmp_path):
+    (shot := tmp_path / "9 Oak.png").write_text(TYPED)
+    assert "Oak" not in page_of(shot, redact=True)
+
+
+def test_a_case_keeps_its_id_when_an_earlier_recording_joins_it(
+    tmp_path, media_engine, monkeypatch
+):
+    monkeypatch.setattr(
+        "fac_bert.cases.messages.Content.may_be_call", property(lambda c: bool(c.post.text))
+    )
+    chat = f"14/02/2031, 09:00 - Bo: {VOICE} (file attached)\n14/02/2031, 09:01 - Bo: roof gone\n"
+    source, event = (
+        zipped(tmp_path / "a.zip", {"_chat.txt": chat, VOICE: "help"}),
+        tmp_path / "e.db",
+    )
+    found = []
+    for media_engine.is_installed in (False, True):
+        fac_bert.classify(source, model=MODEL, out=event)
+        write_report(event, out=tmp_path / "r.html", cases=tmp_path / "c.jsonl")
+        found += [
+            (case["id"], len(case["post_ids"])) for case in toy.read_jsonl(tmp_path / "c.jsonl")
+        ]
+    assert found == [("C2", 1), ("C2", 2)]

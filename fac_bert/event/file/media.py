@@ -7,6 +7,8 @@ from fac_bert.event.file.database import transaction
 from fac_bert.event.file.event import Event
 from fac_bert.platforms.media import WAITING, Media
 
+NO_CALL_URGENCY = 0.2
+
 
 def has_content(event: Event, number: int) -> bool:
     query = "SELECT count(*) FROM media WHERE post = ? AND typeof(content) = 'blob'"
@@ -64,5 +66,9 @@ def _rewrite(event: Event, number: int, media: Media, text: str) -> bool:
         )
         event.note_columns(fields)
     if text != post.text:
+        if not post.position:  # If it was no case, it must not take the id of one that it joins.
+            query = """DELETE FROM turns WHERE post = (SELECT post FROM answers
+                WHERE post = ? AND ifnull(json_extract(answer, '$.urgency'), 0) < ?)"""
+            event.database.execute(query, [number, NO_CALL_URGENCY])
         event.database.execute("DELETE FROM answers WHERE post = ?", [number])
     return text != post.text

@@ -12,35 +12,35 @@ from fac_bert.event.file.event import Event, spelled
 
 logger = logging.getLogger(__name__)
 
-UNREAD_IN = ("unread in the last report", "unread in the last whole report")
+SETTINGS = ("last report", "last whole report")
 
 
 class Reported(NamedTuple):
     """It had all posts up to the last, but for what was still to be read."""
 
     last: int
-    without_answer: Collection[int]  # These it didn't show,
-    without_words: Collection[int]  # and these without the words of their picture or recording.
+    without_answer: Collection[int]  # These it didn't show.
+    with_words: Collection[int]  # These had the words of their picture or recording.
 
     def lacked(self, number: int, *, has_words: bool) -> bool:
         """Whether there is more of that post now. `has_words` is of its picture or recording."""
         is_unseen = number > self.last or number in self.without_answer
-        return is_unseen or (has_words and number in self.without_words)
+        return is_unseen or (has_words and number not in self.with_words)
 
 
 def last_report(event: Event, *, is_whole: bool) -> Reported:
     """A redacted one is not for a whole one's readers."""
     query = "SELECT ifnull(max(last_post), 0) FROM reports WHERE is_whole >= ?"
     (last,) = event.database.execute(query, [is_whole]).fetchone()
-    return Reported(last, *map(frozenset, event.setting(UNREAD_IN[is_whole], [[], []])))
+    return Reported(last, *map(frozenset, event.setting(SETTINGS[is_whole], [[], []])))
 
 
 def note_report(event: Event, reported: Reported, *, is_whole: bool) -> None:
-    last, *unread = reported
+    last, *posts = reported
     try:
         with transaction(event.database):
-            for name in UNREAD_IN[: 1 + is_whole]:
-                event.set(name, list(map(sorted, unread)))
+            for name in SETTINGS[: 1 + is_whole]:
+                event.set(name, list(map(sorted, posts)))
             now = spelled(datetime.now(UTC))
             event.database.execute("INSERT INTO reports VALUES (?, ?, ?)", [now, last, is_whole])
     except sqlite3.OperationalError as error:  # An event on a locked stick can still be read.

@@ -87,8 +87,6 @@ MIGRATIONS: list[list[str]] = [
             content BLOB
         )""",
         "CREATE INDEX due_media ON media (kind) WHERE is_due",
-    ],
-    [
         """CREATE TABLE turns ( -- The order in which posts got their first answer.
             turn INTEGER PRIMARY KEY,
             post INTEGER NOT NULL UNIQUE
@@ -97,7 +95,5 @@ MIGRATIONS: list[list[str]] = [
         """CREATE TRIGGER turn_of_answers AFTER INSERT ON answers
         WHEN NEW.post NOT IN (SELECT post FROM turns)
         BEGIN INSERT INTO turns (post) VALUES (NEW.post); END""",
-        """UPDATE settings SET value = '[[], ' || value || ']'
-        WHERE name IN ('unread in the last report', 'unread in the last whole report')""",
     ],
 ]

@@ -11,7 +11,7 @@ from fac_bert.event.file.event import Event, open_event
 from fac_bert.event.file.media import count_unread
 from fac_bert.event.jobs.answering import answering
 from fac_bert.event.jobs.files import PostFile, post_files
-from fac_bert.event.jobs.filling import answer_event, filling
+from fac_bert.event.jobs.filling import answer_event, filling, is_current
 from fac_bert.event.jobs.transcribing import Transcriber, store_media
 from fac_bert.event.result_columns import ResultColumns, prefixes_of
 from fac_bert.formats.stream import Stream
@@ -50,8 +50,8 @@ def add_to_event(
             ]
             added = sum(each.added for each in stored)
             _tell(event, added, sum(stream.count for stream in streams) - added)
+            store_media(event, [post for each in stored for post in each.with_media], filler.glance)
             filler.finish()
-        store_media(event, [post for each in stored for post in each.with_media])
         _answer_media(event, choice, model)
         answer_event(event, choice, model)
 
@@ -72,7 +72,8 @@ def _answer_media(event: Event, choice: EngineChoice, model: Model) -> None:
     local, transcriber = EngineChoice(choice.model, probabilities=True), Transcriber()
     with answering(local, model) as answerer, progress(count) as advance:
         for number in transcriber.fill(event):
-            sum(answerer.fill(event, number - 1, number))
+            if is_current(event, model):
+                sum(answerer.fill(event, number - 1, number))
             advance(1)
     transcriber.tell()
 

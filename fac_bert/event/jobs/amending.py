@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from fac_bert.errors import listing
 from fac_bert.event.intake import Intake
 from fac_bert.event.jobs.transcribing import Transcriber
-from fac_bert.event.sameness import words_of
-from fac_bert.formats.cells import as_text
 from fac_bert.formats.stream import Record
 from fac_bert.formats.table import Row, is_missing
 from fac_bert.platforms.media import MEDIA_COLUMNS, media_of
@@ -88,10 +86,9 @@ def position_cells(post: Post, row: Row) -> Row:
 
 
 def _awaits_words(row: Row) -> bool:
-    """Not if a person has listened, and typed them."""
     if (media := media_of(row)) is None:
         return _are_blank(row, MEDIA_COLUMNS)
-    return not media.is_read and words_of(as_text(row.get("text"))) == words_of(media.caption)
+    return not media.is_read
 
 
 def _media_cells(post: Post, row: Row, transcriber: Transcriber | None) -> Row:

@@ -19,6 +19,7 @@ from fac_bert.event.jobs.answering import Answerer, answering
 from fac_bert.inference.engines import EngineChoice
 from fac_bert.inference.guess import Guess
 from fac_bert.inference.progress import progress
+from fac_bert.store.naming import same_answers
 
 # Texts in a step. The first are soon stored, and later ones fill the model's batches better.
 LEAST_STEP, MOST_STEP, STEP_SHARE = 64, 1024, 1 / 4
@@ -35,6 +36,11 @@ def filling(event: Event, choice: EngineChoice, model: Model) -> Iterator["Fille
 def answer_event(event: Event, choice: EngineChoice, model: Model) -> None:
     with filling(event, choice, model) as filler:
         filler.finish()
+
+
+def is_current(event: Event, model: Model) -> bool:
+    """Not once another command has given the event another model, whose answers must stay."""
+    return (own := event.model) is None or same_answers(own.name, model.name)
 
 
 class Filler:
@@ -62,7 +68,7 @@ class Filler:
 
     def glance(self) -> None:
         """A small step, for between two blocks that are stored. The model runs meanwhile."""
-        if not self._choice.reads_everything_first:
+        if not self._choice.reads_everything_first and is_current(self._event, self._model):
             self._look()
             self._step(LEAST_STEP)
 
@@ -82,12 +88,11 @@ class Filler:
             return
         self._look()
         with progress(self.left) as advance:
-            while self._has_left(last):
+            while self._has_left(last) and is_current(self._event, self._model):
                 before = self.left
                 self.go_on()
                 advance(before - self.left)
-                if self._event.model == self._model:  # Else they are another model's to read.
-                    self._look()
+                self._look()
 
     def _stop(self) -> None:
         if self._steps:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Transcriber:
         self._known: dict[tuple[Attached | None, str], Transcript] = {}
 
     def __call__(self, media: Media) -> Transcript:
-        words, is_final = "", True
+        media, words, is_final = media.with_checksum(), "", True
         try:
             if media.load is None:
                 raise UnreadableError(ABSENT)
@@ -80,9 +80,14 @@ class Transcriber:
         self._names.clear()
 
 
-def store_media(event: Event, posts: Sequence[tuple[int, Post]]) -> None:
-    """Copies the files of posts that the event has, one by one so that other posts can come in."""
-    failing = Transcriber()
+def store_media(
+    event: Event, posts: Sequence[tuple[int, Post]], between: Callable[[], None] = lambda: None
+) -> list[tuple[int, str]]:
+    """Copies the files of posts that the event has, one by one so that other work can go on.
+
+    Returns the posts that have got their words from results, and so lack an answer.
+    """
+    failing, reworded = Transcriber(), []
     for number, post in posts:
         if (media := post.media) is None or stored.has_content(event, number):
             continue
@@ -92,7 +97,10 @@ def store_media(event: Event, posts: Sequence[tuple[int, Post]]) -> None:
             content = None
         if stored.attach(event, number, media, content):
             if media.is_read:  # It comes from results.
-                stored.keep_words(event, number, media, post.text, True)
+                is_new = stored.keep_words(event, number, media, post.text, True)
+                reworded += [(number, post.text)] * is_new
             elif content is None:
                 stored.keep_words(event, number, *failing(media))
+        between()
     failing.tell()
+    return reworded

@@ -12,11 +12,15 @@ _LEFT_OUT = (
     r"|pomini[eę]t|vynech|udeladt|utel[aä]|uteslut|jätetty|puuttuu|hiányz|kihagy|izostavlj"
     r"|без\b|пропущ|отсутств|відсутн|استبعاد)"
 )
+_ATTACHED = (
+    "file attached|archivo adjunto|arquivo anexado|ficheiro anexado|fichier joint|Datei angehängt"
+    "|file allegato|bestand bijgevoegd|dosya ekli|file terlampir|файл добавлен|الملف مرفق"
+)
 _IN_BRACKETS = r"[^<>]{0,30}"
 ATTACHMENT = re.compile(  # Android's words for one, in the phone's language.
-    rf"\u200e?(?:<(?={_IN_BRACKETS}{_MEDIA})(?={_IN_BRACKETS}{_LEFT_OUT})[^<>]{{1,40}}>"
+    rf"[\u200e\u200f]*(?:<(?={_IN_BRACKETS}{_MEDIA})(?={_IN_BRACKETS}{_LEFT_OUT})[^<>]{{1,40}}>"
     r"|<(?:[^\s<>]+ ){1,4}omit(?:ted|id[oa]s?)>"
-    r"|[A-Z]{3}-\d{8}-WA\d+\.\w+ \([^()]+\)|.{1,200}\.\w+ \(file attached\)"
+    rf"|[A-Z]{{3}}-\d{{8}}-WA\d+\.\w+\W{{1,2}}\([^()]+\)|.{{1,200}}\.\w+ \((?:{_ATTACHED})\)"
     r"|This message was deleted|You deleted this message|live location shared)(?:\n|\Z)",
     re.IGNORECASE,
 )
@@ -25,6 +29,7 @@ IOS_ATTACHMENT = re.compile(
     r"|(?:image|video|audio|sticker|GIF|document|contact card|video note) omitted",
     re.IGNORECASE,
 )
+IOS_FILE = re.compile(r"[\u200e\u200f]*(<[^<>:]{1,30}[:\uff1a]\W{0,2}\d{8}-[^<>]+\.\w+>)")
 NO_MEDIA = re.compile(  # Of those, what can't be a picture or a recording of someone's own.
     r"deleted|live location|sticker|\bSTK-|\bGIF\b|contact card|\.vcf\b", re.IGNORECASE
 )
@@ -92,6 +97,9 @@ def without_attachment(text: str, *, is_marked: bool) -> tuple[str, str | None]:
         text = text[: edited.start()]
     if match := ATTACHMENT.match(text):
         return text[match.end() :], match[0].translate(NO_MARKS).strip()
+    if match := IOS_FILE.search(text):
+        caption = text[: match.start()] + text[match.end() :]
+        return caption.strip(f" \n{APP_MARK}"), match[1]
     caption, mark, attachment = text.rpartition(APP_MARK)
     if mark and (is_marked or IOS_ATTACHMENT.fullmatch(attachment)):
         return caption.strip(f" \n{APP_MARK}"), attachment

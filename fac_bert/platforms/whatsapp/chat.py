@@ -159,7 +159,7 @@ def _messages(
             continue
         stamp, sender = entry.stamp, entry.sender
         text, attachment = without_attachment(entry.text, is_marked=_has_attachment(entry))
-        counts["pasted"] += sum(map(_is_message, text.split("\n")[1:]))
+        counts["pasted"] += sum(map(is_message, text.split("\n")[1:]))
         fields: Row = {"date": stamp and stamp.date, "time": stamp and stamp.time, "sender": sender}
         when = stamp and (stamp.numbers, stamp.clock or stamp.time)
         if when != minute:
@@ -190,5 +190,5 @@ def _messages(
         )
 
 
-def _is_message(line: str) -> bool:
+def is_message(line: str) -> bool:
     return bool((stamp := read_stamp(line)) and SENDER.match(line, stamp.length))

@@ -31,7 +31,7 @@ def since_last_report(posts: Sequence[ReportedPost], report: Reported) -> str:
 def as_reported(posts: Sequence[ReportedPost], last: int) -> Reported:
     """What the next report needs to know of one that has these, of an event's `last` posts."""
     absent = set(range(1, last + 1)).difference(post.number for post in posts)
-    return Reported(last, absent, [p.number for p in posts if p.media and not p.media.is_read])
+    return Reported(last, absent, [p.number for p in posts if p.media and p.media.has_words])
 
 
 def since_results(posts: Sequence[ReportedPost], words: Container[int], found: Comparison) -> str:
