@@ -396,3 +396,18 @@ def test_the_figures_of_pictures_and_speech_are_their_records():
         row(f"{shown['seconds_per_picture']:.1f} s"),
         row(f"{speech['time_over_length']:.2f}"),
     )
+
+
+def test_the_first_runs_figures_are_its_record():
+    ways = record("builtin/first_run")["ways"]
+    assert_has_rows(
+        "docs/installing.md",
+        *(
+            row(
+                name,
+                *(f"{own[f'{step}_seconds']:.0f} s" for step in ("install", "report")),
+                *(f"{own[f'{size}_mb']:,} MB" for size in ("installed", "peak_memory")),
+            )
+            for name, own in (("uv", ways["readme"]), ("pip", ways["pip"]))
+        ),
+    )
