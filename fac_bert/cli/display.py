@@ -29,6 +29,8 @@ def show_posts(texts: Iterable[str], rows: Iterable[dict[str, Any]], prefix: str
     from rich.console import Console
     from rich.text import Text
 
+    from fac_bert.platforms.media import media_of
+
     console = Console(soft_wrap=True)
     opening, closing = ("", "") if console.color_system and not console.no_color else MARKERS
     for text, row in zip(texts, rows, strict=True):
@@ -47,6 +49,8 @@ def show_posts(texts: Iterable[str], rows: Iterable[dict[str, Any]], prefix: str
             line.append(f"{opening}{shown[start:end]}{closing}", HIGHLIGHT_STYLE)
             position = end
         line.append(shown[position:])
+        if media := media_of(row):
+            line.append("\n  ").append(printable(f"{media.name}: {media.status}"), "dim")
         if console.color_system:
             console.print(line)
         else:  # Rich takes longer over a line than a student takes over a post.

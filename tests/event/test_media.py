@@ -289,3 +289,8 @@ def test_a_command_leaves_the_answers_of_a_model_that_came_after_it(
     media_engine.before_each = change_the_model
     classify(chat_zip(tmp_path), out=event)
     assert {name.split("@")[0] for name in column(query(), "classified_by")} == {other.name}
+
+
+def test_the_terminal_says_which_file_a_machine_took_the_words_from(command, fast_model, tmp_path):
+    output = command("classify", chat_zip(tmp_path), "--model", fast_model)[1]
+    assert f"{VOICE}: heard by a machine" in output
