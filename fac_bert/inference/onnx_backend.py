@@ -12,10 +12,10 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from fac_bert.errors import FacBertError, cause
+from fac_bert.formats.disk.checksums import checksum
 from fac_bert.inference.unrounding import with_float_products
 from fac_bert.model.folder import CONFIG_FILE, GRAPH_FILE, TOKENIZER_FILE
 from fac_bert.model.results import Arrays
-from fac_bert.store.checksums import checksum
 from fac_bert.store.locating import ModelSource, model_file, read_config
 
 EXPORT_VERSION = 4
@@ -129,6 +129,7 @@ class OnnxBackend:
 
 def open_session(graph: str | bytes, threads: int = 1) -> Any:
     """One thread a batch and a batch a core is faster than all cores on each batch."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It is read on import.
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

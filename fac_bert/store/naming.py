@@ -5,8 +5,8 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
+from fac_bert.formats.disk.checksums import checksum
 from fac_bert.model.folder import DECIDING_FILES, PACKED_ENCODER_FILE, matching
-from fac_bert.store.checksums import checksum
 from fac_bert.store.locating import ModelSource, local_folder, public_name, read_config, unloadable
 
 HASH_DIGITS = 10

@@ -83,7 +83,7 @@ def hub(tiny, monkeypatch):
         return tiny.folder / file
 
     monkeypatch.setattr(speech_cache, "hf_hub_download", download)
-    checksum = speech_cache._checksum(tiny.folder / "model.safetensors")
+    checksum = speech_cache.checksum(tiny.folder / "model.safetensors")
     monkeypatch.setattr(speech_cache, "WEIGHTS_SHA256", checksum)
     return asked
 

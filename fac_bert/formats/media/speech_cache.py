@@ -1,16 +1,14 @@
 """Whisper in the user's cache: downloaded from its makers and converted, once."""
 
-import hashlib
-import json
 import logging
 import time
 from pathlib import Path
 
-from filelock import FileLock
 from huggingface_hub import cached_assets_path, hf_hub_download
 
 from fac_bert.errors import FacBertError
-from fac_bert.formats.disk.replacing import replacing_folder, unwritable
+from fac_bert.formats.disk.cached import whole_folder
+from fac_bert.formats.disk.checksums import checksum
 from fac_bert.formats.media.errors import NotInstalledError
 
 logger = logging.getLogger(__name__)
@@ -22,7 +20,6 @@ DOWNLOAD_MB = 970
 
 WEIGHTS_FILE = "model.safetensors"
 SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", WEIGHTS_FILE)
-CHECKSUMS_FILE = "checksums.json"
 RETRY_SECONDS = 600  # A hundred recordings share one try, and a desk left open gets another.
 
 _failures: dict[str, tuple[float, str]] = {}  # For each model: when to try again, and the message.
@@ -44,50 +41,30 @@ def converted_folder(name: str | None) -> Path:
 
 
 def _cached(name: str) -> Path:
-    try:
-        folder = cached_assets_path("fac-bert", "speech", _key(name)) / "model"
-        if not _is_whole(folder):
-            with FileLock(folder.with_suffix(".lock")):
-                if not _is_whole(folder):  # Another command may have made it meanwhile.
-                    _make_anew(name, folder)
-    except OSError as error:
-        raise unwritable(Path(error.filename or "the cache (HF_HOME)"), error) from error
-    return folder
+    def make(folder: Path) -> None:
+        source = Path(name) if Path(name).is_dir() else _downloaded(name)
+        from fac_bert.formats.media.speech_conversion import convert
+
+        convert(source, folder)
+
+    return whole_folder(
+        "speech model", lambda: cached_assets_path("fac-bert", "speech", _key(name)) / "model", make
+    )
 
 
 def _key(name: str) -> str:
     if (weights := Path(name) / WEIGHTS_FILE).is_file():
-        return _checksum(weights)[:16]
+        return checksum(weights)[:16]
     return f"{name}-{REVISION[:8]}" if name == MODEL else name
-
-
-def _is_whole(folder: Path) -> bool:
-    try:
-        recorded = {**json.loads((folder / CHECKSUMS_FILE).read_bytes())}
-        return bool(recorded) and recorded == {name: _checksum(folder / name) for name in recorded}
-    except (OSError, TypeError, ValueError):
-        return False
-
-
-def _make_anew(name: str, folder: Path) -> None:
-    if folder.exists():
-        logger.warning("The speech model in %s is damaged, so it is made again.", folder)
-    source = Path(name) if Path(name).is_dir() else _downloaded(name)
-    from fac_bert.formats.media.speech_conversion import convert
-
-    with replacing_folder(folder) as new:
-        convert(source, new)
-        recorded = {path.name: _checksum(path) for path in sorted(new.iterdir())}
-        (new / CHECKSUMS_FILE).write_text(json.dumps(recorded, indent=1) + "\n")
 
 
 def _downloaded(name: str) -> Path:
     size = f"{DOWNLOAD_MB} MB" if name == MODEL else name
     logger.info("Setting up the speech model. The first time, this downloads %s.", size)
     *_, weights = (_download(name, file) for file in SOURCE_FILES)
-    if name == MODEL and _checksum(weights) != WEIGHTS_SHA256:
+    if name == MODEL and checksum(weights) != WEIGHTS_SHA256:
         logger.warning("The speech model's weights are damaged, so they are downloaded again.")
-        if _checksum(_download(name, WEIGHTS_FILE, afresh=True)) != WEIGHTS_SHA256:
+        if checksum(_download(name, WEIGHTS_FILE, afresh=True)) != WEIGHTS_SHA256:
             raise FacBertError("the speech model fails its checksum. Try another network.")
     return weights.parent
 
@@ -101,8 +78,3 @@ def _download(name: str, file: str, *, afresh: bool = False) -> Path:
             f"the speech model {name} isn't on this computer, and can't be downloaded. Connect "
             "once, or name a copy of it in FAC_BERT_SPEECH_MODEL."
         ) from error
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -13,10 +13,10 @@ from huggingface_hub import cached_assets_path
 from fac_bert import __version__
 from fac_bert.errors import FacBertError, cause, reading, require_extra
 from fac_bert.formats.disk import partial
+from fac_bert.formats.disk.checksums import checksum
 from fac_bert.formats.disk.replacing import replacing, writing
 from fac_bert.places.osm.indexing import write_index
 from fac_bert.places.osm.street_map import StreetMap
-from fac_bert.store.checksums import checksum
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers
 
 from fac_bert.errors import FacBertError, cause, is_full
-from fac_bert.store.checksums import checksum
+from fac_bert.formats.disk.checksums import checksum
 
 logger = logging.getLogger(__name__)
 
