@@ -170,13 +170,11 @@ class Desk:
         return has_read
 
     def _transcribing(self, kind: str) -> Callable[[], bool]:
-        own = Transcribing(kind, self.keeper, self._reader)
+        own = Transcribing(kind, self.keeper, self.hurry)
 
         def work() -> bool:
             _give_way(MEDIA_NICENESS)
-            if has_read := own.read_next():
-                self._has_posts.set()
-            return has_read
+            return own.read_next()
 
         return work
 

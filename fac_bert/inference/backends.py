@@ -1,9 +1,9 @@
 """What runs a model on batches of tokens: PyTorch, or ONNX Runtime for an export."""
 
 import shutil
-from importlib.util import find_spec
 from pathlib import Path
 
+from fac_bert.errors import TO_RUN_A_MODEL, has_extra
 from fac_bert.inference.labelling import Backend
 from fac_bert.inference.onnx_backend import EXPORT_VERSION, OnnxBackend, check_export
 from fac_bert.model.folder import CONFIG_FILE, FAST_FOLDER
@@ -51,7 +51,7 @@ def fast_export(source: ModelSource) -> Path | None:
 
 def _has_gpu() -> bool:
     """PyTorch takes seconds to load, so it is asked only where NVIDIA's driver is installed."""
-    if not (shutil.which("nvidia-smi") and find_spec("torch") and find_spec("transformers")):
+    if not (shutil.which("nvidia-smi") and has_extra("train", TO_RUN_A_MODEL)):
         return False
     import torch
 

@@ -129,7 +129,6 @@ class OnnxBackend:
 
 def open_session(graph: str | bytes, threads: int = 1) -> Any:
     """One thread a batch and a batch a core is faster than all cores on each batch."""
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It is read on import.
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
