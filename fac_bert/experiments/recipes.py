@@ -95,6 +95,7 @@ def _arguments(recipe: str, phase: int, setup: Setup) -> dict[str, Any]:
         return given
     if schedule.epochs:
         # Phase 1 sees only the budget's posts, so it has more epochs for the same number of steps.
+        given["keep_unannotated"] = False
         epochs = schedule.epochs / (setup.budget if phase == 1 else 1)
         given["num_train_epochs"] = min(math.ceil(epochs), own_epochs)
     if schedule.economical:

@@ -30,6 +30,10 @@ class FacBertTrainingArguments(TrainingArguments):
     token_dropout: float = field(
         default=0.0, metadata={"help": "The share of tokens that are masked in training."}
     )
+    keep_unannotated: bool = field(
+        default=False,
+        metadata={"help": "Phase 1: posts with no rationale fill batches too, and add no loss."},
+    )
     class_weight: float = field(
         default=0.0, metadata={"help": "Phase 1: the weight of phase 2's losses about the class."}
     )

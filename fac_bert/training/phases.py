@@ -41,7 +41,7 @@ REPEATED_ARGUMENTS = (
     *("freeze_word_embeddings", "layer_rate_decay", "encoder_dropout", "token_dropout"),
     *("class_weight", "alignment_weight", "tagging_weight", "context_weight", "teaching_weight"),
     *("remainder_weight", "target_sharpness", "label_smoothing_factor", "class_balance"),
-    "freeze_encoder",
+    *("freeze_encoder", "keep_unannotated"),
 )
 RECORDED_ARGUMENTS = (*REPEATED_ARGUMENTS, "bf16", "fp16", "world_size")
 

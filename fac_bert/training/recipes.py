@@ -79,7 +79,11 @@ RECIPES = {
             "lr_scheduler_type": "constant",
             "per_device_train_batch_size": 16,
         },
-        phases={1: {"num_train_epochs": 10}, 2: {"num_train_epochs": 10}},
+        phases={
+            # An epoch passes over all posts, so a small budget has as many steps as a large one.
+            1: {"num_train_epochs": 10, "keep_unannotated": True},
+            2: {"num_train_epochs": 10},
+        },
         min_window_tokens=128,
     ),
 }

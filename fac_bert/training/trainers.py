@@ -222,10 +222,10 @@ class FacBertPhase1Trainer(_PhaseTrainer):
         self._train_classifier(self.args.class_weight > 0)
         self.model.tagger.requires_grad_(True)
         if corpus is not None:
-            # The other posts add nothing to this loss, and would leave some batches with none.
-            self.train_dataset = list(filter(is_annotated, self._examples(corpus)))
-            if not self.train_dataset:
+            examples = self._examples(corpus)
+            if not (annotated := list(filter(is_annotated, examples))):
                 raise FacBertError(NO_RATIONALES)
+            self.train_dataset = examples if self.args.keep_unannotated else annotated
 
     def _examples(self, corpus: Dataset) -> list[Example]:
         labelled = self.model.config.tagger_by_class or self.args.class_weight > 0
@@ -238,6 +238,8 @@ class FacBertPhase1Trainer(_PhaseTrainer):
         return_outputs: bool = False,
         num_items_in_batch: Any = None,
     ) -> Any:
+        if self.args.keep_unannotated and self.model.training:
+            inputs = _annotated_rows(inputs)
         output, targets = self._run(model, inputs), inputs["rationale_targets"]
         terms = {"tagging_loss": (1.0, tagging_loss(tagger_logits(output, inputs), targets))}
         if self.args.class_weight:
@@ -248,6 +250,13 @@ class FacBertPhase1Trainer(_PhaseTrainer):
         terms |= finder_terms(output, inputs, self.model.config)
         loss = self._total(terms, (targets != NO_TARGET).any(-1).sum().clamp(min=1))
         return (loss, output) if return_outputs else loss
+
+
+def _annotated_rows(inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The others would cost time and add no loss. A batch with none keeps one, to make its step."""
+    kept = (inputs["rationale_targets"] != NO_TARGET).any(-1)
+    kept[0] |= ~kept.any()
+    return {name: column[kept] for name, column in inputs.items()}
 
 
 class FacBertPhase2Trainer(_PhaseTrainer):

@@ -166,6 +166,10 @@ def test_the_search_stops_where_both_neighbouring_rates_are_worse(peak, expected
     assert tried == expected
 
 
+def test_a_single_rate_needs_no_trial():
+    assert climb([2e-5], lambda rate: pytest.fail("it was tried")) == 2e-5
+
+
 @pytest.mark.parametrize("name", ["vinai/bertweet-base", "./bertweet-base"])
 def test_the_papers_encoder_gets_the_papers_schedule(two_files, tmp_path, monkeypatch, name):
     seen = []

@@ -15,6 +15,7 @@ from fac_bert import (
 )
 from fac_bert.training.arguments import hardware_settings
 from fac_bert.training.recipes import RECIPES
+from fac_bert.training.steps.rates import set_dropout
 from tests import toy
 
 TRAINERS = [FacBertPhase1Trainer, FacBertPhase2Trainer]
@@ -51,9 +52,7 @@ class Gradients(TrainerCallback):
 def test_accumulation_gives_the_gradients_of_one_large_batch(trainer, new_model, arguments):
     def gradients(batch_size):
         model, recorder = new_model(), Gradients()
-        for module in model.modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = 0.0
+        set_dropout(model, 0.0)
         args = arguments(
             max_steps=1,
             max_grad_norm=0,
@@ -154,6 +153,26 @@ def test_posts_without_a_rationale_do_not_dilute_phase_1(new_model, arguments):
         )
         losses.append(trainer.train().training_loss)
     assert losses[0] == losses[1] == pytest.approx(math.log(2), abs=0.1)
+
+
+def test_the_papers_phase_1_has_as_many_steps_with_few_rationales(new_model, arguments):
+    rows = [row | ({"rationale": None} if at > 1 else {}) for at, row in enumerate(toy.posts(16))]
+
+    def trained(batch_size, **settings):
+        model, recorder = new_model("paper"), Gradients()
+        set_dropout(model, 0.0)
+        args = arguments(
+            max_steps=-1, num_train_epochs=1, per_device_train_batch_size=batch_size, **settings
+        )
+        posts = Dataset.from_list(rows)
+        trainer = FacBertPhase1Trainer(model, args, train_dataset=posts, callbacks=[recorder])
+        steps = trainer.train().global_step
+        assert all(weight.isfinite().all() for weight in model.parameters())
+        return steps, recorder.found
+
+    published = {"keep_unannotated": RECIPES["paper"].phases[1]["keep_unannotated"]}
+    assert (trained(2)[0], trained(2, **published)[0]) == (1, 8)
+    torch.testing.assert_close(trained(16, **published), trained(16), atol=1e-6, rtol=1e-4)
 
 
 def test_phase_1_needs_a_rationale(new_model, arguments):
