@@ -22,7 +22,10 @@ class Schedule:
 SCHEDULES = {
     "published": Schedule(rates=(2e-5,)),
     "short": Schedule(
-        rates=(2.5e-5, 5e-5, 1e-4, 2e-4, 4e-4, 8e-4), epochs=3, head_rate=1e-3, economical=True
+        rates=tuple(1e-4 * 2**power for power in range(-5, 7)),
+        epochs=3,
+        head_rate=1e-3,
+        economical=True,
     ),
     "tiny": Schedule(rates=(1e-3,), epochs=1, economical=True),
 }

@@ -77,7 +77,8 @@ class Study:
         name = _file_name(system, event, setup)
         path, trial = self.folder / name, self._trial_path(system, setup.rate)
         as_tried = self.setup(system, TUNING_SEED)
-        if name == _file_name(system, self.events[0], as_tried) and not path.exists():
+        is_tried = name == _file_name(system, self.events[0], as_tried) and trial.exists()
+        if is_tried and not path.exists():
             logger.info("Copying %s, which is the same run as %s.", trial, path.name)
             write_record(path, read_record(trial))
         return self._run(system, event, setup, path)
@@ -121,6 +122,8 @@ class Study:
 
 def climb(rates: Sequence[float], merit: Callable[[float], float]) -> float:
     """Try the middle two rates, and go on to the better side for as long as that helps."""
+    if len(rates) == 1:
+        return rates[0]
     merits: dict[int, float] = {}
     waiting = sorted({(len(rates) - 1) // 2, len(rates) // 2})
     while waiting:

@@ -13,7 +13,7 @@ from fac_bert.experiments.baselines.word_vectors import word_vectors
 from fac_bert.experiments.interface import Predictor, Setup
 from fac_bert.model.processing import split_words
 
-RATES = (0.25, 0.5, 1.0, 2.0)  # Adadelta's. Theirs is 1.
+RATES = tuple(2.0**power for power in range(-5, 5))  # Adadelta's. Theirs is 1.
 WORDS = 100  # Every post is cut or padded to this.
 FILTERS, WIDTH, POOL, HIDDEN_SIZE, DROPOUT = 150, 2, 3, 128, 0.2
 VOCABULARY_SHARE = 0.9  # The rarest words train the vector of those that training never sees.

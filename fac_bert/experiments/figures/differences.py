@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from scipy.stats import t
 
 from fac_bert.experiments.events import ACTIONABLE
+from fac_bert.experiments.figures.published import CLAIMED_TOKEN_F1
 from fac_bert.experiments.figures.runs import USUAL, Runs
 from fac_bert.experiments.figures.tables import MEASURES, PAPER_FIRST, Table, counts
 from fac_bert.experiments.systems import SYSTEMS
 
 CONFIDENCE = 0.95
-CLAIMED_TOKEN_F1 = {0.1: 0.75, 0.2: 0.80}  # By budget, in the paper's Section 5.3.
 
 Figure = Callable[[Runs], Sequence[float]]  # From one split of one corpus: its value, if any.
 

@@ -50,6 +50,8 @@ FAITHFULNESS = {
     ("cpam", "raclc"): (0.403, 0.017),
     ("cpam", "paper"): (0.352, 0.002),
 }
+# Section 5.3: the least Token-F1 on any corpus, by budget.
+CLAIMED_TOKEN_F1 = {0.1: 0.75, 0.2: 0.80}
 # Section 5.4: the Token-F1 that is lost without alignment, as a mean over budgets.
 ALIGNMENT_GAIN = {"nequake": 0.162, "mexquake": 0.109, "thagupit": 0.145, "cpam": 0.393}
 # Table 5: Macro-F1 on whole posts, without the rationale, and on the rationale alone.

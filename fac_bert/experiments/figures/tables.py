@@ -48,13 +48,15 @@ def budget(runs: Runs) -> Table:
     for recipe, corpus in product(PAPER_FIRST, runs.corpora):
         for share, group in budget_runs(runs, recipe, corpus).items():
             cells = [_cell(group.scores(recipe, measure)) for measure in MEASURES]
+            cells.append(_published_token_f1(corpus, share) if recipe == "paper" else "")
             cells += [
                 _cell(group.scores(recipe, "token_f1", event)) if event != corpus else ""
                 for event in tested_on
             ]
             rows.append([recipe, corpus.upper(), _percent(share), str(len(group)), *cells])
     others = [f"Token-F1 on {event.upper()}" for event in tested_on]
-    return Table(["Recipe", "Corpus", "Budget", "Splits", *MEASURES.values(), *others], rows)
+    header = ["Recipe", "Corpus", "Budget", "Splits", *MEASURES.values(), "published"]
+    return Table([*header, *others], rows)
 
 
 def alignment(runs: Runs) -> Table:
@@ -160,6 +162,13 @@ def _systems_table(runs: Runs, pairs: Sequence[tuple[str, str]]) -> Table:
             splits = (len(group.scores(row, "macro_f1", target)) for group, (_, target) in scored)
             rows.append([title, counts(splits), *cells])
     return Table(header, rows)
+
+
+def _published_token_f1(corpus: str, share: float) -> str:
+    usual = published.TABLE_2.get((corpus, corpus, "paper", "token_f1"))
+    if usual and share in published.CLAIMED_TOKEN_F1:
+        return f"{published.CLAIMED_TOKEN_F1[share]:.2f} or more"
+    return _figure(usual if share == USUAL["budget"] else None)
 
 
 def _cell(values: Sequence[float], decimals: int = 3) -> str:
