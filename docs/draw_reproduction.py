@@ -11,6 +11,7 @@ from fac_bert.experiments.figures.tables import TABLES, rates, table
 
 PAGE = Path(__file__).with_name("reproduction.md")
 RECORDS = PAGE.parents[1] / "results" / "all-MiniLM-L6-v2"
+PUBLISHED_SCHEDULE = RECORDS.with_name(f"{RECORDS.name}-published")
 DRAWN = re.compile(r"(?P<mark><!-- drawn: (?P<name>[\w-]+) -->\n)(?:\n(?:\|.*\n)+)?")
 
 
@@ -18,6 +19,7 @@ def redrawn(page: str) -> str:
     runs = Runs.in_folder(RECORDS)
     tables = {name: table(name, runs) for name in TABLES} | {"rates": rates(runs)}
     tables |= {f"{name}-differences": differences(name, runs) for name in COMPARISONS}
+    tables["published-budget"] = table("budget", Runs.in_folder(PUBLISHED_SCHEDULE))
     return DRAWN.sub(lambda found: f"{found['mark']}\n{tables[found['name']].markdown()}", page)
 
 

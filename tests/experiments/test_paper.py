@@ -3,6 +3,7 @@ import gzip
 import hashlib
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +15,7 @@ from fac_bert.experiments.figures.runs import Runs
 from fac_bert.experiments.figures.tables import TABLES
 from fac_bert.experiments.interface import Answer
 from fac_bert.experiments.scoring import erasure_scores
-from fac_bert.experiments.study import climb
+from fac_bert.experiments.study import RATES_FOLDER, climb
 from fac_bert.experiments.systems import SYSTEMS, System
 from tests import toy
 
@@ -164,6 +165,14 @@ def test_the_search_stops_where_both_neighbouring_rates_are_worse(peak, expected
     tried = []
     assert climb([1, 2, 3, 4], lambda rate: tried.append(rate) or -abs(rate - peak)) == peak
     assert tried == expected
+
+
+def test_each_recorded_choice_of_a_rate_beat_a_lower_and_a_higher_one():
+    folder = Path(__file__).parents[2] / "results" / Path(paper.SMALL_ENCODER).name
+    tried, chosen = Runs.in_folder(folder / RATES_FOLDER), Runs.in_folder(folder)
+    for system in SYSTEMS:
+        [rate] = chosen.where(system=system).settings("rate")
+        assert rate in tried.where(system=system).settings("rate")[1:-1], system
 
 
 def test_a_single_rate_needs_no_trial():
