@@ -78,13 +78,17 @@ class _OneDnnLinear(nn.Linear):
 
 
 def _mkl_is_slow() -> bool:
-    # Told by the maker, not by a timing, so that one machine always gives the same numbers.
-    is_amd = "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
-    return is_amd and torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+    # Told by the model, not by a timing, so that one machine always gives the same numbers.
+    processor = torch.cpu.get_capabilities()
+    has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+    return has_both and "AMD" in processor.get("cpu_name", "") and bool(processor.get("avx512_f"))
 
 
 def use_fastest_matrix_library(model: nn.Module) -> list[nn.Linear]:
-    """On AMD processors, use oneDNN for float32 products. It has twice the speed of MKL there."""
+    """On AMD processors with AVX-512, use oneDNN for float32 products.
+
+    It has twice the speed of MKL there. With AVX2 alone, its gradients take three times as long.
+    """
     layers = [
         layer
         for layer in model.modules()

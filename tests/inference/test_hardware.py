@@ -1,3 +1,4 @@
+import pytest
 import torch
 
 from fac_bert.inference import hardware
@@ -20,6 +21,21 @@ def test_the_other_matrix_library_gives_the_same_numbers_and_is_put_away(model, 
         found = logits_and_gradients(model)
     assert type(model.context_voter) is torch.nn.Linear
     torch.testing.assert_close(found, expected, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "has_avx512", "is_changed"),
+    [("AMD EPYC", True, True), ("AMD Ryzen 5", False, False), ("Intel Xeon", True, False)],
+)
+def test_the_other_matrix_library_is_used_only_where_it_is_faster(
+    model, monkeypatch, name, has_avx512, is_changed
+):
+    processor = {"cpu_name": name, "avx512_f": has_avx512}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: processor)
+    for library in (torch.backends.mkl, torch.backends.mkldnn):
+        monkeypatch.setattr(library, "is_available", lambda: True)
+    with hardware.fastest_matrix_library(model):
+        assert (type(model.context_voter) is not torch.nn.Linear) == is_changed
 
 
 def test_plain_attention_gives_the_same_numbers_and_is_put_away(model):
