@@ -69,6 +69,7 @@ def test_the_reproductions_tables_are_those_of_its_records():
     script = runpy.run_path(str(ROOT / "docs" / "draw_reproduction.py"))
     page = read(script["PAGE"])
     names = [*TABLES, *(f"{name}-differences" for name in script["COMPARISONS"]), "rates"]
-    names.insert(names.index("budget") + 1, "published-budget")
+    after_budget = names.index("budget") + 1
+    names[after_budget:after_budget] = ["published-budget", "paper-size"]
     assert [found["name"] for found in script["DRAWN"].finditer(page)] == names
     assert page == script["redrawn"](page), "Run: python docs/draw_reproduction.py"
