@@ -46,7 +46,9 @@ REPEATED_ARGUMENTS = (
 RECORDED_ARGUMENTS = (*REPEATED_ARGUMENTS, "bf16", "fp16", "world_size")
 
 
-def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrainingArguments:
+def phase_arguments(
+    job: Job, phase: int, given: dict[str, Any], *, encoder_width: int | None = None
+) -> FacBertTrainingArguments:
     """The recipe's settings for this machine, under those that the user gave."""
     recipe = RECIPES[job.recipe]
     settings: dict[str, Any] = {
@@ -63,6 +65,8 @@ def phase_arguments(job: Job, phase: int, given: dict[str, Any]) -> FacBertTrain
     settings |= recipe.arguments | recipe.phases[phase]
     if job.plan is not None:
         settings |= job.plan.phases.get(phase, {})
+    if encoder_width is not None:
+        settings["learning_rate"] *= recipe.rate_share(encoder_width)
     try:
         return FacBertTrainingArguments(**settings | hardware_settings(given) | given)
     except (ValueError, ImportError) as error:
@@ -136,10 +140,11 @@ def run_phase(
     model, (trainer_class, title) = prepared.model, PHASES[phase]
     if prepared.keeps_encoder:
         given = {"freeze_encoder": True} | given
+    width = model.config.state_size
     with fastest_matrix_library(model):
         trainer = trainer_class(
             model,
-            phase_arguments(prepared.job, phase, given),
+            phase_arguments(prepared.job, phase, given, encoder_width=width),
             train_dataset=prepared.posts_of(phase),
             eval_dataset=prepared.validation,
             callbacks=[PhaseProgress(title)],

@@ -16,6 +16,11 @@ class Recipe:
     min_window_tokens: int  # Windows grow beyond this to fit the training posts.
     min_steps: int = 0  # Of a phase. A small corpus gets more epochs, to reach this.
     min_epochs_alone: int = 0  # Of phase 2, when there is no phase 1.
+    tuned_width: int | None = None  # Of the encoder that its rates were chosen for.
+
+    def rate_share(self, width: int) -> float:
+        """The share of the encoder's rates that suits one this wide. A wider one needs less."""
+        return 1.0 if self.tuned_width is None else min(1.0, self.tuned_width / width) ** 2
 
 
 RECIPES = {
@@ -64,6 +69,7 @@ RECIPES = {
         min_window_tokens=64,
         min_steps=80,
         min_epochs_alone=3,
+        tuned_width=384,
     ),
     "paper": Recipe(
         encoder="vinai/bertweet-base",

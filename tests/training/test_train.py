@@ -34,6 +34,22 @@ def test_the_budget_covers_training_and_validation_together(trained_folder):
     assert record["training_rationales"] + record["validation"]["rationales_scored"] == 120
 
 
+@pytest.mark.parametrize(
+    ("width", "options", "rates"),
+    [
+        (32, {}, [3e-4, 1.5e-4]),
+        (768, {}, [7.5e-5, 3.75e-5]),
+        (768, {"learning_rate": 1e-3}, [1e-3, 1e-3]),
+        (768, {"recipe": "paper"}, [2e-5, 2e-5]),
+    ],
+)
+def test_the_default_recipe_slows_a_wider_encoder(train, tmp_path, width, options, rates):
+    train(toy.posts(18), encoder=toy.save_encoder(tmp_path / "encoder", size=width), **options)
+    folders = (tmp_path / "model" / "phase1", tmp_path / "model")
+    records = [json.loads((folder / "training.json").read_bytes()) for folder in folders]
+    assert [record["arguments"]["learning_rate"] for record in records] == pytest.approx(rates)
+
+
 def test_a_seed_gives_the_same_model_again(train, tmp_path):
     weights = []
     for seed in (1, 1, 2):
