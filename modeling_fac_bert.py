@@ -209,7 +209,7 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
         # From here on float32, so that the sum of votes is exact under mixed precision too.
         tagged = self.tagger(states, attention_mask).float()
-        scores = self.attention_scorer(states)[..., 0].float()
+        scores = self._attention_scores(states)
         context_attention = masked_softmax(scores, readable)  # Eq. 2
         context_votes = self.context_voter(self._with_dropout(states)).float()
         context_logits = weighted_sum(context_attention, context_votes)  # Eq. 3
@@ -248,6 +248,13 @@ class FacBertModel(PushesWholeFolder, PreTrainedModel):
             for finder in finders:
                 found |= zip(finder.outputs, self.finders[finder.name](reading), strict=True)
         return found
+
+    def _attention_scores(self, states: Tensor) -> Tensor:
+        """The last product is never autocast: in 16 bits, the most attended words would tie."""
+        project, squash, score = self.attention_scorer
+        hidden = squash(project(states).to(score.weight.dtype))
+        with torch.autocast(states.device.type, enabled=False):
+            return score(hidden)[..., 0].float()
 
     def _with_dropout(self, states: Tensor) -> Tensor:
         """One mask for a whole post, which equals the published dropout on the pooled vector."""

@@ -30,9 +30,14 @@ def check_classify_against_the_cpu(folder, reference):
     different = [
         (row, other)
         for row, other in zip(rows, expected, strict=True)
-        if row != {name: roughly(value) for name, value in other.items()}
+        if answers(row) != {name: roughly(value) for name, value in answers(other).items()}
     ]
     assert len(different) <= TIES, different
+
+
+def answers(row):
+    """Without the model's name, which differs for an export."""
+    return {name: value for name, value in row.items() if name != "classified_by"}
 
 
 def roughly(value):

@@ -123,6 +123,16 @@ def test_a_half_precision_encoder_is_trained_in_float32(tmp_path, encoder):
     assert {weight.dtype for weight in model.parameters()} == {torch.float32}
 
 
+def test_mixed_precision_does_not_tie_the_most_attended_words(paper_folder):
+    model, texts = FacBertModel.from_pretrained(paper_folder), ["12 people killed."]
+    _, exact = run(model, texts)
+    with torch.autocast("cpu", dtype=torch.bfloat16):
+        _, mixed = run(model, texts)
+    first, second, _ = mixed.attention[0].topk(3).values
+    assert first > second
+    assert mixed.attention.argmax() == exact.attention.argmax()
+
+
 def test_a_model_loaded_in_half_precision_predicts(model_folder):
     model = FacBertModel.from_pretrained(model_folder, dtype=torch.bfloat16)
     assert FacBertPipeline(model)("two people trapped")[0]["label"] == "rescue"
