@@ -13,6 +13,7 @@ PAGE = Path(__file__).with_name("reproduction.md")
 RECORDS = PAGE.parents[1] / "results" / "all-MiniLM-L6-v2"
 PUBLISHED_SCHEDULE = RECORDS.with_name(f"{RECORDS.name}-published")
 PAPER_SIZE = RECORDS.with_name("roberta-base-published")
+AT_PAPER_SIZE = ("in-domain", "cross-event", "budget", "alignment", "faithfulness")
 DRAWN = re.compile(r"(?P<mark><!-- drawn: (?P<name>[\w-]+) -->\n)(?:\n(?:\|.*\n)+)?")
 
 
@@ -21,7 +22,9 @@ def redrawn(page: str) -> str:
     tables = {name: table(name, runs) for name in TABLES} | {"rates": rates(runs)}
     tables |= {f"{name}-differences": differences(name, runs) for name in COMPARISONS}
     tables["published-budget"] = table("budget", Runs.in_folder(PUBLISHED_SCHEDULE))
-    tables["paper-size"] = table("budget", Runs.in_folder(PAPER_SIZE))
+    large = Runs.in_folder(PAPER_SIZE)
+    tables |= {f"paper-size-{name}": table(name, large) for name in AT_PAPER_SIZE}
+    tables["paper-size-budget-differences"] = differences("budget", large)
     return DRAWN.sub(lambda found: f"{found['mark']}\n{tables[found['name']].markdown()}", page)
 
 

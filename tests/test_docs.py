@@ -70,6 +70,8 @@ def test_the_reproductions_tables_are_those_of_its_records():
     page = read(script["PAGE"])
     names = [*TABLES, *(f"{name}-differences" for name in script["COMPARISONS"]), "rates"]
     after_budget = names.index("budget") + 1
-    names[after_budget:after_budget] = ["published-budget", "paper-size"]
-    assert [found["name"] for found in script["DRAWN"].finditer(page)] == names
+    names[after_budget:after_budget] = ["published-budget"]
+    large = [f"paper-size-{name}" for name in script["AT_PAPER_SIZE"]]
+    large.insert(large.index("paper-size-budget") + 1, "paper-size-budget-differences")
+    assert [found["name"] for found in script["DRAWN"].finditer(page)] == large + names
     assert page == script["redrawn"](page), "Run: python docs/draw_reproduction.py"

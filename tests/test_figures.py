@@ -93,7 +93,7 @@ def test_other_languages_have_their_records_figures():
     ("heading", "names", "seeds"),
     [
         ("| | NEQUAKE | THAGUPIT |", ("nequake", "thagupit"), range(5)),
-        ("| | NEQUAKE, `default` | `paper` |", ("nequake", "nequake-paper"), [0]),
+        ("| | NEQUAKE, `default` | `paper` |", ("nequake-roberta", "nequake-paper-roberta"), [0]),
     ],
 )
 def test_the_held_out_tables_are_those_of_their_records(heading, names, seeds):
@@ -203,6 +203,31 @@ def test_the_times_of_training_are_their_records():
     for run in (run for run in record("times") if run["command"] in commands):
         memory = f"{run['peak_memory_gb']} GB" if "peak_memory_gb" in run else ""
         assert_has_rows("docs/training.md", row(run["processor"], duration(run), memory))
+
+
+def test_the_larger_encoders_gains_and_costs_are_their_records():
+    def gains(corpus, other):
+        found, keys = [], ("macro_f1", "token_f1")
+        for seed in range(5):
+            small = record(f"held_out/{corpus}-{seed}")
+            large = record(f"roberta-base-published/{corpus}-default-{seed}")
+            within = [large["test"]["default"][k] - small["test"][k] for k in keys]
+            across = large["other_events"][other]["default"]["macro_f1"]
+            found.append([*within, across - small["other_event"]["macro_f1"]])
+        return row(*(f"{mean(column):+.3f}" for column in zip(*found, strict=True)))
+
+    costs = [
+        row(
+            f"`{run['encoder']}`",
+            f"{run['seconds']:,} seconds",
+            f"{run['peak_memory_gb']} GB",
+            f"{run['classifying_seconds']} seconds",
+        )
+        for run in record("times")
+        if "encoder" in run
+    ]
+    rows = gains("nequake", "thagupit"), gains("thagupit", "nequake")
+    assert_has_rows("docs/training.md", *rows, *costs)
 
 
 def test_the_readmes_headlines_are_those_of_the_records():
