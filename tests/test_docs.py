@@ -69,8 +69,7 @@ def test_the_reproductions_tables_are_those_of_its_records():
     script = runpy.run_path(str(ROOT / "docs" / "draw_reproduction.py"))
     page = read(script["PAGE"])
     names = [*TABLES, *(f"{name}-differences" for name in script["COMPARISONS"]), "rates"]
-    after_budget = names.index("budget") + 1
-    names[after_budget:after_budget] = ["published-budget"]
+    names.insert(names.index("budget") + 1, "published-budget")
     large = [f"paper-size-{name}" for name in script["AT_PAPER_SIZE"]]
     large.insert(large.index("paper-size-budget") + 1, "paper-size-budget-differences")
     assert [found["name"] for found in script["DRAWN"].finditer(page)] == large + names
