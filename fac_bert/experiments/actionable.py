@@ -1,8 +1,11 @@
 """The paper's Section 6: rationales that were learned for one task, used for another."""
 
+import json
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from datasets import Dataset, concatenate_datasets
 from transformers import set_seed
@@ -13,7 +16,7 @@ from fac_bert.corpora.splits import hold_out
 from fac_bert.errors import FacBertError
 from fac_bert.evaluation.metrics import macro_f1
 from fac_bert.experiments import recipes
-from fac_bert.experiments.events import ACTIONABLE, KINDS, Event, checksums_of
+from fac_bert.experiments.events import ACTIONABLE, KINDS, Event
 from fac_bert.experiments.interface import Setup
 from fac_bert.experiments.records import Record
 from fac_bert.experiments.scoring import erasure_scores
@@ -26,6 +29,7 @@ TYPES = (
 )
 OTHERS, OTHERS_OF_A_KIND = "Others", 100
 TAGGER_VALIDATION_SHARE = 0.02  # Training needs some such posts, though they choose nothing.
+TRANSFERRED_FOLDER = "transferred"  # Each tagger has a record, so a stopped run need not repeat it.
 
 
 def read_actionable() -> Event:
@@ -60,24 +64,30 @@ def stand_in(event: Event) -> Event:
 
 def run(study: Study, recipe: str, task: Event, seed: int) -> Record:
     setup = study.setup(recipe, seed, budget=1.0)
-    checksums = checksums_of(study.corpora)
-    return study.keep(
-        recipe, task, setup, lambda: _measure(recipe, task, study.corpora, setup), **checksums
-    )
+
+    def measure() -> Record:
+        task.split(seed)  # Refuses a class that is too small, before any training.
+        kinds, marked = task.posts["origin"][:], {}
+        for kind in sorted(set(kinds)):
+            tag = partial(_tag, recipe, task, kind, study.corpora, setup)
+            record = study.keep(recipe, task, setup, tag, Path(TRANSFERRED_FOLDER, kind))
+            marked[kind] = iter(record["rationales"])
+        rationales = [json.loads(next(marked[kind])) or None for kind in kinds]
+        return _measure(recipe, task, rationales, setup)
+
+    return study.keep(recipe, task, setup, measure)
 
 
-def _measure(recipe: str, task: Event, corpora: Sequence[Event], setup: Setup) -> Record:
-    task.split(setup.seed)  # Refuses a class that is too small, before any training.
-    texts, kinds = task.posts["text"][:], task.posts["origin"][:]
-    rationales: list[object] = [None] * len(texts)
-    for kind in sorted(set(kinds)):
-        set_seed(setup.seed)
-        parts = hold_out(_teaching_posts(kind, corpora), TAGGER_VALIDATION_SHARE, setup.seed)
-        tagger = recipes.fit_tagger(recipe, *parts, setup)
-        rows = [row for row in range(len(texts)) if kinds[row] == kind]
-        found = recipes.predictions(tagger, [texts[row] for row in rows])
-        for row, each in zip(rows, found, strict=True):
-            rationales[row] = each.spans or None
+def _tag(recipe: str, task: Event, kind: str, corpora: Sequence[Event], setup: Setup) -> Record:
+    """The spans of each post of that kind, as text, so that a post takes one line of the record."""
+    set_seed(setup.seed)
+    parts = hold_out(_teaching_posts(kind, corpora), TAGGER_VALIDATION_SHARE, setup.seed)
+    tagger = recipes.fit_tagger(recipe, *parts, setup)
+    texts = [post["text"] for post in task.posts.to_list() if post["origin"] == kind]
+    return {"rationales": [json.dumps(each.spans) for each in recipes.predictions(tagger, texts)]}
+
+
+def _measure(recipe: str, task: Event, rationales: list[object], setup: Setup) -> Record:
     split = replace(task, posts=with_column(task.posts, "rationale", rationales)).split(setup.seed)
     test = split["test"]
     predict = recipes.fit(recipe, split["train"], split["validation"], setup)

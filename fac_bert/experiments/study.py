@@ -84,11 +84,17 @@ class Study:
         return self._run(system, event, setup, path)
 
     def keep(
-        self, system: str, event: Event, setup: Setup, measure: Callable[[], Record], **more: Any
+        self,
+        system: str,
+        event: Event,
+        setup: Setup,
+        measure: Callable[[], Record],
+        subfolder: Path = Path(),
     ) -> Record:
-        """The record of a run that is measured in its own way."""
-        path = self.folder / _file_name(system, event, setup)
-        return recorded(path, self._settings(system, event, setup) | more, measure)
+        """The record of a run that learns from all the corpora. No table reads a `subfolder`."""
+        path = self.folder / subfolder / _file_name(system, event, setup)
+        settings = self._settings(system, event, setup) | checksums_of(self.corpora)
+        return recorded(path, settings, measure)
 
     def _settings(self, system: str, event: Event, setup: Setup) -> dict[str, Any]:
         settings = {"system": system, "corpus": event.name, "data_sha256": event.sha256}

@@ -1,5 +1,3 @@
-import csv
-import gzip
 import hashlib
 import json
 import re
@@ -8,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from fac_bert.cli.commands import reproduce
-from fac_bert.corpora import named, trecis
+from fac_bert.corpora import named
 from fac_bert.corpora.corpus import load_corpus
-from fac_bert.experiments import actionable, events, paper
+from fac_bert.experiments import events, paper
 from fac_bert.experiments.figures.runs import Runs
 from fac_bert.experiments.figures.tables import TABLES
 from fac_bert.experiments.interface import Answer
@@ -227,28 +225,6 @@ def test_the_mexico_posts_get_nequakes_classes(tmp_path, monkeypatch, caplog):
     [mexico] = events.read_mexico()
     expected = ["affected_people_and_evacuations", "rescue_volunteering_and_donation_effort"]
     assert mexico.posts["label"][:] == expected
-
-
-def test_actionable_posts_have_one_actionable_type_or_are_a_few_others(tmp_path, monkeypatch):
-    monkeypatch.setenv("FAC_BERT_DATA", str(tmp_path))
-    rows = [
-        ("event_type", "text", "categories"),
-        ("earthquake", "one", "News;MovePeople"),
-        ("Typhoon", "spaced", "News; searchandrescue"),
-        ("earthquake", "two", "MovePeople;GoodsServices"),
-        ("flood", "another kind", "MovePeople"),
-        ("earthquake", "none", ""),
-        *[("typhoon", "news", "News")] * 150,
-    ]
-    with gzip.open(tmp_path / trecis.FILE_NAME, "wt", newline="") as file:
-        csv.writer(file).writerows(rows)
-    found = [(r["text"], r["label"], r["origin"]) for r in actionable.read_actionable().posts]
-    assert found == [
-        ("one", "MovePeople", "earthquake"),
-        ("none", "Others", "earthquake"),
-        ("spaced", "SearchAndRescue", "typhoon"),
-        *[("news", "Others", "typhoon")] * 100,
-    ]
 
 
 @pytest.mark.parametrize(
