@@ -13,7 +13,7 @@ PAGE = Path(__file__).with_name("reproduction.md")
 RECORDS = PAGE.parents[1] / "results" / "all-MiniLM-L6-v2"
 PUBLISHED_SCHEDULE = RECORDS.with_name(f"{RECORDS.name}-published")
 PAPER_SIZE = RECORDS.with_name("roberta-base-published")
-AT_PAPER_SIZE = ("in-domain", "cross-event", "budget", "alignment", "faithfulness")
+AT_PAPER_SIZE = ("in-domain", "cross-event", "budget", "alignment", "faithfulness", "actionable")
 DRAWN = re.compile(r"(?P<mark><!-- drawn: (?P<name>[\w-]+) -->\n)(?:\n(?:\|.*\n)+)?")
 
 
